@@ -1,0 +1,199 @@
+"""Can an item be put inside the current pattern at no loss of support?
+
+This is the backward check of BIDE (Wang and Han, 2004), extended to itemsets. An item fits before
+itemset i of the pattern in a sequence if it occurs after the earliest occurrence of the itemsets
+before i, and before the latest occurrence of those from i on. It fits into itemset i if some event
+between the itemsets before and after i holds both. If one item fits one place in every supporting
+sequence, the pattern is not closed.
+
+If it still fits when the last itemset is pinned to its earliest match, then it fits every
+descendant as well, since their last steps only move later. The whole subtree is then skipped.
+
+An event is numbered 64 * block + bit.
+"""
+
+from typing import Any
+
+from patterngraph.compiled import ALL, NONE, ONE, Bits, bit, highest, inlined, lowest, signed
+from patterngraph.mining.index import Index, events_with
+from patterngraph.mining.stack import Stack
+from patterngraph.sequences.steps import ITEM
+
+TIGHT, LOOSE, HOPELESS = 0, 1, 2
+
+
+@inlined
+def looseness(index: Index, stack: Stack, node: Any, n_itemsets: int) -> int:
+    """TIGHT if no item fits anywhere, HOPELESS if one fits all descendants too, or else LOOSE."""
+    # Place 2i is before itemset i, and place 2i + 1 is inside it.
+    place = 2 * n_itemsets - 1
+    verdict = TIGHT
+    stack.counters[0].serial += 1
+    while place >= 0 and verdict != HOPELESS:
+        possible = index.has_itemsets or place & 1 == 0
+        if possible and _some_item_fits(index, stack, node, n_itemsets, place, verdict == LOOSE):
+            verdict += 1
+            stack.counters[0].serial += 1  # pinning moves the latest occurrences
+        else:
+            place -= 1
+    return verdict
+
+
+@inlined
+def _some_item_fits(
+    index: Index, stack: Stack, node: Any, n_itemsets: int, place: int, pinned: bool
+) -> bool:
+    """The first sequence proposes items, and each of the others keeps those that fit it too."""
+    itemset, inside = place >> 1, place & 1
+    # An item only stays with the last itemset as that grows if it is on every one of its matches.
+    on_every = pinned and place == 2 * n_itemsets - 1
+    n_items, previous = -1, -1
+    for match in range(node.start, node.stop):
+        block = signed(stack.blocks[match])
+        sequence = signed(index.owner[block])
+        if sequence == previous and not on_every:
+            continue
+        previous = sequence
+        stack.counters[0].work += 20
+        if on_every:
+            n_items = _keep_on_every(index, stack, match, n_items)
+        else:
+            end = signed(index.first_block[sequence + 1]) * 64
+            if pinned:
+                end = block * 64 + lowest(stack.masks[match]) + 1
+            start = _after_earliest(index, stack, sequence, itemset)
+            stop = _latest(index, stack, sequence, itemset + inside, n_itemsets, end)
+            host = itemset if inside else -1
+            if n_items < 0:
+                n_items = _propose(index, stack, start, stop, host)
+            else:
+                n_items = _keep_fitting(index, stack, start, stop, host, n_items)
+        if n_items == 0:
+            return False
+    return True
+
+
+@inlined
+def _events_of(index: Index, stack: Stack, block: int, itemset: int) -> Bits:
+    """The block's events that hold a whole itemset of the pattern."""
+    mask = ALL
+    for position in range(stack.itemsets[itemset].start, stack.itemsets[itemset].stop):
+        mask &= events_with(index, block, stack.path[position] & ITEM)
+    return mask
+
+
+@inlined
+def _after_earliest(index: Index, stack: Stack, sequence: int, n_itemsets: int) -> int:
+    """The event after the earliest occurrence of the pattern's first itemsets."""
+    memos = stack.earliest[index.first_event[sequence] :]
+    known = n_itemsets
+    while known > 0 and memos[known - 1].serial != stack.itemsets[known - 1].serial:
+        known -= 1
+    origin = signed(index.first_block[sequence]) * 64
+    event: int = origin + memos[known - 1].event if known else origin
+    for itemset in range(known, n_itemsets):
+        block, mask, window = (event >> 6) - 1, NONE, NONE - bit(event)
+        while mask == NONE:
+            block += 1
+            mask, window = _events_of(index, stack, block, itemset) & window, ALL
+        event = block * 64 + lowest(mask) + 1
+        memos[itemset].serial, memos[itemset].event = stack.itemsets[itemset].serial, event - origin
+    return event
+
+
+@inlined
+def _latest(
+    index: Index, stack: Stack, sequence: int, itemset: int, n_itemsets: int, end: int
+) -> int:
+    """Where the latest occurrence before `end` of the pattern from `itemset` on begins."""
+    memo, serial = stack.latest[sequence], stack.counters[0].serial
+    origin = signed(index.first_block[sequence]) * 64
+    if memo.serial != serial:
+        memo.serial, memo.itemset, memo.event = serial, n_itemsets, end - origin
+    event: int = origin + memo.event
+    for earlier in range(memo.itemset - 1, itemset - 1, -1):
+        block, mask, window = ((event - 1) >> 6) + 1, NONE, _up_to(event - 1)
+        while mask == NONE:
+            block -= 1
+            mask, window = _events_of(index, stack, block, earlier) & window, ALL
+        event = block * 64 + highest(mask)
+    memo.itemset, memo.event = itemset, event - origin
+    return event
+
+
+@inlined
+def _up_to(event: int) -> Bits:
+    return (bit(event) << ONE) - ONE
+
+
+@inlined
+def _window(index: Index, stack: Stack, block: int, start: int, stop: int, host: int) -> Bits:
+    """The block's events from `start` to before `stop` that hold itemset `host`, if it is one."""
+    mask = NONE - bit(start) if block == start >> 6 else ALL
+    mask &= _up_to(stop - 1) if block == (stop - 1) >> 6 else ALL
+    return mask & _events_of(index, stack, block, host) if host >= 0 else mask
+
+
+@inlined
+def _propose(index: Index, stack: Stack, start: int, stop: int, host: int) -> int:
+    """List the items in the window, but for the host's own."""
+    n_items = 0
+    for block in range(start >> 6, ((stop - 1) >> 6) + 1):
+        window = _window(index, stack, block, start, stop, host)
+        if window == NONE:
+            continue
+        for cell in range(index.first_cell[block], index.first_cell[block + 1]):
+            stack.items[n_items] = index.cell_item[cell]
+            n_items += index.cell_mask[cell] & window != NONE
+    if host < 0 and stop - start <= 64:
+        return n_items
+    # Tallies serve as marks: a long window lists an item once for each block.
+    own = stack.path[stack.itemsets[host].start : stack.itemsets[host].stop if host >= 0 else 0]
+    for step in own:
+        stack.tallies[step & ITEM].size = 1
+    n_new = 0
+    for item in stack.items[:n_items]:
+        stack.items[n_new] = item
+        n_new += stack.tallies[item].size == 0
+        stack.tallies[item].size = 1
+    for step in own:
+        stack.tallies[step & ITEM].size = 0
+    for item in stack.items[:n_new]:
+        stack.tallies[item].size = 0
+    return n_new
+
+
+@inlined
+def _keep_fitting(
+    index: Index, stack: Stack, start: int, stop: int, host: int, n_items: int
+) -> int:
+    """Move the items that are in the window to the front of the list, and count them."""
+    n_kept = 0
+    for block in range(start >> 6, ((stop - 1) >> 6) + 1):
+        window = _window(index, stack, block, start, stop, host)
+        if window == NONE:
+            continue
+        for i in range(n_kept, n_items):
+            item = stack.items[i]
+            stack.items[i], stack.items[n_kept] = stack.items[n_kept], item
+            n_kept += events_with(index, block, signed(item)) & window != NONE
+        if n_kept == n_items:
+            break
+    return n_kept
+
+
+@inlined
+def _keep_on_every(index: Index, stack: Stack, match: int, n_items: int) -> int:
+    """Keep the items that are on all events of the match and that no descendant can add itself."""
+    block = signed(stack.blocks[match])
+    mask = stack.masks[match]
+    if n_items < 0:
+        depth = stack.counters[0].depth
+        last = stack.frames[depth].itemsets - (stack.path[depth] > ITEM)
+        n_items = _propose(index, stack, block * 64, block * 64 + 64, last)
+    n_kept = 0
+    for item in stack.items[:n_items]:
+        stack.items[n_kept] = item
+        addable = item > stack.path[stack.counters[0].depth] & ITEM
+        n_kept += not addable and events_with(index, block, signed(item)) & mask == mask
+    return n_kept

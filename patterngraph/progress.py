@@ -1,0 +1,56 @@
+"""How long stages report to whoever is watching. By default nobody is."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+from functools import partial
+
+Advance = Callable[[int], None]
+
+
+class Watcher:
+    """Hears of stages and notes, and ignores them. Subclass it to show or time them."""
+
+    @contextmanager
+    def stage(self, title: str, total: int | None) -> Iterator[Advance]:
+        """Span one stage. The function yielded is called, from any thread, with units done."""
+        yield lambda units: None
+
+    def note(self, message: str) -> None:
+        """Hear something that a person would want to know, such as a default that was chosen."""
+
+
+_watcher = ContextVar("watcher", default=Watcher())  # noqa: B039 - it has no state
+
+
+@contextmanager
+def watching(watcher: Watcher) -> Iterator[None]:
+    """Send the stages and notes of everything inside the block to `watcher`."""
+    token = _watcher.set(watcher)
+    try:
+        yield
+    finally:
+        _watcher.reset(token)
+
+
+def pass_on() -> Callable[[], object]:
+    """A function that makes the present watcher that of the thread in which it is called."""
+    return partial(_watcher.set, _watcher.get())
+
+
+@contextmanager
+def stage(title: str, total: int | None = None) -> Iterator[Advance]:
+    with _watcher.get().stage(title, total) as advance:
+        yield advance
+
+
+def note(message: str) -> None:
+    _watcher.get().note(message)
+
+
+def counted(number: int, noun: str) -> str:
+    """
+    >>> counted(1, "case"), counted(1050, "case")
+    ('1 case', '1,050 cases')
+    """
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"

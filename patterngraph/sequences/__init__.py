@@ -1,0 +1,1 @@
+"""The sequence database, patterns, and containment between them."""

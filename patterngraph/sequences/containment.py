@@ -1,0 +1,131 @@
+"""Which of many patterns each of many sequences contains, for 64 sequences at a time.
+
+Each sequence of a batch has one bit. A mark is an event's number and the sequences for which
+something is so at that event: that it holds an item, or that a prefix of the pattern ends there at
+the earliest. Patterns are sorted, so each starts from the marks of the prefix that it shares.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from patterngraph.compiled import ALL, NONE, Array, Bits, inlined, kernel
+from patterngraph.ragged import Ragged, row_of
+from patterngraph.sequences.steps import ITEM, JOIN, split_events
+
+MARK = np.dtype([("event", np.int64), ("sequences", np.uint64)])
+
+
+class _Batch(NamedTuple):
+    keys: Array  # item << 32 | event, ascending, and then one that is larger than all
+    holders: Array  # by key
+
+
+class Scanner:
+    """Sorted patterns, ready to be looked for."""
+
+    def __init__(self, patterns: Ragged) -> None:
+        self._patterns = patterns
+        self._shared = np.zeros(patterns.n_rows, np.int64)
+        _find_shared(patterns, self._shared)
+
+    def scan(self, sequences: Ragged) -> Array:
+        """For each pattern, a word that says which of up to 64 sequences contain it."""
+        itemsets, events = split_events(sequences)
+        event = (events.values - events.starts[events.owners])[itemsets.owners]
+        keys, places = np.unique(
+            itemsets.values.astype(np.int64) << 32 | event, return_inverse=True
+        )
+        holders = np.zeros(len(keys) + 1, np.uint64)
+        np.bitwise_or.at(holders, places, np.uint64(1) << sequences.owners.astype(np.uint64))
+        batch = _Batch(np.append(keys, np.iinfo(np.int64).max), holders)
+        ends = np.empty((sequences.sizes.max(initial=0) + 2, 65), MARK)
+        found = np.zeros(self._patterns.n_rows, np.uint64)
+        _scan(self._patterns, self._shared, batch, ends, found)
+        return found
+
+
+def holders_by_sequence(words: Array, n_sequences: int) -> Ragged:
+    """For each sequence of a batch, the places of the words that have its bit."""
+    places = np.flatnonzero(words).astype(np.int32)
+    bits = np.unpackbits(words[places].astype("<u8").view(np.uint8), bitorder="little")
+    sequences, found = np.nonzero(np.ascontiguousarray(bits.reshape(-1, 64).T).view(bool))
+    return Ragged.sized(places[found], np.bincount(sequences, minlength=n_sequences))
+
+
+@kernel
+def _find_shared(patterns: Ragged, shared: Array) -> None:
+    """The number of steps in the whole itemsets that each pattern shares with the one before."""
+    for pattern in range(1, len(shared)):
+        steps, before = row_of(patterns, pattern), row_of(patterns, pattern - 1)
+        same = 0
+        while same < min(len(steps), len(before)) and steps[same] == before[same]:
+            same += 1
+        if (same < len(steps) and steps[same] >= JOIN) or (
+            same < len(before) and before[same] >= JOIN
+        ):
+            same -= 1
+            while steps[same] >= JOIN:
+                same -= 1
+        shared[pattern] = same
+
+
+@kernel
+def _scan(patterns: Ragged, shared: Array, batch: _Batch, ends: Array, found: Array) -> None:
+    """`ends[n]` holds the marks of the current pattern's first n steps, closed by an empty mark."""
+    ends[0, 0].event, ends[0, 0].sequences, ends[0, 1].sequences = -1, ALL, NONE
+    dead = len(ends)  # a prefix of this many steps is in no sequence
+    for pattern in range(len(found)):
+        start, steps = shared[pattern], row_of(patterns, pattern)
+        if start >= dead:
+            continue
+        dead, holders = len(ends), NONE
+        while start < len(steps) and dead == len(ends):
+            stop = start + 1
+            while stop < len(steps) and steps[stop] >= JOIN:
+                stop += 1
+            holders = NONE
+            if stop < len(ends) - 1:
+                holders = _advance(batch, steps[start:stop], ends[start], ends[stop])
+            if holders == NONE:
+                dead = min(stop, len(ends) - 1)
+            start = stop
+        found[pattern] = holders
+
+
+@inlined
+def _advance(batch: _Batch, itemset: Array, before: Array, after: Array) -> Bits:
+    """Mark each sequence's first event that holds the itemset and comes after its mark."""
+    item = np.int64(itemset[0] & ITEM)
+    key = _find(batch.keys, item << 32 | before[0].event + 1)
+    waiting = done = NONE
+    n_passed = n_marks = 0
+    while batch.keys[key] >> 32 == item and (waiting or before[n_passed].sequences):
+        event = batch.keys[key] & 0xFFFFFFFF
+        while before[n_passed].sequences and before[n_passed].event < event:
+            waiting |= before[n_passed].sequences
+            n_passed += 1
+        hits = waiting & batch.holders[key]
+        for step in itemset[1:]:
+            if hits:
+                wanted = np.int64(step & ITEM) << 32 | event
+                place = _find(batch.keys, wanted)
+                hits &= batch.holders[place] if batch.keys[place] == wanted else NONE
+        after[n_marks].event, after[n_marks].sequences = event, hits
+        n_marks += hits != NONE
+        waiting &= ~hits
+        done |= hits
+        key += 1
+    after[n_marks].sequences = NONE
+    return done
+
+
+@inlined
+def _find(keys: Array, wanted: int) -> int:
+    """The place of the first key that is not below the wanted one."""
+    low, size = 0, len(keys)
+    while size > 1:
+        half = size >> 1
+        low += half * (keys[low + half - 1] < wanted)
+        size -= half
+    return low

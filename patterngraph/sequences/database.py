@@ -1,0 +1,92 @@
+"""A set of sequences, in the form that the miners read."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+
+import numpy as np
+
+from patterngraph.compiled import Array
+from patterngraph.progress import counted
+from patterngraph.ragged import Ragged
+from patterngraph.sequences.notation import Events, item_order
+from patterngraph.sequences.steps import JOIN, join_events, recode, spell, split_events
+
+
+@dataclass(frozen=True)
+class Database:
+    """Sequences of itemsets. An item's code is its place in `names`, which are sorted."""
+
+    names: tuple[str, ...] = field(repr=False)
+    steps: Ragged = field(repr=False)
+    case_ids: Sequence[str] | None = field(default=None, repr=False)
+    times: Array | None = field(default=None, repr=False)  # by event, for all sequences in turn
+    time_unit: str | None = None  # "us" or "ns" since 1970 for dates, None for plain numbers
+    item_numbers: Sequence[int] | None = field(default=None, repr=False)  # an SPMF file's own
+
+    def __len__(self) -> int:
+        return self.steps.n_rows
+
+    def __getitem__(self, position: int) -> Events:
+        return spell(self.steps.row(range(len(self))[position]), self.names)
+
+    def __str__(self) -> str:
+        n_itemsets = int(np.count_nonzero(self.steps.values < JOIN))
+        counts = ((len(self), "sequence"), (len(self.names), "item"), (n_itemsets, "itemset"))
+        return ", ".join(counted(*count) for count in counts)
+
+    @cached_property
+    def cases(self) -> Sequence[str]:
+        """The id of each sequence: its position from 0 where the input has none."""
+        return self.case_ids or [str(position) for position in range(len(self))]
+
+    @cached_property
+    def event_times(self) -> Ragged | None:
+        return None if self.times is None else split_events(self.steps)[1].holding(self.times)
+
+    def in_codes_of(self, names: Sequence[str]) -> Ragged:
+        """The steps with the item codes of another database. Items that it lacks are dropped."""
+        code_of = {name: code for code, name in enumerate(names)}
+        return recode(
+            self.steps, np.array([code_of.get(name, -1) for name in self.names], np.int32)
+        )
+
+    @staticmethod
+    def assemble(
+        names: Sequence[str], items: Array, events: Array, owners: Array, n_sequences: int
+    ) -> "Database":
+        """Build from one record an item: `names[items[i]]` occurs in event `events[i]`.
+
+        Events are numbered from 0 in their final order, and `owners` gives the sequence of each.
+        An item counts once in an event, and the records of an event may come in any order.
+        """
+        used = np.flatnonzero(np.bincount(items, minlength=len(names))).tolist()
+        used.sort(key=lambda code: item_order(names[code]))
+        codes = np.zeros(len(names), np.int64)
+        codes[used] = np.arange(len(used))
+        keys = events.astype(np.int64) << 32 | codes[items]
+        if not np.all(keys[1:] > keys[:-1]):
+            keys.sort()
+            keys = keys[np.append(True, keys[1:] > keys[:-1])]
+        itemsets = Ragged.sized(
+            keys.astype(np.int32), np.bincount(keys >> 32, minlength=len(owners))
+        )
+        steps = join_events(itemsets, np.searchsorted(owners, np.arange(n_sequences + 1)))
+        return Database(tuple(names[code] for code in used), steps)
+
+    @staticmethod
+    def of(sequences: Sequence[Events]) -> "Database":
+        """
+        >>> Database.of([(("b",), ("a", "c"))])[0]
+        (('b',), ('a', 'c'))
+        """
+        codes: dict[str, int] = {}
+        itemsets = Ragged.of(
+            [codes.setdefault(name, len(codes)) for name in itemset]
+            for events in sequences
+            for itemset in events
+        )
+        owners = np.repeat(np.arange(len(sequences)), np.fromiter(map(len, sequences), np.int64))
+        return Database.assemble(
+            list(codes), itemsets.values, itemsets.owners, owners, len(sequences)
+        )

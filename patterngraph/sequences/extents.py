@@ -1,0 +1,73 @@
+"""Sets of sequences as compressed bitmaps.
+
+A set is a row of uint64 words in ascending order. The high half of a word numbers a group of 32
+sequences, and the low half says which of them are in the set. Empty groups take no word, so a
+set costs at most 8 bytes a member, and a quarter of a byte a sequence where it is dense.
+"""
+
+import numpy as np
+
+from patterngraph.compiled import NONE, Array, Bits, bit, inlined, signed
+from patterngraph.ragged import Ragged
+
+HALF: Bits = np.uint64(32)
+MEMBERS: Bits = np.uint64(0xFFFFFFFF)
+
+
+def members(extents: Ragged) -> Ragged:
+    """The sequences of each set, in ascending order."""
+    halves = (extents.values & MEMBERS).astype("<u4")
+    bits = np.flatnonzero(np.unpackbits(halves.view(np.uint8), bitorder="little"))
+    numbers = (extents.values >> HALF).astype(np.int64)[bits >> 5] * 32 + (bits & 31)
+    return Ragged(numbers, np.searchsorted(bits, extents.starts * 32))
+
+
+@inlined
+def group_of(word: Bits) -> int:
+    return signed(word >> HALF)
+
+
+@inlined
+def add_member(words: Array, start: int, stop: int, sequence: int) -> int:
+    """Add to the set `words[start:stop]` a sequence past all its own. Returns the new stop."""
+    if stop == start or group_of(words[stop - 1]) != sequence >> 5:
+        words[stop] = np.uint64(sequence >> 5) << HALF
+        stop += 1
+    words[stop - 1] |= bit(sequence & 31)
+    return stop
+
+
+@inlined
+def seek(extent: Array, low: int, group: int) -> int:
+    """The last word from `low` on whose group is at most `group`, or `low` if there is none."""
+    # Groups rise by one a word at least, which bounds the search and ends it at once if dense.
+    high = min(low + group - group_of(extent[low]), len(extent) - 1)
+    if high <= low:
+        return low
+    if group_of(extent[high]) <= group:
+        return high
+    while high - low > 1:
+        middle = (low + high) >> 1
+        if group_of(extent[middle]) <= group:
+            low = middle
+        else:
+            high = middle
+    return low
+
+
+@inlined
+def missing(word: Bits, found: Bits) -> Bits:
+    """The members of `word` that the word which `seek` found for it lacks."""
+    return word & MEMBERS & ~(found if group_of(found) == group_of(word) else NONE)
+
+
+@inlined
+def is_subset(part: Array, whole: Array) -> bool:
+    if len(part) > len(whole):
+        return False
+    at = 0
+    for word in part:
+        at = seek(whole, at, group_of(word))
+        if missing(word, whole[at]):
+            return False
+    return True

@@ -1,0 +1,117 @@
+"""Sequences as people write them: `A (B C) "two words"`.
+
+Items are separated by spaces or commas, and parentheses make an itemset. An item that holds any
+of these goes in quotes, where a backslash escapes a quote, a backslash or a character's code.
+"""
+
+import re
+import unicodedata
+from collections.abc import Iterable
+
+from patterngraph.errors import InputError
+
+Itemset = tuple[str, ...]
+Events = tuple[Itemset, ...]
+# Text in the notation, or events that are each an item or a collection of items.
+SequenceLike = str | Iterable[str | int | Iterable[str | int]]
+
+_TOKEN = re.compile(
+    r"""[\s,]*(?:(?P<bracket>[()])
+    |(?:"(?P<double>(?:[^"\\]|\\.)*)"|'(?P<single>(?:[^'\\]|\\.)*)'|“(?P<curly>[^”]*)”)(?![^\s,()])
+    |(?P<bare>[^\s,()"“]+)(?!["“])(?![^\s,()])
+    |(?P<stray>[^\s,]))""",
+    re.VERBOSE | re.DOTALL,
+)
+_ESCAPE = re.compile(r"""\\(?:(["'\\])|u([0-9a-fA-F]{4})|U(00(?:0[0-9a-fA-F]|10)[0-9a-fA-F]{4}))""")
+_BARE = re.compile(r"""[^\s,()"“'\\][^\s,()"“\\]*""")
+
+
+def item_order(name: str) -> tuple[bool, int, str]:
+    """The key by which items are sorted everywhere: numbers by value, then text."""
+    is_number = name.isascii() and name.isdigit()
+    return not is_number, len(name) if is_number else 0, name
+
+
+def clean(name: str) -> str:
+    """One spelling for names that look the same."""
+    return unicodedata.normalize("NFC", name.strip())
+
+
+def events_of(sequence: SequenceLike) -> Events:
+    """
+    >>> events_of('a (c, b) "two words"') == events_of(["a", {"b", "c"}, "two words"])
+    True
+    """
+    events = _parse(sequence) if isinstance(sequence, str) else sequence
+    if not isinstance(events, Iterable):
+        raise InputError(f"A sequence is text or a list of events, not {sequence!r}.")
+    return tuple(_itemset(event) for event in events)
+
+
+def _itemset(event: object) -> Itemset:
+    items = [event] if isinstance(event, str) or not isinstance(event, Iterable) else list(event)
+    for item in items:
+        if not (isinstance(item, str) or hasattr(item, "__index__")):
+            raise InputError(f"An item is text or a whole number, not {item!r}.")
+    names = {clean(str(item)) for item in items}
+    if not names or "" in names:
+        raise InputError("A sequence has an empty itemset or an item without a name.")
+    if any(0xD800 <= ord(c) < 0xE000 for name in names if not name.isascii() for c in name):
+        raise InputError("An item's name is not valid Unicode text.")
+    return tuple(sorted(names, key=item_order))
+
+
+def _parse(text: str) -> list[list[str]]:
+    events: list[list[str]] = []
+    is_open = False
+    for token in _TOKEN.finditer(text):
+        kind = str(token.lastgroup)
+        if kind == "stray" or (kind == "bracket" and is_open == (token[kind] == "(")):
+            fault = "a quote is not closed" if kind == "stray" else "parentheses do not pair up"
+            raise InputError(
+                f"In the sequence, {fault} at character {token.start(kind) + 1}. "
+                'Write it like this: A (B C) "two words"'
+            )
+        if not is_open:
+            events.append([])
+        if kind == "bracket":
+            is_open = not is_open
+        else:
+            events[-1].append(
+                token[kind] if kind == "bare" else _ESCAPE.sub(_unescape, token[kind])
+            )
+    if is_open:
+        raise InputError("The sequence has a ( without a ).")
+    return events
+
+
+def _unescape(escape: re.Match[str]) -> str:
+    return escape[1] or chr(int(escape[2] or escape[3], 16))
+
+
+def visible(text: str) -> str:
+    r"""Text that cannot steer a terminal: control and direction characters become codes.
+
+    >>> print(visible("a\x1b[2J"))
+    a\u001b[2J
+    """
+    return re.sub(
+        "[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]",
+        lambda found: f"\\u{ord(found[0]):04x}",
+        text,
+    )
+
+
+def write_item(name: str) -> str:
+    if _BARE.fullmatch(name) and visible(name) == name:
+        return name
+    return '"' + visible(name.replace("\\", "\\\\").replace('"', '\\"')) + '"'
+
+
+def write(events: Iterable[Iterable[str]]) -> str:
+    """
+    >>> write([["a"], ["b", "two words"]])
+    'a (b "two words")'
+    """
+    itemsets = ([write_item(name) for name in itemset] for itemset in events)
+    return " ".join(items[0] if len(items) == 1 else f"({' '.join(items)})" for items in itemsets)

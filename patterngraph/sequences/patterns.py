@@ -1,0 +1,35 @@
+"""Mined patterns, with the sequences that support them."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from patterngraph.compiled import Array
+from patterngraph.ragged import Ragged
+from patterngraph.sequences.extents import members
+
+
+@dataclass(frozen=True)
+class Patterns:
+    """Patterns sorted by their steps.
+
+    Extents number the sequences in their own way: those that no pattern can tell apart may share a
+    number, and `merged_into` gives the number of each sequence of the database.
+    """
+
+    steps: Ragged
+    supports: Array
+    extents: Ragged  # the rows are empty if the search was not asked for them
+    merged_into: Array
+
+    def __len__(self) -> int:
+        return len(self.supports)
+
+    def sequences(self, patterns: Array) -> Ragged:
+        """For each of the given patterns, the positions of the sequences that contain it."""
+        return self._merged.regroup(members(self.extents.take(patterns))).sorted()
+
+    @cached_property
+    def _merged(self) -> Ragged:
+        return Ragged.grouped(self.merged_into, np.arange(len(self.merged_into)), 0)

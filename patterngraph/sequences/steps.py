@@ -1,0 +1,97 @@
+"""The flat form of a sequence or pattern: one int32, a step, for each item.
+
+A step is the item's code, plus `JOIN` if the item belongs to the same itemset as the step before
+it. Items ascend within an itemset, so equal sequences have equal steps. Sorting by steps puts
+`A B` before `(A B)`, which keeps together all the patterns that begin with the same itemsets.
+"""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from patterngraph.compiled import Array, inlined, kernel
+from patterngraph.ragged import Ragged, row_of
+
+JOIN = 1 << 30
+ITEM = JOIN - 1
+
+
+def split_events(sequences: Ragged) -> tuple[Ragged, Ragged]:
+    """The item codes of every event, and the numbers of each sequence's events."""
+    opens = np.flatnonzero(sequences.values < JOIN)
+    itemsets = Ragged(sequences.values & ITEM, np.append(opens, len(sequences.values)))
+    return itemsets, Ragged(np.arange(len(opens)), np.searchsorted(opens, sequences.starts))
+
+
+def split_itemsets(sequences: Ragged) -> tuple[Ragged, Ragged]:
+    """The steps of each distinct itemset, and the sequences as rows of numbers of those."""
+    itemsets, events = split_events(sequences)
+    itemsets = itemsets.holding(sequences.values)
+    firsts, numbers = itemsets.distinct()
+    return itemsets.take(firsts), events.holding(numbers.astype(np.int32))
+
+
+def join_events(itemsets: Ragged, starts: Array) -> Ragged:
+    """Steps from itemsets, of which sequence `i` has `starts[i]` to `starts[i + 1]`.
+
+    Empty itemsets vanish.
+    """
+    steps = (itemsets.values | JOIN).astype(np.int32, copy=False)
+    steps[itemsets.starts[:-1][itemsets.sizes > 0]] &= ITEM
+    return Ragged(steps, itemsets.starts[starts])
+
+
+def recode(sequences: Ragged, codes: Array) -> Ragged:
+    """Give item `i` the code `codes[i]`, or drop it where that is -1. Codes must ascend."""
+    itemsets, events = split_events(sequences)
+    recoded = codes[itemsets.values]
+    return join_events(itemsets.holding(recoded).keep(recoded >= 0), events.starts)
+
+
+def spell(steps: Array, names: Sequence[str]) -> tuple[tuple[str, ...], ...]:
+    """
+    >>> spell(np.array([1, 0, 2 + JOIN]), "abc")
+    (('b',), ('a', 'c'))
+    """
+    itemsets: list[list[str]] = []
+    for step in steps.tolist():
+        if step < JOIN:
+            itemsets.append([])
+        itemsets[-1].append(names[step & ITEM])
+    return tuple(map(tuple, itemsets))
+
+
+def item_supports(sequences: Ragged) -> Array:
+    """The number of sequences that hold each item."""
+    supports = np.zeros(int((sequences.values & ITEM).max(initial=0)) + 1, np.int64)
+    _count_items(sequences, np.full(len(supports), -1), supports)
+    return supports
+
+
+@kernel
+def _count_items(sequences: Ragged, seen_in: Array, supports: Array) -> None:
+    for sequence in range(len(sequences.starts) - 1):
+        for step in row_of(sequences, sequence):
+            supports[step & ITEM] += seen_in[step & ITEM] != sequence
+            seen_in[step & ITEM] = sequence
+
+
+@inlined
+def contains(sequence: Array, pattern: Array) -> bool:
+    """Whether the pattern's itemsets fit, in order, into different itemsets of the sequence."""
+    settled = 0  # the steps of the pattern that fitted into earlier events
+    wanted = 0  # the step to find next; those from `settled` on were found in this event
+    for position in range(len(sequence)):
+        step = sequence[position]
+        if step < JOIN:
+            if wanted < len(pattern) and pattern[wanted] < JOIN:
+                settled = wanted
+            wanted = settled
+        if wanted == len(pattern):
+            return True
+        may_share = wanted == settled or pattern[wanted] >= JOIN
+        if may_share and (pattern[wanted] ^ step) & ITEM == 0:
+            wanted += 1
+            if wanted == len(pattern):
+                return True
+    return len(pattern) == 0
