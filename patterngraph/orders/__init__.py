@@ -1,0 +1,1 @@
+"""Closed partial orders."""

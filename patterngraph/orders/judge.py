@@ -1,0 +1,122 @@
+"""What decides whether a path is inside a pattern of the intent.
+
+The graph before any merge has exactly the patterns as its paths. So a path is inside a pattern if
+its labels can be laid on vertices of that graph, each below the one before. Sets of vertices are
+rows of `width` words.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from patterngraph.compiled import ALL, NONE, Array, bit, highest, inlined
+from patterngraph.orders.graph import Graph
+from patterngraph.ragged import Ragged, row_of
+from patterngraph.sequences.steps import contains
+
+# The end of one path, in a list for its vertex.
+VISIT = np.dtype([("vertex", np.int32), ("previous", np.int32)])
+
+
+class Judge(NamedTuple):
+    below: Array  # by vertex: those that a path from it reaches
+    above: Array  # by vertex: those from which a path reaches it
+    holders: Array  # by vertex: those whose label includes its own
+    tail: Array  # by vertex: where one longest path from it can begin
+    height: Array  # by vertex: the length of that path
+    last_visit: Array  # by vertex
+    visits: Array
+    space: Array  # by visit: the vertices on which the path could be laid further
+
+    @staticmethod
+    def sized(width: int, n_visits: int) -> "Judge":
+        """Room for graphs of fewer than `64 * width` vertices."""
+        below, above, holders, tail = np.empty((4, 64 * width, width), np.uint64)
+        height, last_visit = np.empty((2, 64 * width), np.int32)
+        visits, space = np.empty(n_visits, VISIT), np.empty((n_visits, width), np.uint64)
+        return Judge(below, above, holders, tail, height, last_visit, visits, space)
+
+
+@inlined
+def prepare(itemsets: Ragged, graph: Graph, size: int, judge: Judge, width: int) -> None:
+    """Fill all that is kept by vertex."""
+    for vertex in range(size + 1):
+        judge.last_visit[vertex] = -1
+        for word in range(width):
+            judge.below[vertex, word] = judge.above[vertex, word] = NONE
+        own = graph.vertices[vertex]
+        for edge in range(own.first, own.first + own.degree):
+            _inherit(judge.below, vertex, graph.targets[edge], width)
+    for vertex in range(size - 1, -1, -1):
+        own = graph.vertices[vertex]
+        for edge in range(own.first, own.first + own.degree):
+            _inherit(judge.above, graph.targets[edge], vertex, width)
+    for vertex in range(size):
+        _find_holders(itemsets, graph, size, judge, vertex, width)
+        _trace_tail(graph, judge, vertex, width)
+
+
+@inlined
+def _inherit(sets: Array, heir: int, giver: int, width: int) -> None:
+    for word in range(width):
+        sets[heir, word] |= sets[giver, word]
+    sets[heir, giver >> 6] |= bit(giver)
+
+
+@inlined
+def _find_holders(
+    itemsets: Ragged, graph: Graph, size: int, judge: Judge, vertex: int, width: int
+) -> None:
+    label, twin = graph.vertices[vertex].label, 0
+    while graph.vertices[twin].label != label:
+        twin += 1
+    for word in range(width):
+        judge.holders[vertex, word] = judge.holders[twin, word] if twin < vertex else NONE
+    if twin == vertex:
+        for other in range(size):
+            if contains(row_of(itemsets, graph.vertices[other].label), row_of(itemsets, label)):
+                judge.holders[vertex, other >> 6] |= bit(other)
+
+
+@inlined
+def _trace_tail(graph: Graph, judge: Judge, vertex: int, width: int) -> None:
+    own, tail = graph.vertices[vertex], judge.tail[vertex]
+    judge.height[vertex], next_one = 0, -1
+    for edge in range(own.first, own.first + own.degree):
+        if judge.height[graph.targets[edge]] >= judge.height[vertex]:
+            next_one = graph.targets[edge]
+            judge.height[vertex] = judge.height[next_one] + 1
+    if next_one >= 0:
+        spread(judge.above, judge.tail[next_one], judge.holders[next_one], tail, width)
+    for word in range(width):
+        tail[word] = judge.holders[vertex, word] & (tail[word] if next_one >= 0 else ALL)
+
+
+@inlined
+def spread(reach: Array, vertices: Array, among: Array, result: Array, width: int) -> None:
+    """Unite what is reached from each vertex that is in both `vertices` and `among`."""
+    for word in range(width):
+        result[word] = NONE
+    for word in range(width - 1, -1, -1):
+        left = vertices[word] & among[word] & ~result[word]
+        while left:
+            vertex = word * 64 + highest(left)
+            for other in range(width):
+                result[other] |= reach[vertex, other]
+            left &= ~(result[word] | bit(vertex))
+
+
+@inlined
+def meet(left: Array, right: Array, width: int) -> bool:
+    shared = NONE
+    for word in range(width):
+        shared |= left[word] & right[word]
+    return bool(shared)
+
+
+@inlined
+def within(part: Array, whole: Array, width: int) -> bool:
+    beyond = NONE
+    for word in range(width):
+        beyond |= part[word] & ~whole[word]
+    return not beyond
