@@ -1,0 +1,44 @@
+"""SPMF's result format: `1 2 -1 3 -1 #SUP: 2`, a closed sequence a line."""
+
+import re
+from dataclasses import replace
+from typing import BinaryIO
+
+import numpy as np
+
+from patterngraph.export.chunks import write_lines
+from patterngraph.ragged import Ragged
+from patterngraph.result import Result
+from patterngraph.sequences.notation import visible
+from patterngraph.sequences.steps import join_events, split_events
+from patterngraph.sequences.texts import beside, listed, numbers, spelled, spelling, texts
+
+
+def write(result: Result, file: BinaryIO, with_sequences: bool | None) -> None:
+    """Items that are not numbers get numbers, and `@ITEM` lines that name them."""
+    names, patterns = result.database.names, result.patterns
+    if (
+        not all(re.fullmatch("0|[1-9][0-9]{0,17}", name) for name in names)
+        or result.database.item_numbers
+    ):
+        given = result.database.item_numbers or range(1, len(names) + 1)
+        legend = sorted(zip(given, names, strict=True))
+        file.write(b"@CONVERTED_FROM_TEXT\n")
+        file.write("".join(f"@ITEM={number}={visible(name)}\n" for number, name in legend).encode())
+        # SPMF wants each itemset in the order of its numbers.
+        itemsets, events = split_events(patterns.steps)
+        itemsets = itemsets.holding(np.argsort(np.argsort(given))[itemsets.values]).sorted()
+        patterns = replace(patterns, steps=join_events(itemsets, events.starts))
+        names = tuple(str(number) for number, _ in legend)
+    table = spelling(names, alone="{} -1", first="{}", inner="{}", last="{} -1")
+    positions = texts(map(str, range(len(result.database) if with_sequences else 0)))
+
+    def render(start: int, stop: int) -> Ragged:
+        line: list[Ragged | str] = [spelled(patterns.steps.span(start, stop), table, " ")]
+        line += [" #SUP: ", numbers(patterns.supports[start:stop])]
+        if with_sequences:
+            line += [" #SID: ", listed(positions, patterns.sequences(np.arange(start, stop)), " ")]
+        return beside(*line, "\n")
+
+    pieces = patterns.steps.sizes + patterns.supports * bool(with_sequences)
+    write_lines(file, pieces, render, result.job.threads)

@@ -1,0 +1,64 @@
+"""Which column of an event table is the case, the activity and the time."""
+
+import re
+from collections.abc import Sequence
+from typing import Literal
+
+from patterngraph.errors import InputError
+from patterngraph.sequences.notation import clean
+
+Role = Literal["case", "activity", "time", "lifecycle"]
+
+# The usual names, without their punctuation. An earlier group wins over a later one.
+_USUAL: dict[Role, tuple[str, ...]] = {
+    "case": (
+        "caseconceptname",
+        "caseid casekey",
+        "case traceid sequenceid",
+        "userid sessionid customerid visitorid user session customer",
+    ),
+    "activity": (
+        "conceptname",
+        "activity activityen activityname",
+        "event eventname eventtype action page item",
+    ),
+    "time": (
+        "timetimestamp",
+        "completetimestamp",
+        "timestamp eventtime eventtimestamp",
+        "time ts date datetime",
+    ),
+    "lifecycle": ("lifecycletransition", "lifecycle"),
+}
+
+
+def plain(name: str) -> str:
+    """
+    >>> plain("_CASE_KEY"), plain("Case ID")
+    ('casekey', 'caseid')
+    """
+    return re.sub(r"[\W_]", "", clean(name).casefold())
+
+
+def candidates(header: Sequence[str], role: Role, chosen: str | None) -> list[int]:
+    """The columns with the chosen name, or else those with the best of the usual names."""
+    if chosen is not None:
+        exact = [column for column, name in enumerate(header) if clean(name) == clean(chosen)]
+        if exact or not plain(chosen):
+            return exact
+    for group in _USUAL[role] if chosen is None else [plain(chosen)]:
+        if found := [column for column, name in enumerate(header) if plain(name) in group.split()]:
+            return found
+    return []
+
+
+def unsure(header: Sequence[str], role: Role, chosen: str | None, found: list[int]) -> InputError:
+    """The question to ask when `found` is not one column."""
+    listed = ", ".join(repr(header[column]) for column in found or range(len(header))[:60])
+    if len({header[column] for column in found}) < len(found):
+        return InputError(f"The {role} could be any of {listed}. Give them different names.")
+    if found:
+        return InputError(f"The {role} could be any of {listed}. Choose one with --{role}.")
+    lack = f"No column is named {chosen!r}" if chosen else f"No column has a usual {role} name"
+    more = f" and {len(header) - 60} more" if len(header) > 60 else ""
+    return InputError(f"{lack}. Choose one with --{role}. The columns are {listed}{more}.")
