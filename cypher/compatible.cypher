@@ -1,0 +1,35 @@
+// Partial orders compatible with each sequence
+// A sequence is compatible with a partial order if it contains every path of it. `sequence` is its
+// place in the list, from 0.
+// $run (text): the name of a run
+// $sequences (sequences): each is a list of events, and an event is an item or a list of items
+// $most_specific (boolean, default false): leave out those that a compatible one refines
+// Example: :param {run: 'orders', most_specific: true, sequences: [['Order placed', 'Stock checked', 'Card charged', ['Invoice sent', 'Packed'], 'Shipped']]}
+MATCH (run:PatternGraph {key: 'run:' + $run})-[:HAS_ALPHABET]->(alphabet:PatternGraph)
+WITH run, alphabet.items AS items, alphabet.starts AS starts
+UNWIND range(0, size($sequences) - 1) AS sequence
+CALL (run, items, starts, sequence) {
+  WITH [event IN $sequences[sequence] | [] + event] AS events
+  WITH events, COLLECT { UNWIND events AS event UNWIND event AS item RETURN DISTINCT item } AS own
+  // next[n][at] is the first event after `at` that holds itemset n, or null. Itemset 0 starts anew.
+  WITH [[_ IN range(0, size(events)) | 0]] + [n IN range(1, size(starts) - 1) |
+    CASE WHEN items[starts[n - 1]] IN own THEN COLLECT {
+      WITH [0] + [at IN range(1, size(events))
+        WHERE all(item IN items[starts[n - 1]..starts[n]] WHERE item IN events[at - 1])] AS hits
+      UNWIND range(1, size(hits) - 1) AS k
+      UNWIND range(hits[k - 1] + 1, hits[k]) AS _
+      RETURN hits[k]
+    } END] AS next
+  // A branch of the tree is left at the first concept whose checks fail.
+  MATCH path = (run)-[:HAS_BRANCH*]->(concept)
+  WHERE all(node IN nodes(path)
+    WHERE reduce(at = 0, n IN coalesce(node.checks, []) | next[n][at]) = 0)
+  WITH collect(concept) AS compatible
+  UNWIND compatible AS concept
+  WITH concept
+  WHERE NOT $most_specific
+    OR NOT EXISTS { (concept)<-[:HAS_PREDECESSOR]-(successor) WHERE successor IN compatible }
+  RETURN concept
+}
+RETURN sequence, concept.id AS id, concept.support AS support, concept
+ORDER BY sequence, concept.position

@@ -1,0 +1,16 @@
+// Partial orders by support, size and number of paths
+// Size is the number of vertices. Bounds are inclusive, and null is no bound.
+// $run (text): the name of a run
+// $min_support (integer, default null): the least support
+// $max_support (integer, default null): the most support
+// $min_size (integer, default null): the fewest vertices
+// $max_size (integer, default null): the most vertices
+// $min_paths (integer, default null): the fewest paths from a source to a sink
+// $max_paths (integer, default null): the most paths from a source to a sink
+// Example: :param {run: 'orders', min_support: 100, max_support: null, min_size: 5, max_size: null, min_paths: 2, max_paths: null}
+MATCH (:PatternGraph {key: 'run:' + $run})-[:HAS_CONCEPT]->(concept:PatternGraph)
+WHERE coalesce($min_support <= concept.support, true) AND coalesce(concept.support <= $max_support, true)
+  AND coalesce($min_size <= concept.size, true) AND coalesce(concept.size <= $max_size, true)
+  AND coalesce($min_paths <= concept.paths, true) AND coalesce(concept.paths <= $max_paths, true)
+RETURN concept.id AS id, concept.support AS support, concept.paths AS paths, concept
+ORDER BY concept.position

@@ -1,0 +1,67 @@
+"""Finding and dropping datasets and runs by name."""
+
+from typing import TYPE_CHECKING
+
+from patterngraph.errors import InputError, NotFoundError
+from patterngraph.sequences.notation import visible
+from patterngraph.store.connection import Connection, Row
+
+if TYPE_CHECKING:
+    from patterngraph.store.changes import Change
+
+LONGEST_NAME = 200
+
+_DATASET = """
+MATCH (dataset:PatternGraph {key: 'dataset:' + $name})-[:CURRENT]->(version:PatternGraph)
+RETURN dataset.uid AS uid, properties(version) AS version,
+  [(dataset)-[:HAS_RUN]->(run:PatternGraph) | run.name] AS runs
+"""
+_RUN = """
+MATCH (run:PatternGraph {key: 'run:' + $name})-[:MINED_FROM]->(version:PatternGraph)
+MATCH (dataset:PatternGraph)-[:HAS_RUN]->(run)
+RETURN run {.*, dataset: dataset.name, version: properties(version)} AS run
+"""
+_RUN_NAMES = "MATCH (run:Run:PatternGraph) RETURN run.name AS name ORDER BY name"
+_RETIRE_RUN = """
+MATCH (run:PatternGraph {key: 'run:' + $name})
+REMOVE run:Run SET run:Draft, run.key = run.uid
+WITH run
+MATCH (run)-[link:HAS_RUN|MINED_FROM]-(:PatternGraph)
+DELETE link
+"""
+_DELETE_DATASET = "MATCH (dataset:PatternGraph {key: 'dataset:' + $name}) DETACH DELETE dataset"
+
+
+def check_name(name: str, what: str) -> str:
+    if not name.strip() or len(name) > LONGEST_NAME or visible(name) != name:
+        raise InputError(f"A {what}'s name must be 1 to {LONGEST_NAME} printable characters.")
+    return name
+
+
+def find_dataset(connection: Connection, name: str) -> Row | None:
+    """Its `uid`, the properties of its current `version`, and the names of its `runs`."""
+    return next(iter(connection.read(_DATASET, name=visible(name))), None)
+
+
+def find_run(connection: Connection, name: str) -> Row | None:
+    """Its properties, with its `dataset`'s name and the properties of the `version` that it saw."""
+    return next((row["run"] for row in connection.read(_RUN, name=visible(name))), None)
+
+
+def require_run(connection: Connection, name: str) -> Row:
+    if run := find_run(connection, name):
+        return run
+    names = [row["name"] for row in connection.read(_RUN_NAMES)]
+    if not names:
+        raise NotFoundError(f"There is no run {name!r}, or any other. Make one: patterngraph mine")
+    others = ", ".join(names[:10]) + (f" and {len(names) - 10} more" if len(names) > 10 else "")
+    raise NotFoundError(f"There is no run {name!r}. The runs are: {others}")
+
+
+def retire_run(change: "Change", name: str) -> None:
+    change.publish(_RETIRE_RUN, name=name)
+
+
+def delete_dataset(change: "Change", name: str) -> None:
+    """Its versions are retired when the change ends, so its runs must have been retired first."""
+    change.publish(_DELETE_DATASET, name=name)

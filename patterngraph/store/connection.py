@@ -1,0 +1,115 @@
+"""The one place where the driver is used and its errors become ours."""
+
+import logging
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+from urllib.parse import urlsplit
+
+import neo4j
+from neo4j import exceptions
+
+from patterngraph.errors import ServerError
+from patterngraph.store.address import Address
+
+Row = dict[str, Any]
+
+# With no handler at all, Python would print each retry of a transaction on standard error.
+logging.getLogger("neo4j").addHandler(logging.NullHandler())
+
+
+class Connection:
+    def __init__(self, address: Address) -> None:
+        self.address = address
+        if "@" in address.uri:
+            raise ServerError(
+                "The Neo4j address must not hold a user name or password. "
+                "Use NEO4J_USERNAME and NEO4J_PASSWORD."
+            )
+        try:
+            parts = urlsplit(address.uri)
+            if parts.scheme.partition("+")[0] not in ("bolt", "neo4j") or parts.port == 0:
+                raise ValueError(address.uri)
+            self._driver = neo4j.GraphDatabase.driver(
+                address.uri,
+                auth=(address.username, address.password) if address.password else None,
+                telemetry_disabled=True,
+                notifications_min_severity="OFF",
+                connection_timeout=10,
+                connection_acquisition_timeout=15,
+                initial_retry_delay=0.1,
+                max_transaction_retry_time=10,
+                fetch_size=5000,
+            )
+        except (exceptions.ConfigurationError, ValueError):
+            raise ServerError(
+                f"{address.uri!r} is not a Neo4j address. One looks like neo4j://localhost:7687"
+            ) from None
+        try:
+            with self._explained(), self._session() as session:
+                session.run("RETURN 1").consume()  # fails at once where a retry would not help
+        except BaseException:
+            self.close()
+            raise
+
+    def close(self) -> None:
+        self._driver.close()
+
+    def read(self, statement: str, /, **parameters: Any) -> list[Row]:
+        with self._explained(), self._session() as session:
+            return session.execute_read(_rows, statement, parameters)
+
+    def stream(self, statement: str, /, **parameters: Any) -> Iterator[Row]:
+        """Like `read`, with rows fetched as they are used."""
+        with self._explained(), self._session(neo4j.READ_ACCESS) as session:
+            yield from map(dict, session.run(statement, parameters))
+
+    def write(self, statement: str, /, **parameters: Any) -> list[Row]:
+        """Run a statement in a transaction of its own, again if that fails in passing."""
+        with self._explained(), self._session() as session:
+            return session.execute_write(_rows, statement, parameters)
+
+    @contextmanager
+    def transaction(self) -> Iterator[neo4j.Transaction]:
+        """A transaction with no time limit. It commits if the block ends without an error."""
+        with (
+            self._explained(),
+            self._session() as session,
+            session.begin_transaction(timeout=0) as transaction,
+        ):
+            yield transaction
+
+    def _session(self, access: str = neo4j.WRITE_ACCESS) -> neo4j.Session:
+        return self._driver.session(database=self.address.database, default_access_mode=access)
+
+    @contextmanager
+    def _explained(self) -> Iterator[None]:
+        where = f"Neo4j at {self.address.uri}"
+        try:
+            yield
+        except exceptions.AuthError as error:
+            raise ServerError(
+                f"{where} did not accept the password of user {self.address.username!r}. "
+                "Check NEO4J_USERNAME and NEO4J_PASSWORD."
+            ) from error
+        except exceptions.Neo4jError as error:
+            raise ServerError(f"{where} says: {error.message}") from error
+        except exceptions.IncompleteCommit as error:
+            raise ServerError(
+                f"The connection to {where} broke during a commit. Nothing is stored in part: "
+                "see what is there with: patterngraph list"
+            ) from error
+        except (exceptions.DriverError, exceptions.GqlError) as error:
+            raise ServerError(
+                f"{where} cannot be reached. Check the address, and that it is running."
+            ) from error
+
+
+def _rows(transaction: neo4j.ManagedTransaction, statement: str, parameters: Row) -> list[Row]:
+    return list(map(dict, transaction.run(statement, parameters)))
+
+
+def is_graph(value: Any) -> bool:
+    """Whether a value of a row is one that Neo4j Browser draws."""
+    first = value[0] if isinstance(value, list) and value else value
+    return isinstance(first, neo4j.graph.Entity | neo4j.graph.Path)

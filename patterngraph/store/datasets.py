@@ -1,0 +1,171 @@
+"""Storing and loading datasets.
+
+A dataset has versions. A `Sequence` or `Item` is keyed by its content and never changes, so the
+versions that have it in common share one node.
+"""
+
+import hashlib
+import secrets
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from patterngraph.compiled import Array
+from patterngraph.errors import ConflictError
+from patterngraph.progress import stage
+from patterngraph.ragged import Ragged, spans
+from patterngraph.sequences.database import Database
+from patterngraph.sequences.ids import hash_sequences, hash_texts, spell_ids
+from patterngraph.sequences.steps import JOIN, item_supports, split_events
+from patterngraph.store.batches import BATCH, load
+from patterngraph.store.changes import Change
+from patterngraph.store.connection import Connection, Row
+
+_ITEMS = """
+MATCH (version:PatternGraph {key: $uid})
+UNWIND $rows AS row
+MERGE (item:PatternGraph {key: $family + row[0]})
+ON CREATE SET item:Item, item.name = row[1]
+CREATE (version)-[:HAS_ITEM {support: row[2], number: row[3]}]->(item)
+"""
+_SEQUENCES = """
+MATCH (version:PatternGraph {key: $uid})
+UNWIND $rows AS row
+MERGE (sequence:PatternGraph {key: $family + row[0]})
+ON CREATE SET sequence:Sequence, sequence.id = row[1], sequence.name = row[1],
+  sequence.items = row[3], sequence.starts = row[4], sequence.times = row[5]
+CREATE (version)-[:HAS_SEQUENCE {position: row[2]}]->(sequence)
+"""
+_PUBLISH = """
+MERGE (dataset:PatternGraph {key: 'dataset:' + $name})
+ON CREATE SET dataset:Dataset, dataset.name = $name, dataset.uid = $family
+WITH dataset
+OPTIONAL MATCH (dataset)-[current:CURRENT]->(old:PatternGraph)
+WITH dataset, current, coalesce(old.number, 0) + 1 AS number
+MATCH (version:PatternGraph {key: $uid})
+DELETE current
+REMOVE version:Draft
+SET version:Version, version += $facts, version.number = number, version.created = datetime(),
+  version.name = $name + ' v' + toString(number)
+CREATE (dataset)-[:CURRENT]->(version), (dataset)-[:HAS_VERSION]->(version)
+"""
+_LOAD_ITEMS = """
+MATCH (version:PatternGraph {key: $uid})-[link:HAS_ITEM]->(item:PatternGraph)
+RETURN item.name AS name, link.number AS number
+"""
+_LOAD_SEQUENCES = """
+MATCH (:PatternGraph {key: $uid})-[link:HAS_SEQUENCE]->(sequence:PatternGraph)
+WITH link.position AS position, sequence ORDER BY position
+WITH position / 500 AS page,
+  collect([sequence.id, sequence.items, sequence.starts, sequence.times]) AS rows
+RETURN rows ORDER BY page
+"""
+
+
+class Content:
+    """A database with the hashes by which it is recognised."""
+
+    def __init__(self, database: Database) -> None:
+        self.database = database
+
+    @cached_property
+    def hashes(self) -> Array:
+        """Of each sequence's id, events and times."""
+        database, times = self.database, self.database.event_times
+        columns = [hash_texts(database.cases), hash_sequences(database.steps, database.names)]
+        if times is not None:
+            unit = hash_texts([f"{database.time_unit} {times.values.dtype}"])
+            columns.append(times.holding(times.values.view(np.uint64)).hashes() ^ unit)
+        starts = np.arange(len(database) + 1) * len(columns)
+        return Ragged(np.stack(columns, axis=1).ravel(), starts).hashes()
+
+    @cached_property
+    def digest(self) -> str:
+        """The same for the same sequences in any order."""
+        return hashlib.sha256(np.sort(self.hashes).astype("<u8").tobytes()).hexdigest()
+
+
+def write_version(change: Change, name: str, content: Content, family: str | None) -> str:
+    """Make the content the dataset's current version. `family` is the uid of one that exists."""
+    database, uid, family = content.database, change.draft(), family or secrets.token_hex(6)
+    keys = spell_ids("i", hash_texts(database.names)).astype(str).tolist()
+    numbers: Sequence[int | None] = database.item_numbers or [None] * len(keys)
+    supports = item_supports(database.steps).tolist()
+    items = list(zip(keys, database.names, supports, numbers, strict=True))
+    with stage("Storing the dataset", len(items) + len(database)) as advance:
+        batches = (items[start : start + BATCH // 2] for start in range(0, len(items), BATCH // 2))
+        load(change.connection, _ITEMS, batches, advance, uid=uid, family=family)
+        load(
+            change.connection, _SEQUENCES, _sequence_rows(content), advance, uid=uid, family=family
+        )
+    facts = {
+        "digest": content.digest,
+        "sequences": len(database),
+        "items": len(database.names),
+        "itemsets": int(np.count_nonzero(database.steps.values < JOIN)),
+        "has_case_ids": database.case_ids is not None,
+        "time_unit": database.time_unit,
+    }
+    change.publish(_PUBLISH, name=name, uid=uid, family=family, facts=facts)
+    return uid
+
+
+def flat_lists(steps: Ragged, names: Array) -> tuple[list[list[str]], list[list[int]]]:
+    """Neo4j has no nested lists: all the items, and where each itemset starts and the last ends."""
+    itemsets, events = split_events(steps)
+    starts = events.holding(itemsets.starts[:-1] - np.repeat(steps.starts[:-1], events.sizes))
+    return steps.holding(names[itemsets.values]).lists(), starts.ended(steps.sizes).lists()
+
+
+def _sequence_rows(content: Content) -> Iterator[list[Any]]:
+    database, times = content.database, content.database.event_times
+    keys, names = spell_ids("s", content.hashes), np.array(database.names, object)
+    for start, stop in spans(database.steps.sizes + 16, 4 * BATCH):
+        columns = (
+            keys[start:stop].astype(str).tolist(),
+            database.cases[start:stop],
+            range(start, stop),
+            *flat_lists(database.steps.span(start, stop), names),
+            [None] * (stop - start) if times is None else times.span(start, stop).lists(),
+        )
+        yield list(zip(*columns, strict=True))
+
+
+def load_version(connection: Connection, version: Row) -> Database:
+    """`version` is the properties of a `Version` node."""
+    number_of = {
+        row["name"]: row["number"] for row in connection.read(_LOAD_ITEMS, uid=version["uid"])
+    }
+    code_of = {name: code for code, name in enumerate(number_of)}
+    cases: list[str] = []
+    items, borders, times = list[Ragged](), list[Ragged](), list[Any]()
+    with stage("Loading the dataset", version["sequences"]) as advance:
+        for page in connection.stream(_LOAD_SEQUENCES, uid=version["uid"]):
+            ids, names, starts, moments = zip(*page["rows"], strict=True)
+            cases += ids
+            items.append(Ragged.of([code_of[name] for name in row] for row in names))
+            borders.append(Ragged.of(starts))
+            times += (moment for row in moments for moment in row or ())
+            advance(len(ids))
+    if len(cases) != version["sequences"]:
+        raise ConflictError("The dataset was replaced or dropped while it was being read.")
+    all_borders = Ragged.stack(borders)
+    sizes = np.diff(all_borders.values, append=0)  # not above 0 from one sequence to the next
+    database = Database.assemble(
+        list(code_of),
+        items=Ragged.stack(items).values,
+        events=np.repeat(np.arange(np.count_nonzero(sizes > 0)), sizes[sizes > 0]),
+        owners=all_borders.owners[sizes > 0],
+        n_sequences=len(cases),
+    )
+    is_numbered = None not in number_of.values()
+    return replace(
+        database,
+        case_ids=cases if version["has_case_ids"] else None,
+        times=np.array(times) if times else None,
+        time_unit=version.get("time_unit"),
+        item_numbers=[number_of[name] for name in database.names] if is_numbered else None,
+    )

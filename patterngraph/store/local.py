@@ -1,0 +1,184 @@
+"""The Neo4j that patterngraph runs for itself when no server is named."""
+
+import json
+import os
+import secrets
+import socket
+import subprocess
+import time
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager, suppress
+from pathlib import Path
+from typing import NamedTuple
+
+import psutil
+from filelock import FileLock
+from platformdirs import user_data_path
+
+from patterngraph.errors import ServerError
+from patterngraph.progress import note, stage
+from patterngraph.store.address import Address
+from patterngraph.store.jars import fetch_jars, find_java
+from patterngraph.store.settings import HOST, JAVA_OPTIONS, configuration
+
+PATIENCE = 300  # seconds; a start after a crash replays the transaction log
+
+
+class Ports(NamedTuple):
+    bolt: int
+    http: int
+
+
+class LocalServer:
+    """One server for each home. It outlives the command that starts it."""
+
+    def __init__(self, home: str | os.PathLike[str] | None = None) -> None:
+        home = home or os.environ.get("PATTERNGRAPH_HOME") or user_data_path("patterngraph")
+        self.folder = Path(home).expanduser().resolve() / "neo4j"
+        self.password_file = self.folder / "password"
+        self.log_file = self.folder / "console.log"
+        self._state_file = self.folder / "state.json"
+        self._home_option = f"--home-dir={self.folder}"
+
+    def process(self) -> psutil.Process | None:
+        """The running server. After a reboot, another process may have its number."""
+        with suppress(psutil.Error, KeyError):
+            process = psutil.Process(self._state()["pid"])
+            if self._home_option in process.cmdline():
+                return process
+        return None
+
+    @property
+    def ports(self) -> Ports:
+        """Those of the last start, or zeros."""
+        return Ports(*(self._state().get(name, 0) for name in Ports._fields))
+
+    @property
+    def browser_url(self) -> str:
+        return f"http://{HOST}:{self.ports.http}/browser/"
+
+    @property
+    def address(self) -> Address:
+        password = self.password_file.read_text().strip()
+        return Address(f"bolt://{HOST}:{self.ports.bolt}", "neo4j", password, "neo4j")
+
+    def start(self) -> Address:
+        """Fetch and start the server unless it is running, and wait until it answers."""
+        with self._locked():
+            is_new = self.process() is None
+            if is_new:
+                self._launch()
+            if not all(map(_listens, self.ports)):
+                self._wait()
+            if is_new:
+                note("Started the local Neo4j. It runs until: patterngraph server stop")
+            return self.address
+
+    def stop(self) -> bool:
+        """Stop the server cleanly. Returns whether it was running."""
+        if not self.folder.exists():
+            return False
+        with self._locked(), stage("Stopping Neo4j"):
+            process = self.process()
+            if process is None:
+                return False
+            process.terminate()
+            deadline = time.monotonic() + PATIENCE
+            while self.process():
+                if time.monotonic() > deadline:
+                    raise ServerError(f"Neo4j (process {process.pid}) is still shutting down.")
+                time.sleep(0.05)
+            return True
+
+    @contextmanager
+    def _locked(self) -> Iterator[None]:
+        try:
+            self.folder.mkdir(0o700, parents=True, exist_ok=True)
+            with FileLock(self.folder / "server.lock"):
+                yield
+        except OSError as error:
+            raise ServerError(f"The local Neo4j cannot use its files: {error}") from error
+
+    def _state(self) -> dict[str, int]:
+        with suppress(FileNotFoundError, NotADirectoryError):
+            return dict(json.loads(self._state_file.read_text()))
+        return {}
+
+    def _launch(self) -> None:
+        java = [str(find_java()), *JAVA_OPTIONS, "-cp", str(fetch_jars() / "*")]
+        ports, conf = _free_ports(self.ports), self.folder / "conf"
+        conf.mkdir(exist_ok=True)
+        page_cache = min(psutil.virtual_memory().total // 8, 4 << 30)
+        _write_private(conf / "neo4j.conf", configuration(ports.bolt, ports.http, page_cache))
+        environment = {name: value for name, value in os.environ.items() if "NEO4J" not in name}
+        environment |= {"NEO4J_HOME": str(self.folder), "NEO4J_CONF": str(conf)}
+        if not self.password_file.exists():
+            self._set_password(java, environment)
+        heap = f"-Xmx{os.environ.get('PATTERNGRAPH_HEAP') or '2g'}"
+        entry = ["org.neo4j.server.CommunityEntryPoint", self._home_option, f"--config-dir={conf}"]
+        with self.log_file.open("wb") as log:
+            self._child = subprocess.Popen(
+                [*java, heap, *entry, "--console-mode"],
+                stdin=subprocess.DEVNULL,
+                stdout=log,
+                stderr=log,
+                cwd=self.folder,
+                env=environment,
+                start_new_session=True,  # so that Ctrl-C and a closed terminal leave it alone
+            )
+        _write_private(self._state_file, json.dumps({"pid": self._child.pid, **ports._asdict()}))
+        self._child.returncode = 0  # it is meant to outlive this object, which would warn of that
+
+    def _set_password(self, java: list[str], environment: dict[str, str]) -> None:
+        if (self.folder / "data" / "databases").exists():
+            raise ServerError(
+                f"The local Neo4j has data, but its password file is gone. Put back "
+                f"{self.password_file}, or set PATTERNGRAPH_HOME to a new folder."
+            )
+        password, arguments = secrets.token_hex(16), self.folder / "arguments"
+        # An argument file keeps the password off the process list.
+        _write_private(arguments, f"org.neo4j.cli.AdminTool dbms set-initial-password {password}")
+        try:
+            with stage("Setting Neo4j's password"):
+                done = subprocess.run(
+                    [*java, f"@{arguments}"], env=environment, capture_output=True, check=False
+                )
+        finally:
+            arguments.unlink()
+        if done.returncode:
+            said = done.stderr.decode(errors="replace").replace(password, "…").strip()
+            raise ServerError(f"Could not set up the local Neo4j: {said[:500]}")
+        _write_private(self.password_file, password + "\n")
+
+    def _wait(self) -> None:
+        deadline = time.monotonic() + PATIENCE
+        with stage("Starting Neo4j"):
+            while not all(map(_listens, self.ports)):
+                time.sleep(0.05)
+                if self.process() is None or time.monotonic() > deadline:
+                    raise ServerError(f"The local Neo4j did not start. See {self.log_file}")
+
+
+def _write_private(path: Path, text: str) -> None:
+    draft = path.with_suffix(".new")
+    draft.touch(0o600)
+    draft.write_text(text, encoding="utf-8")
+    draft.replace(path)
+
+
+def _listens(port: int) -> bool:
+    with socket.socket() as probe:
+        return probe.connect_ex((HOST, port)) == 0
+
+
+def _free_ports(earlier: Ports) -> Ports:
+    """The earlier ports where they are still free, since Browser keeps its settings by port."""
+    ports = []
+    with ExitStack() as held:
+        for port in earlier:
+            try:
+                listener = socket.create_server((HOST, port))
+            except OSError:
+                listener = socket.create_server((HOST, 0))
+            ports.append(held.enter_context(listener).getsockname()[1])
+    return Ports(*ports)
