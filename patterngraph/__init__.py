@@ -1,0 +1,60 @@
+"""A pattern repository on Neo4j: closed sequences, their lattice and their partial orders."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from patterngraph.errors import (
+    BudgetError,
+    ConflictError,
+    InputError,
+    NotFoundError,
+    PatternGraphError,
+    ServerError,
+)
+
+if TYPE_CHECKING:
+    from patterngraph.api import mine, read
+    from patterngraph.concepts import Concept, Concepts, Pattern, Run
+    from patterngraph.partial_order import PartialOrder
+    from patterngraph.repository import Repository
+    from patterngraph.tables import Table
+
+__version__ = "0.1.0"
+
+__all__ = [
+    "BudgetError",
+    "Concept",
+    "Concepts",
+    "ConflictError",
+    "InputError",
+    "NotFoundError",
+    "PartialOrder",
+    "Pattern",
+    "PatternGraphError",
+    "Repository",
+    "Run",
+    "ServerError",
+    "Table",
+    "mine",
+    "read",
+]
+
+# Numba and the driver take a while to import, so each name waits until it is used.
+_MODULES = {
+    **dict.fromkeys(("mine", "read"), "api"),
+    **dict.fromkeys(("Concept", "Concepts", "Pattern", "Run"), "concepts"),
+    "PartialOrder": "partial_order",
+    "Repository": "repository",
+    "Table": "tables",
+}
+
+if not TYPE_CHECKING:
+
+    def __getattr__(name: str) -> Any:
+        if name not in _MODULES:
+            raise AttributeError(f"module 'patterngraph' has no attribute {name!r}")
+        return getattr(import_module(f"patterngraph.{_MODULES[name]}"), name)
+
+
+def __dir__() -> list[str]:
+    return __all__

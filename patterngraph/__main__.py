@@ -1,0 +1,3 @@
+from patterngraph.cli.main import main
+
+main()

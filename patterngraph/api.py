@@ -1,0 +1,36 @@
+"""Reading and mining with no database."""
+
+from typing import Unpack
+
+from patterngraph.job import MAX_PATTERNS, Job, Kind, SupportLike
+from patterngraph.memory import MinedRun
+from patterngraph.pipeline import run_job
+from patterngraph.readers import source as sources
+from patterngraph.readers.options import Reading, ReadOptions
+from patterngraph.readers.paths import name_of
+from patterngraph.sequences.database import Database
+
+
+def read(source: sources.Source, **reading: Unpack[Reading]) -> Database:
+    """Read a file, a list of sequences, or a mapping from case ids to sequences."""
+    return sources.read(source, ReadOptions(**reading))
+
+
+def mine(
+    source: sources.Source,
+    min_support: SupportLike | None = None,
+    *,
+    kind: Kind = "orders",
+    max_patterns: int = MAX_PATTERNS,
+    threads: int | None = None,
+    **reading: Unpack[Reading],
+) -> MinedRun:
+    """Mine whatever `read` takes, in memory.
+
+    >>> run = mine(["s a b e", "s b a e"], min_support=2)
+    >>> run.concepts()[0].partial_order.edges
+    ((0, 1), (0, 2), (1, 3), (2, 3))
+    """
+    job = Job.of(min_support, kind, max_patterns, threads)
+    result = run_job(read(source, **reading), job)
+    return MinedRun(job.run_name(name_of(source) or "sequences"), result)

@@ -1,0 +1,116 @@
+"""Commands that read the repository: list, query, match and summary."""
+
+from typing import Annotated, Any
+
+import typer
+
+from patterngraph.cli import options
+from patterngraph.cli.connect import open_repository
+from patterngraph.cli.output import print_orders, print_rows
+from patterngraph.errors import InputError
+from patterngraph.progress import counted, note
+from patterngraph.sequences.notation import events_of
+from patterngraph.store import queries
+
+app = typer.Typer()
+
+
+@app.command("list")
+def list_all(format: options.FormatOption = "table") -> None:
+    """List the datasets and runs.
+
+    \b
+    Example: patterngraph list
+    """
+    with open_repository() as repository:
+        if format != "table":
+            rows = repository.list()
+            print_rows(rows, format, rows.columns)
+        elif datasets := repository.datasets():
+            for title, table in (("Datasets", datasets), ("\nRuns", repository.runs())):
+                if table:
+                    print(title)
+                    print_rows(table, format)
+        else:
+            note("The repository is empty. Start with: patterngraph mine FILE")
+
+
+@app.command()
+def query(
+    name: Annotated[
+        str | None, typer.Argument(metavar="NAME", help="Leave it out to list the queries.")
+    ] = None,
+    param: Annotated[
+        list[str] | None,
+        typer.Option("--param", "-p", metavar="KEY=VALUE", help="Repeat a key to make a list."),
+    ] = None,
+    cypher: Annotated[
+        bool, typer.Option("--cypher", help="Print the query's text instead of running it.")
+    ] = False,
+    format: options.FormatOption = "table",
+) -> None:
+    """Run one of the Cypher queries that come with patterngraph.
+
+    \b
+    Example: patterngraph query patterns --param run=orders
+    """
+    if name is None:
+        listed = queries.library().values()
+        rows = (
+            {"name": q.name, "parameters": list(q.parameters), "title": q.title} for q in listed
+        )
+        print_rows(rows, format)
+    elif cypher:
+        print(queries.named(name).text, end="")
+    else:
+        parameters = _parameters(queries.named(name), param or [])
+        with open_repository() as repository:
+            if not print_rows(repository.stream(name, **parameters), format):
+                note("No rows.")
+
+
+def _parameters(query: queries.Query, pairs: list[str]) -> dict[str, Any]:
+    given: dict[str, Any] = {}
+    for key, has_value, value in (pair.partition("=") for pair in pairs):
+        if not has_value:
+            raise InputError(f"Write --param as KEY=VALUE, not {key!r}.")
+        if key in query.parameters and query.parameters[key].is_list:
+            given.setdefault(key, []).append(value)
+        elif given.setdefault(key, value) != value:
+            raise InputError(f"The parameter {key} is given twice.")
+    return given
+
+
+@app.command()
+def match(
+    run: options.RunName,
+    sequence: Annotated[str, typer.Option(metavar="TEXT", help="Such as 'A (B C) \"two words\"'.")],
+    all: Annotated[bool, typer.Option("--all", help="Not only the most specific.")] = False,
+    format: options.FormatOption = "table",
+) -> None:
+    """Find the partial orders that a sequence is compatible with.
+
+    \b
+    Example: patterngraph match orders --sequence '"Order placed" "Stock checked" Cancelled'
+    """
+    events = events_of(sequence)
+    with open_repository() as repository:
+        concepts = repository.match(run, events, all=all)
+        which = "compatible" if all else "most specific compatible"
+        note(f"{counted(len(concepts), f'{which} partial order')}.")
+        print_orders(concepts, format)
+
+
+@app.command()
+def summary(
+    run: options.RunName,
+    top: Annotated[int, typer.Option(metavar="N", help="How many, up to 100.")] = 10,
+    format: options.FormatOption = "table",
+) -> None:
+    """Draw a few partial orders that together describe the data.
+
+    \b
+    Example: patterngraph summary orders --top 3
+    """
+    with open_repository() as repository:
+        print_orders(repository.run(run).summary(top), format)

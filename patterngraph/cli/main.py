@@ -1,0 +1,71 @@
+"""The `patterngraph` command: its parts put together, and how it ends."""
+
+import gc
+import io
+import os
+import signal
+import sys
+from typing import Annotated, NoReturn
+
+import typer
+
+import patterngraph
+from patterngraph.cli import asking, server, storing
+from patterngraph.cli.watcher import ConsoleWatcher, say
+from patterngraph.export.files import discard_drafts
+from patterngraph.progress import watching
+
+app = typer.Typer(
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+)
+app.add_typer(storing.app)
+app.add_typer(asking.app)
+app.add_typer(server.app, name="server")
+
+
+def _print_version(asked: bool) -> None:
+    if asked:
+        print(f"patterngraph {patterngraph.__version__}")
+        raise typer.Exit
+
+
+@app.callback()
+def _describe(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_print_version, help="Print the version.")
+    ] = False,
+) -> None:
+    """Mine sequences into closed partial orders, and keep them in Neo4j.
+
+    NEO4J_URI, NEO4J_USERNAME, NEO4J_PASSWORD and NEO4J_DATABASE name a server.
+    Without them, a local one is fetched and started.
+    """
+
+
+def _interrupt(*_: object) -> NoReturn:
+    # Every change is safe against a kill, so there is nothing to wait for: not a compiler that is
+    # busy in another thread, and not a server that is making this job wait for a lock.
+    discard_drafts()
+    os.write(2, b"\r\x1b[KInterrupted.\n" if sys.stderr.isatty() else b"Interrupted.\n")
+    os._exit(130)
+
+
+def main() -> None:
+    gc.set_threshold(200_000)  # imports make many objects and no garbage
+    signal.signal(signal.SIGINT, _interrupt)
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8")
+    try:
+        with watching(ConsoleWatcher()):
+            app(prog_name="patterngraph")
+    except patterngraph.PatternGraphError as error:
+        say(f"Error: {error}")
+        sys.exit(1)
+    except MemoryError:
+        say("Error: There is not enough memory for this. A higher --min-support needs less.")
+        sys.exit(1)
+    finally:
+        gc.freeze()  # or the interpreter would sift all of Numba on its way out

@@ -1,0 +1,85 @@
+"""Printing rows as a table, JSON or CSV."""
+
+import csv
+import json
+import sys
+from collections.abc import Iterable, Sequence
+from itertools import chain
+from typing import Any
+
+from patterngraph.cli.options import Format
+from patterngraph.concepts import FIELDS, Concepts, caption
+from patterngraph.export.cells import cell
+from patterngraph.sequences.notation import visible, write
+from patterngraph.tables import Row
+
+_SEQUENCE_COLUMNS = ("pattern", "events")
+
+
+def print_rows(rows: Iterable[Row], format: Format, columns: Sequence[str] = ()) -> int:
+    """Returns how many there were. `columns` default to those of the first row."""
+    remaining = iter(rows)
+    first = next(remaining, None)
+    rows = [] if first is None else chain([first], remaining)
+    columns = columns or list(first or ())
+    count = 0
+    if format == "json":
+        for count, row in enumerate(rows, 1):
+            print("[" if count == 1 else ",", json.dumps(row), sep="\n", end="")
+        print("\n]" if count else "[]")
+    elif format == "csv":
+        writer = csv.writer(sys.stdout, lineterminator="\n")
+        writer.writerows([columns] if columns else [])
+        for count, row in enumerate(rows, 1):  # noqa: B007
+            writer.writerow(cell(row.get(name)) for name in columns)
+    else:
+        count = _print_table([_for_reading(row) for row in rows])
+    return count
+
+
+def print_orders(concepts: Concepts, format: Format) -> None:
+    """As `print_rows`, but for a person each partial order is drawn."""
+    if format != "table":
+        print_rows(concepts.rows(), format, concepts.columns)
+        return
+    total = concepts.run.n_sequences
+    for number, concept in enumerate(concepts):
+        share = f"{concept.support:,} of {total:,} sequences ({100 * concept.support / total:.3g}%)"
+        print(f"{chr(10) if number else ''}{concept.id}  {share}\n{concept.partial_order}")
+
+
+def _for_reading(row: Row) -> Row:
+    if "vertices" not in row:
+        return {
+            name: write(value) if name in _SEQUENCE_COLUMNS else value
+            for name, value in row.items()
+        }
+    kept = {name: value for name, value in row.items() if name not in FIELDS[2:]}
+    return kept | {"size": len(row["vertices"]), "patterns": caption(row["patterns"])}
+
+
+def _print_table(rows: list[Row]) -> int:
+    if not rows:
+        return 0
+    from rich.cells import cell_len
+
+    columns = []
+    for name in rows[0]:
+        texts = [name, *(_text(row[name]) for row in rows)]
+        room = max(map(cell_len, texts))
+        gaps = (" " * (room - cell_len(text)) for text in texts)
+        is_number = type(rows[0][name]) in (int, float)
+        columns.append(
+            [gap + text if is_number else text + gap for text, gap in zip(texts, gaps, strict=True)]
+        )
+    for line in zip(*columns, strict=True):
+        print("  ".join(line).rstrip())
+    return len(rows)
+
+
+def _text(value: Any) -> str:
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    if isinstance(value, list):
+        return " ".join(map(_text, value))
+    return "" if value is None else visible(str(value))

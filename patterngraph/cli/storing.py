@@ -1,0 +1,143 @@
+"""Commands that change the repository: ingest, mine and drop."""
+
+import os
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from patterngraph.cli import options
+from patterngraph.cli.connect import open_repository
+from patterngraph.cli.output import print_orders
+from patterngraph.errors import InputError
+from patterngraph.export.files import format_of, write_result
+from patterngraph.job import MAX_PATTERNS, Job, Kind
+from patterngraph.progress import note
+from patterngraph.readers.options import Reading, ReadOptions
+from patterngraph.readers.paths import names_dataset
+
+app = typer.Typer()
+
+
+@app.command()
+@options.with_reading
+def ingest(
+    file: Annotated[Path, typer.Argument(metavar="FILE", help="A CSV event log or an SPMF file.")],
+    name: options.DatasetName = None,
+    replace: options.Replace = False,
+    *,
+    reading: Reading,
+) -> None:
+    """Store a file's sequences as a dataset.
+
+    \b
+    Example: patterngraph ingest examples/orders.csv
+    """
+    with open_repository() as repository:
+        dataset = repository.ingest(file, name, replace=replace, **reading)
+    note(f"Dataset {dataset['name']!r} is at version {dataset['version']}.")
+
+
+@app.command()
+@options.with_reading
+def mine(
+    source: Annotated[str, typer.Argument(metavar="FILE|DATASET", help="What to mine.")],
+    min_support: Annotated[
+        str | None,
+        typer.Option(
+            metavar="N",
+            help="A count such as 40, or a share such as 5% or 0.05. "
+            "Default: the lowest that gives at most 1,000 closed sequences.",
+        ),
+    ] = None,
+    run: Annotated[
+        str | None,
+        typer.Option(metavar="NAME", help="Replaces a run of this name. Default: after the job."),
+    ] = None,
+    kind: Annotated[
+        Kind, typer.Option(help="Partial orders with their lattice, or closed sequences only.")
+    ] = "orders",
+    out: Annotated[
+        Path | None,
+        typer.Option(metavar="FILE", help="Write a .jsonl or .spmf file; store nothing."),
+    ] = None,
+    with_sequences: options.WithSequences = None,
+    name: options.DatasetName = None,
+    replace: options.Replace = False,
+    max_patterns: Annotated[
+        int, typer.Option(metavar="N", help="Stop with an error past this many closed sequences.")
+    ] = MAX_PATTERNS,
+    threads: Annotated[int | None, typer.Option(metavar="N", help="Default: all cores.")] = None,
+    *,
+    reading: Reading,
+) -> None:
+    """Mine closed sequences and their partial orders, and store them as a run.
+
+    \b
+    Example: patterngraph mine examples/orders.csv --min-support 5% --run orders
+    """
+    job = Job.of(min_support, kind, max_patterns, threads)
+    if out is not None:
+        if run is not None or name is not None or replace:
+            raise InputError("--out stores nothing, so --run, --name and --replace do not apply.")
+        _mine_to_file(source, job, ReadOptions(**reading), out, with_sequences)
+        return
+    if with_sequences is not None:
+        raise InputError("--with-sequences and --without-sequences apply only with --out.")
+    with open_repository() as repository:
+        stored = repository.mine(
+            source,
+            min_support,
+            run=run,
+            kind=kind,
+            name=name,
+            replace=replace,
+            max_patterns=max_patterns,
+            threads=threads,
+            **reading,
+        )
+        if stored.n_concepts:
+            note("The most telling of them follows. See more with: patterngraph summary RUN")
+            print_orders(stored.summary(1), "table")
+
+
+def _mine_to_file(
+    source: str, job: Job, reading: ReadOptions, out: Path, with_sequences: bool | None
+) -> None:
+    if format_of(out) == "spmf":  # the format has no place for more than closed sequences
+        job = Job(job.support, "closed", job.max_patterns, job.threads)
+    if os.path.exists(out) and os.path.exists(source) and out.samefile(source):
+        raise InputError(f"{out}: --out would overwrite the input.")
+    from patterngraph.pipeline import run_job
+    from patterngraph.readers.source import read
+
+    if names_dataset(source):
+        reading.refuse("a stored dataset")
+        with open_repository() as repository:
+            database = repository.load(source)
+    else:
+        database = read(source, reading)
+    result = run_job(database, job, with_extents=bool(with_sequences))
+    write_result(result, out, with_sequences)
+    note(f"Wrote {result} to {out}.")
+
+
+@app.command()
+def drop(
+    name: Annotated[str, typer.Argument(metavar="NAME", help="A dataset or a run.")],
+    is_dataset: Annotated[
+        bool | None,
+        typer.Option("--dataset/--run", help="Which, if both have the name.", show_default=False),
+    ] = None,
+    with_runs: Annotated[
+        bool, typer.Option("--with-runs", help="Drop a dataset's runs too.")
+    ] = False,
+) -> None:
+    """Delete a run or a dataset.
+
+    \b
+    Example: patterngraph drop orders --dataset --with-runs
+    """
+    with open_repository() as repository:
+        what = None if is_dataset is None else "dataset" if is_dataset else "run"
+        repository.drop(name, what, with_runs=with_runs)  # type: ignore[arg-type]

@@ -1,0 +1,109 @@
+"""A run that lives in memory and needs no database."""
+
+from collections.abc import Iterator
+from functools import cached_property
+
+import numpy as np
+
+from patterngraph.concepts import Pattern, Relation, Run
+from patterngraph.orders.matching import match
+from patterngraph.ragged import Ragged
+from patterngraph.result import OrdersResult, Result
+from patterngraph.sequences.containment import Scanner
+from patterngraph.sequences.database import Database
+from patterngraph.sequences.notation import Events
+from patterngraph.sequences.steps import spell
+from patterngraph.tables import Row
+
+
+class MinedRun(Run):
+    def __init__(self, name: str, result: Result) -> None:
+        self.name, self.kind, self.min_support = name, result.job.kind, result.min_support
+        self.n_sequences, self.n_patterns = len(result.database), len(result.patterns)
+        self.n_concepts = len(result.lattice) if isinstance(result, OrdersResult) else 0
+        self._mined = result
+
+    def patterns(self) -> Iterator[Pattern]:
+        patterns, ids = self._mined.patterns, self._mined.pattern_ids
+        for number in np.argsort(-patterns.supports, kind="stable").tolist():
+            events = spell(patterns.steps.row(number), self._mined.database.names)
+            yield Pattern(ids[number].decode(), int(patterns.supports[number]), events)
+
+    def _result(self) -> Result:
+        return self._mined
+
+    @property
+    def _orders(self) -> OrdersResult:
+        assert isinstance(self._mined, OrdersResult)
+        return self._mined
+
+    @cached_property
+    def _ids(self) -> list[str]:
+        return list(self._orders.concept_ids.astype(str).tolist())
+
+    @cached_property
+    def _positions(self) -> dict[str, int]:
+        return {id: position for position, id in enumerate(self._ids)}
+
+    @cached_property
+    def _successors(self) -> Ragged:
+        predecessors = self._orders.lattice.predecessors
+        return Ragged.grouped(predecessors.values, predecessors.owners, self.n_concepts)
+
+    @cached_property
+    def _scanner(self) -> Scanner:
+        return Scanner(self._mined.patterns.steps)
+
+    def _all(self) -> list[str]:
+        return self._ids
+
+    def _summary(self) -> list[str]:
+        return self._orders.summary_ids
+
+    def _rows(self, ids: list[str]) -> list[Row]:
+        if unknown := [id for id in ids if id not in self._positions]:
+            raise self._no_concept(unknown[0])
+        return [self._row(self._positions[id]) for id in ids]
+
+    def _row(self, position: int) -> Row:
+        result, names = self._orders, self._orders.database.names
+        lattice, orders = result.lattice, result.orders
+
+        def spelled(rows: Ragged, chosen: Ragged) -> list[list[list[str]]]:
+            return [list(map(list, spell(rows.row(n), names))) for n in chosen.row(position)]
+
+        return {
+            "id": self._ids[position],
+            "support": int(lattice.supports[position]),
+            "valid_pair": True,
+            "predecessors": [self._ids[other] for other in lattice.predecessors.row(position)],
+            "patterns": spelled(result.patterns.steps, lattice.intents),
+            "vertices": [events[0] for events in spelled(orders.itemsets, orders.vertices)],
+            "edges": [list(divmod(edge, 1 << 32)) for edge in orders.edges.row(position).tolist()],
+        }
+
+    def _related(self, id: str, relation: Relation) -> list[str]:
+        is_upward = relation in ("predecessors", "ancestors")
+        neighbours = self._orders.lattice.predecessors if is_upward else self._successors
+        reached = np.zeros(self.n_concepts, bool)
+        level = neighbours.row(self._positions[id])
+        while len(level):
+            reached[level] = True
+            if relation in ("predecessors", "successors"):
+                break
+            beyond = neighbours.take(level).values
+            level = np.unique(beyond[~reached[beyond]])
+        return [self._ids[position] for position in np.flatnonzero(reached).tolist()]
+
+    def _compatible(self, events: Events, most_specific: bool) -> list[str]:
+        steps = Database.of([events]).in_codes_of(self._mined.database.names)
+        found = match(self._scanner, self._orders.lattice, steps, most_specific, threads=1)
+        return [self._ids[position] for position in found.concepts.values.tolist()]
+
+    def _sequences(self, id: str) -> dict[str, Events]:
+        database, witness = (
+            self._mined.database,
+            self._orders.lattice.witnesses[[self._positions[id]]],
+        )
+        positions = self._mined.patterns.sequences(witness).values.tolist()
+        return {database.cases[position]: database[position] for position in positions}

@@ -1,0 +1,251 @@
+"""The repository: the verbs of the command line, for Python."""
+
+from collections.abc import Iterator
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, Literal, Self, Unpack
+
+from patterngraph.concepts import Concepts
+from patterngraph.errors import ConflictError, InputError, NotFoundError
+from patterngraph.job import MAX_PATTERNS, Job, Kind, SupportLike
+from patterngraph.progress import counted, note
+from patterngraph.readers.options import Reading, ReadOptions
+from patterngraph.readers.paths import looks_like_file, name_of, names_dataset
+from patterngraph.sequences.notation import SequenceLike
+from patterngraph.store import catalog, queries, schema
+from patterngraph.store.address import Address
+from patterngraph.store.changes import Change, changing
+from patterngraph.store.connection import Connection
+from patterngraph.stored import StoredRun
+from patterngraph.tables import Row, Table
+
+if TYPE_CHECKING:
+    from patterngraph.readers.source import Source
+    from patterngraph.sequences.database import Database
+    from patterngraph.store.datasets import Content
+
+
+class Repository:
+    """Datasets and runs in one Neo4j database. It connects when it is first used.
+
+    Without a `uri` it takes the server that NEO4J_URI names, or else starts the local one.
+    """
+
+    def __init__(
+        self,
+        uri: str | None = None,
+        *,
+        username: str = "neo4j",
+        password: str | None = None,
+        database: str | None = None,
+    ) -> None:
+        self._address = (
+            Address(uri, username, password, database) if uri else Address.from_environment()
+        )
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        if connection := vars(self).pop("_connection", None):
+            connection.close()
+
+    @cached_property
+    def _connection(self) -> Connection:
+        if self._address is None:
+            from patterngraph.store.local import LocalServer
+
+            self._address = LocalServer().start()
+        connection = Connection(self._address)
+        try:
+            schema.is_stamped(connection)
+        except BaseException:
+            connection.close()
+            raise
+        return connection
+
+    def ingest(
+        self,
+        source: "Source",
+        name: str | None = None,
+        *,
+        replace: bool = False,
+        **reading: Unpack[Reading],
+    ) -> Row:
+        """Store sequences as a dataset, and return its row of `datasets()`.
+
+        Storing the same sequences again changes nothing. Others under a taken name need `replace`.
+        """
+        name = _dataset_name(source, name)
+        content = _read(source, reading)
+        self._admit(name, content, replace)
+        with changing(self._connection) as change:
+            self._store(change, name, content, replace)
+        return next(row for row in self.datasets() if row["name"] == name)
+
+    def mine(
+        self,
+        source: "Source",
+        min_support: SupportLike | None = None,
+        *,
+        run: str | None = None,
+        kind: Kind = "orders",
+        name: str | None = None,
+        replace: bool = False,
+        max_patterns: int = MAX_PATTERNS,
+        threads: int | None = None,
+        **reading: Unpack[Reading],
+    ) -> StoredRun:
+        """Mine a stored dataset, or ingest and mine anything else, and store the run.
+
+        The run takes the place of any with its name. Nothing is stored unless all of it is.
+        """
+        job = Job.of(min_support, kind, max_patterns, threads)
+        if run is not None:
+            catalog.check_name(run, "run")
+        if names_dataset(source):
+            if name is not None or replace:
+                raise InputError("--name and --replace do not apply to a stored dataset.")
+            ReadOptions(**reading).refuse("a stored dataset")
+            name, content = str(source), None
+            version, database = self._load(name)
+        else:
+            name, content = _dataset_name(source, name), _read(source, reading)
+            database = content.database
+            if job.support:
+                job.support.count(len(database))
+            self._admit(name, content, replace)
+
+        from patterngraph.pipeline import run_job
+        from patterngraph.store.runs import write_run
+
+        result, run = run_job(database, job), run or job.run_name(name)
+        with changing(self._connection) as change:
+            if content is not None:
+                version = self._store(change, name, content, replace)
+            elif self._dataset(name)["version"]["uid"] != version:
+                raise ConflictError(f"Dataset {name!r} was replaced while it was being mined.")
+            write_run(change, run, result, version)
+        note(f"Stored {result} as run {run!r}.")
+        return self.run(run)
+
+    def run(self, name: str) -> StoredRun:
+        return StoredRun(self._connection, name)
+
+    def load(self, dataset: str) -> "Database":
+        """The sequences of a dataset's current version."""
+        return self._load(dataset)[1]
+
+    def match(self, run: str, sequence: SequenceLike, *, all: bool = False) -> Concepts:
+        """The most specific partial orders that the sequence is compatible with, or all of them."""
+        return self.run(run).match(sequence, all=all)
+
+    def query(self, name: str, /, **parameters: Any) -> Table:
+        """Run a file of `cypher/`."""
+        return Table(self.stream(name, **parameters))
+
+    def stream(self, name: str, /, **parameters: Any) -> Iterator[Row]:
+        """Like `query`, but each concept's fields are fetched only as the rows are used."""
+        query = queries.named(name)
+        bound = query.bind(parameters)
+        if "run" in bound:
+            return self.run(bound["run"]).query_rows(query, bound)
+        return iter(self._connection.read(query.text, **bound))
+
+    def datasets(self) -> Table:
+        return self.query("datasets")
+
+    def runs(self) -> Table:
+        return self.query("runs")
+
+    def drop(
+        self, name: str, what: Literal["dataset", "run"] | None = None, *, with_runs: bool = False
+    ) -> None:
+        """Delete a run or a dataset. A dataset that has runs needs `with_runs`."""
+        self._plan_drop(name, what, with_runs)
+        with changing(self._connection) as change:
+            is_dataset, runs = self._plan_drop(name, what, with_runs)
+            for run in runs:
+                catalog.retire_run(change, run)
+            if is_dataset:
+                catalog.delete_dataset(change, name)
+        also = f" and {counted(len(runs), 'run')}" if is_dataset and runs else ""
+        note(f"Dropped {'dataset' if is_dataset else 'run'} {name!r}{also}.")
+
+    def list(self) -> Table:
+        """Datasets and then runs, told apart by `type`."""
+        kinds = {"dataset": self.datasets(), "run": self.runs()}
+        return Table({"type": kind} | row for kind, rows in kinds.items() for row in rows)
+
+    def _plan_drop(
+        self, name: str, what: str | None, with_runs: bool
+    ) -> tuple[bool, tuple[str, ...]]:
+        """Whether a dataset goes, and the runs that do."""
+        if what not in (None, "dataset", "run"):
+            raise InputError(f"What to drop is 'dataset' or 'run', not {what!r}.")
+        dataset = what != "run" and catalog.find_dataset(self._connection, name)
+        run = what != "dataset" and catalog.find_run(self._connection, name)
+        if dataset and run:
+            raise ConflictError(f"{name!r} is both a dataset and a run. Add --dataset or --run.")
+        if run:
+            return False, (name,)
+        if not dataset:
+            raise NotFoundError(f"There is no {what or 'dataset or run'} {name!r}.")
+        if dataset["runs"] and not with_runs:
+            raise ConflictError(
+                f"Dataset {name!r} has runs: {', '.join(sorted(dataset['runs']))}. "
+                "Add --with-runs to drop them too."
+            )
+        return True, tuple(dataset["runs"])
+
+    def _dataset(self, name: str) -> Row:
+        from patterngraph.store.local import LocalServer
+
+        is_set_up = self._address is not None or LocalServer().password_file.exists()
+        if is_set_up and (dataset := catalog.find_dataset(self._connection, name)):
+            return dataset
+        raise NotFoundError(f"There is no file or stored dataset {name!r}.")
+
+    def _load(self, name: str) -> tuple[str, "Database"]:
+        version = self._dataset(name)["version"]
+        from patterngraph.store.datasets import load_version
+
+        return version["uid"], load_version(self._connection, version)
+
+    def _admit(self, name: str, content: "Content", replace: bool) -> Row | None:
+        """The dataset that has the name now. Raises if the content may not take its place."""
+        dataset = catalog.find_dataset(self._connection, name)
+        if dataset and dataset["version"]["digest"] != content.digest and not replace:
+            raise ConflictError(
+                f"Dataset {name!r} exists and holds other sequences. Add --replace to make these "
+                "its new version (its runs keep the old one), or choose another --name."
+            )
+        return dataset
+
+    def _store(self, change: Change, name: str, content: "Content", replace: bool) -> str:
+        """Returns the uid of the version that holds the content."""
+        from patterngraph.store.datasets import write_version
+
+        dataset = self._admit(name, content, replace)
+        if dataset and dataset["version"]["digest"] == content.digest:
+            note(f"Dataset {name!r} already holds these sequences.")
+            return str(dataset["version"]["uid"])
+        return write_version(change, name, content, dataset["uid"] if dataset else None)
+
+
+def _dataset_name(source: "Source", given: str | None) -> str:
+    name = name_of(source) if given is None else given
+    if name is None:
+        raise InputError("Sequences that do not come from a file need a dataset name.")
+    if looks_like_file(name):
+        raise InputError(f"{name!r} would be taken for a file. Choose another --name.")
+    return catalog.check_name(name, "dataset")
+
+
+def _read(source: "Source", reading: Reading) -> "Content":
+    from patterngraph.readers.source import read
+    from patterngraph.store.datasets import Content
+
+    return Content(read(source, ReadOptions(**reading)))

@@ -1,0 +1,93 @@
+"""A run that lives in Neo4j. It is read through the files of `cypher/`."""
+
+from collections.abc import Iterator
+from itertools import islice
+from typing import TYPE_CHECKING, Any
+
+from patterngraph.concepts import PAGE, Pattern, Relation, Run
+from patterngraph.errors import ConflictError
+from patterngraph.sequences.notation import Events
+from patterngraph.store.catalog import require_run
+from patterngraph.store.connection import Connection, is_graph
+from patterngraph.store.queries import Query, named
+from patterngraph.tables import Row
+
+if TYPE_CHECKING:
+    from patterngraph.result import Result
+
+
+class StoredRun(Run):
+    """It goes by its name, so after the run is mined again it shows the new one."""
+
+    def __init__(self, connection: Connection, name: str) -> None:
+        self._connection, self.name, self._facts = connection, name, Row()
+        self._is_unchanged()
+
+    def _is_unchanged(self) -> bool:
+        """Look the run up again, and tell whether it is the same one as before."""
+        before, facts = self._facts, require_run(self._connection, self.name)
+        self._facts, self.kind, self.min_support = facts, facts["kind"], facts["min_support"]
+        self.n_patterns, self.n_concepts = facts["patterns"], facts["concepts"]
+        self.n_sequences, self.dataset = facts["version"]["sequences"], str(facts["dataset"])
+        return bool(before.get("uid") == facts["uid"])
+
+    def _read(self, name: str, **parameters: Any) -> list[Row]:
+        """A query can see a replaced run being cleared away, so such an answer is dropped."""
+        query = named(name)
+        bound = query.bind({"run": self.name, **parameters})
+        while True:
+            rows = self._connection.read(query.text, **bound)
+            if self._is_unchanged():
+                return rows
+
+    def _ids(self, name: str, **parameters: Any) -> list[str]:
+        return [row["id"] for row in self._read(name, **parameters)]
+
+    def query_rows(self, query: Query, parameters: Row) -> Iterator[Row]:
+        """A query's rows as plain values. Where they draw a concept, they get all its fields."""
+        if query.name != "patterns":
+            self._require_orders()
+        rows = self._read(query.name, **parameters)
+        if not rows:
+            self._rows([parameters[name] for name in ("id", "other") if name in parameters])
+        remaining = iter(rows)
+        while page := list(islice(remaining, PAGE)):
+            if any(map(is_graph, page[0].values())):
+                fields = self._rows([row["id"] for row in page])
+                plain = ({k: v for k, v in row.items() if not is_graph(v)} for row in page)
+                page = [row | more for row, more in zip(plain, fields, strict=True)]
+            yield from page
+
+    def patterns(self) -> Iterator[Pattern]:
+        self._is_unchanged()
+        for row in self._connection.stream(named("patterns").text, run=self.name):
+            yield Pattern(row["id"], row["support"], tuple(map(tuple, row["pattern"])))
+        if not self._is_unchanged():
+            raise ConflictError(f"Run {self.name!r} was replaced while it was being read.")
+
+    def _result(self) -> "Result":
+        raise NotImplementedError
+
+    def _all(self) -> list[str]:
+        return self._ids("in_range")
+
+    def _summary(self) -> list[str]:
+        self._is_unchanged()
+        return list(self._facts["summary"])
+
+    def _rows(self, ids: list[str]) -> list[Row]:
+        rows = {row["id"]: row for row in self._read("concepts", ids=list(dict.fromkeys(ids)))}
+        if unknown := [id for id in ids if id not in rows]:
+            raise self._no_concept(unknown[0])
+        return [rows[id] for id in ids]
+
+    def _related(self, id: str, relation: Relation) -> list[str]:
+        return self._ids(relation, id=id)
+
+    def _compatible(self, events: Events, most_specific: bool) -> list[str]:
+        return self._ids("compatible", sequences=[events], most_specific=most_specific)
+
+    def _sequences(self, id: str) -> dict[str, Events]:
+        return {
+            row["id"]: tuple(map(tuple, row["events"])) for row in self._read("sequences", id=id)
+        }
