@@ -1,0 +1,1 @@
+"""Benchmarks. docs/performance.md says how to run each, and holds their figures."""

@@ -1,0 +1,122 @@
+"""A real Neo4j for the tests. Nothing here can reach the user's own server or home."""
+
+import os
+import secrets
+import subprocess
+import sys
+
+import neo4j
+import pytest
+
+from patterngraph import Repository
+from patterngraph.store.address import Address
+from patterngraph.store.local import LocalServer
+from patterngraph.store.settings import HOST, QUIET, browser_policy
+
+IMAGE = "neo4j:5.26.30-community"
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _isolated(tmp_path_factory):
+    with pytest.MonkeyPatch.context() as patch:
+        for name in [name for name in os.environ if name.startswith("NEO4J_")]:
+            patch.delenv(name)
+        patch.setenv("PATTERNGRAPH_HOME", str(tmp_path_factory.mktemp("unused-home")))
+        yield
+        assert not LocalServer().stop(), "a test started a server by accident"
+
+
+def _docker_answers():
+    import docker
+
+    try:
+        return docker.from_env(timeout=5).ping()
+    except (docker.errors.DockerException, OSError):
+        return False
+
+
+def _container():
+    from testcontainers.core.config import testcontainers_config
+    from testcontainers.core.container import DockerContainer
+    from testcontainers.core.wait_strategies import LogMessageWaitStrategy
+
+    testcontainers_config.ryuk_disabled = True  # its reaper would publish a port on all addresses
+    password = secrets.token_hex(16)
+    container = DockerContainer(IMAGE).with_env("NEO4J_AUTH", f"neo4j/{password}")
+    for name, value in (QUIET | browser_policy(7687)).items():
+        container.with_env("NEO4J_" + name.replace("_", "__").replace(".", "_"), value)
+    container.ports[7687] = (HOST, None)
+    with container.waiting_for(LogMessageWaitStrategy("Started.")):
+        yield Address(f"bolt://{HOST}:{container.get_exposed_port(7687)}", "neo4j", password)
+
+
+@pytest.fixture(scope="session")
+def local_server(tmp_path_factory):
+    server = LocalServer(tmp_path_factory.mktemp("home"))
+    server.start()
+    yield server
+    server.stop()
+
+
+@pytest.fixture(scope="session")
+def address(request):
+    if named := Address.from_environment("PATTERNGRAPH_TEST_NEO4J"):
+        yield named
+    elif _docker_answers():
+        yield from _container()
+    else:
+        yield request.getfixturevalue("local_server").address
+
+
+@pytest.fixture(scope="session")
+def cypher(address):
+    """Runs Cypher with the bare driver, as another program would."""
+    auth = (address.username, address.password)
+    quiet = {"telemetry_disabled": True, "notifications_min_severity": "OFF"}
+    with neo4j.GraphDatabase.driver(address.uri, auth=auth, **quiet) as driver:
+
+        def run(statement, /, **parameters):
+            return driver.execute_query(statement, parameters, database_=address.database).records
+
+        if run("MATCH (node) RETURN node LIMIT 1"):
+            pytest.exit("The database named for the tests must be empty: they clear it.", 2)
+        yield run
+
+
+@pytest.fixture
+def repository(address, cypher):
+    """An empty repository."""
+    login = {"username": address.username, "password": address.password}
+    with Repository(address.uri, database=address.database, **login) as repository:
+        yield repository
+    while cypher("MATCH (node) WITH node LIMIT 20000 DETACH DELETE node RETURN count(*)")[0][0]:
+        pass
+
+
+@pytest.fixture
+def environment(address, repository):
+    """The environment of a command that uses the empty repository."""
+    names = ("URI", "USERNAME", "PASSWORD", "DATABASE")
+    values = (address.uri, address.username, address.password, address.database)
+    return os.environ | {f"NEO4J_{n}": v for n, v in zip(names, values, strict=True) if v}
+
+
+def command(*arguments):
+    return [sys.executable, "-m", "patterngraph", *map(str, arguments)]
+
+
+def run_command(*arguments, env=None, fails=False, cwd=None):
+    done = subprocess.run(
+        command(*arguments), env=env, cwd=cwd, capture_output=True, encoding="utf-8"
+    )
+    assert "Traceback" not in done.stderr
+    assert (done.returncode != 0) == fails, done.stderr
+    return done
+
+
+@pytest.fixture
+def cli(environment):
+    def run(*arguments, fails=False, cwd=None, **variables):
+        return run_command(*arguments, env=environment | variables, fails=fails, cwd=cwd)
+
+    return run

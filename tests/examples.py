@@ -1,0 +1,53 @@
+"""Inputs for the tests: seeded random ones, and the public data sets where they are at hand."""
+
+import csv
+import os
+import random
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).parents[1]
+ORDERS = ROOT / "examples" / "orders.csv"
+DATA = Path(os.environ.get("PATTERNGRAPH_TEST_DATA", ROOT.parent / "shared" / "data"))
+needs_data = pytest.mark.skipif(not DATA.is_dir(), reason="PATTERNGRAPH_TEST_DATA names no folder")
+
+# Names that are markup, Cypher, formulas, quotes, terminal codes and other scripts.
+AWKWARD = [
+    "<img src=x onerror=alert(1)>",
+    "</script><b>&amp;",
+    "'}) DETACH DELETE n //",
+    '=1+1 "quoted" \\N (a, b)',
+    "\x1b[31mred\nline",
+    "注文 заказ طلب 🙂",
+]
+
+
+def expected(table):
+    """The rows of a table of right answers that comes with the data."""
+    if not DATA.is_dir():
+        return [pytest.param(None, marks=needs_data)]
+    with (DATA / table).open() as file:
+        return list(csv.DictReader(file, delimiter="\t"))
+
+
+def random_sequence(chance, items, longest, widest=1):
+    events, size = [], chance.randint(1, longest)
+    while size > 0:
+        events.append(tuple(sorted(set(chance.choices(items, k=chance.randint(1, widest))))))
+        size -= len(events[-1])
+    return tuple(events)
+
+
+def random_case(seed):
+    """A small database and a support. It may have itemsets, repeats, duplicates and empty rows."""
+    chance = random.Random(seed)
+    items, widest = "abcde"[: chance.randint(2, 5)], chance.choice([1, 1, 2, 3])
+    database = [random_sequence(chance, items, 8, widest) for _ in range(chance.randint(1, 7))]
+    database += chance.choices([*database, ()], k=chance.randint(0, 2))
+    chance.shuffle(database)
+    return database, chance.randint(1, min(3, len(database)))
+
+
+def extent_of(concept):
+    return frozenset(map(int, concept.sequences()))

@@ -1,0 +1,114 @@
+import hashlib
+import random
+
+import numpy as np
+import pytest
+
+import patterngraph
+from patterngraph.mining import closed
+from patterngraph.mining.choose import choose_support
+from tests import reference
+from tests.examples import DATA, expected, random_case, random_sequence
+from tests.reference import parse
+
+
+def mined(database, min_support, **options):
+    run = patterngraph.mine(database, min_support, kind="closed", **options)
+    found = {pattern.events: pattern.support for pattern in run.patterns()}
+    assert len(found) == run.n_patterns
+    return found
+
+
+def by_definition(database, min_support):
+    return {p: len(extent) for p, extent in reference.closed(database, min_support).items()}
+
+
+def test_random_databases_give_the_closed_sequences_of_the_definition():
+    for seed in range(1500):
+        database, min_support = random_case(seed)
+        assert mined(database, min_support) == by_definition(database, min_support), seed
+
+
+def test_events_far_apart_in_long_sequences():
+    """Padding, frequent only thanks to sequences of its own, pushes events over block borders."""
+    for seed in range(300):
+        (database, _), chance = random_case(seed), random.Random(seed)
+        padded = [
+            [
+                e
+                for event in sequence
+                for e in [(f"x{n}",)] * chance.choice([0, 1, 31, 63, 70]) + [event]
+            ]
+            for n, sequence in enumerate(database)
+        ]
+        padded += [[(f"x{n}",)] for n in range(len(database))]
+        if len(database) > 1:
+            found = {p: s for p, s in mined(padded, 2).items() if p[0][0][0] != "x"}
+            assert found == by_definition(database, 2), seed
+
+
+def test_sharing_the_work_after_every_node_changes_nothing(monkeypatch):
+    monkeypatch.setattr(closed, "SLICE", 1)
+    for seed in range(150):
+        database, min_support = random_case(seed)
+        steps = patterngraph.read(database).steps
+        alone, shared = (closed.mine_closed(steps, min_support, threads=n) for n in (1, 4))
+        assert shared.steps.lists() == alone.steps.lists() == sorted(alone.steps.lists()), seed
+        assert shared.supports.tolist() == alone.supports.tolist()
+
+
+@pytest.mark.parametrize(
+    ("database", "answer"),
+    [
+        ("xaby, ab, zab", {"ab": 3}),
+        ("(pq)r, (pq)r", {"(pq)r": 2}),
+        ("k, k, j", {"k": 2}),
+        ("acdefghijklmb, anopqrstuvwxb", {"ab": 2}),
+        (f"{'a' * 1500}, {'a' * 1500}", {"a" * 1500: 2}),
+    ],
+    ids=lambda value: str(value)[:20],
+)
+def test_cases_that_other_miners_get_wrong(database, answer):
+    assert mined(parse(database), 2) == {parse(text)[0]: count for text, count in answer.items()}
+
+
+@pytest.mark.parametrize("size", [40, 600])
+def test_copies_of_many_different_items_have_one_closed_sequence(size):
+    items = tuple(str(number) for number in range(size))
+    for sequence in (tuple((item,) for item in items), (items,)):
+        assert mined([sequence, sequence], 2) == {sequence: 2}
+
+
+def test_the_chosen_support_is_the_lowest_within_the_target():
+    for seed in range(150):
+        chance = random.Random(seed)
+        database = [random_sequence(chance, "abc", 7) for _ in range(chance.randint(1, 25))]
+        supports = np.array(list(by_definition(database, 1).values()))
+        target = chance.randint(1, 12)
+        fitting = [s for s in range(1, len(database) + 1) if (supports >= s).sum() <= target]
+        chosen = choose_support(patterngraph.read(database).steps, target)
+        assert chosen == min(fitting, default=len(database)), seed
+
+
+def test_a_search_past_its_budget_is_refused_and_not_cut_short():
+    database = parse("CBCAC, CBACCCA, ACACCAAA, CAC")
+    assert len(mined(database, 1, max_patterns=11)) == 11
+    with pytest.raises(patterngraph.BudgetError, match="more than 10 closed"):
+        mined(database, 1, max_patterns=10)
+
+
+@pytest.mark.parametrize(
+    "row",
+    [
+        r
+        for r in expected("expected-patterns.tsv")
+        if not isinstance(r, dict) or r["kind"] == "closed"
+    ],
+    ids=lambda row: row and f"{row['file']}-{row['min_support']}",
+)
+def test_public_data(row, tmp_path):
+    run = patterngraph.mine(DATA / row["file"], row["min_support"], kind="closed")
+    run.export(tmp_path / "out.spmf")
+    lines = sorted((tmp_path / "out.spmf").read_bytes().splitlines(keepends=True))
+    assert len(lines) == int(row["count"])
+    assert hashlib.sha256(b"".join(lines)).hexdigest()[:16] == row["digest"]

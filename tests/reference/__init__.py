@@ -1,0 +1,132 @@
+"""The definitions, by brute force. Nothing here imports patterngraph.
+
+A sequence or pattern is a tuple of sorted tuples of names.
+"""
+
+from functools import cache
+from itertools import combinations, product
+
+
+def parse(text):
+    """`(ab)c, d` is two sequences of one-letter items."""
+    sequences = []
+    for word in text.replace(" ", "").split(","):
+        events, rest = [], word
+        while rest:
+            end = rest.index(")") + 1 if rest[0] == "(" else 1
+            events.append(tuple(sorted(set(rest[:end].strip("()")))))
+            rest = rest[end:]
+        sequences.append(tuple(events))
+    return sequences
+
+
+def contains(sequence, pattern):
+    events = iter(sequence)
+    return all(any(set(itemset) <= set(event) for event in events) for itemset in pattern)
+
+
+@cache
+def subpatterns(sequence):
+    choices = [
+        [part for size in range(len(event) + 1) for part in combinations(event, size)]
+        for event in sequence
+    ]
+    return {tuple(filter(None, picked)) for picked in product(*choices)} - {()}
+
+
+def extent(database, patterns):
+    return frozenset(
+        number
+        for number, sequence in enumerate(database)
+        if all(contains(sequence, pattern) for pattern in patterns)
+    )
+
+
+def maximal(patterns):
+    return {p for p in patterns if not any(p != q and contains(q, p) for q in patterns)}
+
+
+def closed(database, min_support):
+    """Each closed sequence with its extent."""
+    holders = {}
+    for number, sequence in enumerate(database):
+        for pattern in subpatterns(sequence):
+            holders.setdefault(pattern, set()).add(number)
+    groups = {}
+    for pattern, numbers in holders.items():
+        if len(numbers) >= min_support:
+            groups.setdefault(frozenset(numbers), []).append(pattern)
+    return {pattern: numbers for numbers, group in groups.items() for pattern in maximal(group)}
+
+
+def intent(database, numbers):
+    return maximal(set.intersection(*(set(subpatterns(database[n])) for n in numbers)))
+
+
+def valid_pairs(database, min_support):
+    """The intent of each extent."""
+    extents = set(closed(database, min_support).values())
+    return {numbers: intent(database, numbers) for numbers in extents}
+
+
+def immediate_predecessors(numbers, extents):
+    above = [other for other in extents if other > numbers]
+    return {other for other in above if not any(other > between for between in above)}
+
+
+def vertex_paths(n_vertices, edges):
+    """All source-to-sink paths, or None if there is a cycle."""
+    paths = []
+    growing = [(v,) for v in range(n_vertices) if all(target != v for _, target in edges)]
+    while growing:
+        path = growing.pop()
+        targets = [target for source, target in edges if source == path[-1]]
+        if any(target in path for target in targets):
+            return None
+        growing += [(*path, target) for target in targets]
+        paths += [] if targets else [path]
+    return paths
+
+
+def label_paths(vertices, edges):
+    return [tuple(vertices[v] for v in path) for path in vertex_paths(len(vertices), edges)]
+
+
+def is_compatible(sequence, vertices, edges):
+    return all(contains(sequence, path) for path in label_paths(vertices, edges))
+
+
+def _stays_inside(patterns, vertices, edges, unused=None):
+    paths = vertex_paths(len(vertices), edges)
+    if paths is None or {v for path in paths for v in path} != set(range(len(vertices))):
+        return False
+    spelled = {tuple(vertices[v] for v in path) for path in paths if path != (unused,)}
+    return all(any(contains(pattern, path) for pattern in patterns) for path in spelled)
+
+
+def broken_rule(patterns, vertices, edges):
+    """The first rule for a closed partial order that the graph breaks, or None."""
+    if not _stays_inside(patterns, vertices, edges):
+        return "a path is in no pattern"
+    paths = vertex_paths(len(vertices), edges)
+    own = [path for path in paths if tuple(vertices[v] for v in path) in patterns]
+    if {tuple(vertices[v] for v in path) for path in own} != set(patterns):
+        return "a pattern is no path"
+    on_patterns = {(path[i], path[i + 1]) for path in own for i in range(len(path) - 1)}
+    if {v for path in own for v in path} != set(range(len(vertices))):
+        return "a vertex is on no pattern"
+    if sorted(on_patterns) != sorted(edges):
+        return "an edge is on no pattern, or is there twice"
+    if any(
+        (path[i], later) in edges
+        for path in paths
+        for i in range(len(path))
+        for later in path[i + 2 :]
+    ):
+        return "an edge is implied by others"
+    for kept, gone in combinations(range(len(vertices)), 2):
+        if vertices[kept] == vertices[gone]:
+            merged = {tuple(kept if v == gone else v for v in edge) for edge in edges}
+            if _stays_inside(patterns, vertices, merged, unused=gone):
+                return "two vertices can be merged"
+    return None

@@ -1,0 +1,177 @@
+import signal
+import subprocess
+import time
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+
+import patterngraph
+from patterngraph import ConflictError, InputError, NotFoundError, Repository, ServerError
+from patterngraph.store import datasets, runs
+from tests.conftest import command
+from tests.examples import AWKWARD, ORDERS, random_case
+from tests.reference import parse
+
+FIGURE = parse("CBCAC, CBACCCA, ACACCAAA, CAC")
+
+
+@pytest.fixture
+def census(cypher):
+    def count():
+        nodes = "MATCH (n) WHERE NOT n:Repository UNWIND labels(n) AS kind RETURN kind, count(*)"
+        links = "MATCH ()-[r]->() RETURN type(r), count(*)"
+        return dict(map(tuple, cypher(nodes) + cypher(links)))
+
+    return count
+
+
+def test_a_stored_run_is_the_mined_one(repository, monkeypatch):
+    monkeypatch.setattr(runs, "BATCH", 10)
+    monkeypatch.setattr(datasets, "BATCH", 10)
+    name = dict(zip("abcde", AWKWARD[:5], strict=True))
+    for seed in range(12):
+        database, min_support = random_case(seed)
+        database = [[[name[item] for item in event] for event in each] for each in database]
+        stored = repository.mine(database, min_support, name=f"'{seed}", run=AWKWARD[2])
+        mined = patterngraph.mine(database, min_support)
+        assert list(stored.concepts()) == list(mined.concepts())
+        assert list(stored.patterns()) == list(mined.patterns())
+        assert list(stored.summary()) == list(mined.summary())
+        assert list(repository.load(f"'{seed}")) == list(patterngraph.read(database))
+
+
+def test_the_graph_has_the_documented_shape(repository, census, cypher):
+    repository.mine(FIGURE, 1, name="figure")
+    assert {
+        "Dataset": 1,
+        "Run": 1,
+        "Sequence": 4,
+        "Item": 3,
+        "Pattern": 11,
+        "ClosedSequence": 11,
+        "Concept": 7,
+        "ValidPair": 7,
+        "PartialOrder": 7,
+        "Vertex": 41,
+        "HAS_VERTEX": 41,
+        "PRECEDES": 36,
+        "HAS_PATTERN": 12,
+        "HAS_PREDECESSOR": 7,
+    }.items() <= census().items()
+    assert not cypher("MATCH (n) WHERE NOT n:PatternGraph OR n.name IS NULL RETURN n")
+    assert not cypher("MATCH (a)-[:HAS_PREDECESSOR]->(b) WHERE a.support >= b.support RETURN a")
+
+
+def test_a_dataset_loads_with_its_ids_and_times(repository):
+    repository.ingest(ORDERS)
+    loaded, read = repository.load("orders"), patterngraph.read(ORDERS)
+    assert (list(loaded), loaded.cases, loaded.time_unit) == (list(read), read.cases, "us")
+    assert loaded.times.tolist() == read.times.tolist()
+    assert repository.ingest(loaded, "orders")["version"] == 1
+    assert (
+        list(repository.mine("orders", 20).concepts()) == patterngraph.mine(ORDERS, 20).concepts()
+    )
+
+
+def test_mining_again_replaces_the_run_and_leaves_nothing_behind(repository, census):
+    repository.mine(FIGURE, 2, name="figure", run="r")
+    once = census()
+    repository.mine("figure", 1, run="r")
+    assert repository.run("r").n_concepts == 7
+    repository.mine(FIGURE, 2, name="figure", run="r")
+    assert census() == once
+    repository.drop("figure", with_runs=True)
+    assert census() == {}
+
+
+def test_other_jobs_get_other_runs(repository):
+    for options in ({}, {"min_support": 2}, {"min_support": "50%"}, {"kind": "closed"}, {}):
+        repository.mine(FIGURE, name="f", **options)
+    names = [row["name"] for row in repository.runs()]
+    assert names == ["f-closed-auto", "f-orders-2", "f-orders-50pct", "f-orders-auto"]
+
+
+def test_versions_share_sequences_and_last_as_long_as_their_runs(repository, census):
+    old = repository.mine({"1": "a b", "2": "a b c"}, 1, name="log", run="old")
+    with pytest.raises(ConflictError, match="--replace"):
+        repository.mine({"1": "a b", "2": "a d"}, 1, name="log", run="old")
+    assert repository.ingest({"2": "a b c", "1": "a b"}, "log")["version"] == 1
+    assert repository.ingest({"1": "a b", "2": "a d"}, "log", replace=True)["version"] == 2
+    assert [census()[kind] for kind in ("Version", "Sequence", "Item")] == [2, 3, 4]
+    assert repository.runs()[0]["out_of_date"]
+    assert old.concepts()[1].sequences() == {"2": (("a",), ("b",), ("c",))}
+    repository.drop("old")
+    assert [census()[kind] for kind in ("Version", "Sequence", "Item")] == [1, 2, 3]
+    assert list(repository.load("log")) == parse("ab, ad")
+
+
+def test_drop_asks_before_it_takes_more_than_was_named(repository):
+    repository.mine(FIGURE, name="same", run="same")
+    with pytest.raises(ConflictError, match="both"):
+        repository.drop("same")
+    with pytest.raises(ConflictError, match="--with-runs"):
+        repository.drop("same", "dataset")
+    with pytest.raises(NotFoundError):
+        repository.drop("other")
+    repository.drop("same", "run")
+    assert [row["type"] for row in repository.list()] == ["dataset"]
+
+
+@pytest.mark.parametrize("name", ["", " ", "x" * 201, "a\nb", "a/b", "log.csv"])
+def test_bad_names_are_refused(repository, name):
+    with pytest.raises(InputError):
+        repository.ingest(FIGURE, name)
+
+
+def test_other_peoples_nodes_are_left_alone(repository, cypher, census):
+    cypher(
+        "CREATE (:Dataset {name: 'f'})-[:HAS_RUN]->(:Run {name: 'r', key: 'run:r'})"
+        "-[:HAS_CONCEPT]->(:Concept), (:Item {key: 1}), (:Item {key: 1}), (:Draft), (:Version)"
+    )
+    before = census()
+    assert repository.list() == []
+    repository.mine(FIGURE, name="f", run="r")
+    repository.drop("f", with_runs=True)
+    assert census() == before
+
+
+def test_a_later_schema_is_refused_untouched(repository, cypher, census):
+    repository.ingest(FIGURE, "f")
+    assert cypher("MATCH (r:Repository) RETURN r.schema")[0][0] == 1
+    cypher("MATCH (r:Repository) SET r.schema = 2")
+    before = census()
+    repository.close()
+    with pytest.raises(ServerError, match="schema version 2"):
+        repository.drop("f")
+    assert census() == before
+
+
+def test_jobs_that_write_at_once_take_turns(repository, address, census):
+    def job(number):
+        login = {"username": address.username, "password": address.password}
+        with Repository(address.uri, database=address.database, **login) as own:
+            return own.mine(FIGURE, 1, name="f", run=f"r{number % 2}").n_concepts
+
+    with ThreadPoolExecutor(4) as pool:
+        assert list(pool.map(job, range(8))) == [7] * 8
+    assert (census()["Concept"], census()["Sequence"], len(repository.runs())) == (14, 4, 2)
+
+
+@pytest.mark.parametrize("ending", [signal.SIGKILL, signal.SIGINT])
+def test_a_job_that_dies_while_writing_shows_nothing(
+    ending, repository, environment, cypher, census, tmp_path
+):
+    old = list(repository.mine(FIGURE, 1, name="f", run="r").concepts())
+    before = census()
+    path = tmp_path / "many.spmf"
+    path.write_text("".join(f"{n} -1 {n + 1} -1 {n + 2} -1 -2\n" for n in range(20000)))
+    arguments = command("mine", path, "--min-support", 1, "--run", "r")
+    with subprocess.Popen(arguments, env=environment, stderr=subprocess.DEVNULL) as job:
+        while not cypher("MATCH (:Draft)-[:HAS_CONCEPT]->() RETURN 1 LIMIT 1"):
+            assert job.poll() is None
+            time.sleep(0.02)
+        job.send_signal(ending)
+    assert list(repository.run("r").concepts()) == old
+    assert [row["name"] for row in repository.list()] == ["f", "r"]
+    repository.ingest(FIGURE, "f")
+    assert census() == before
