@@ -1,4 +1,5 @@
-// All predecessors of a concept
+// Lattice: ancestors
+// All predecessors of a concept.
 // Every concept that is more general.
 // $run (text): the name of a run
 // $id (text): the id of a concept

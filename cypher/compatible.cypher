@@ -1,4 +1,5 @@
-// Partial orders compatible with each sequence
+// Match: each sequence
+// Partial orders compatible with each sequence.
 // A sequence is compatible with a partial order if it contains every path of it. `sequence` is its
 // place in the list, from 0.
 // $run (text): the name of a run

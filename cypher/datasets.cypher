@@ -1,4 +1,4 @@
-// Datasets
+// Overview: datasets
 // Each with the counts of its current version.
 MATCH (dataset:Dataset:PatternGraph)-[:CURRENT]->(version:PatternGraph)
 RETURN dataset.name AS name, version.number AS version, version.sequences AS sequences,

@@ -1,4 +1,5 @@
-// All successors of a concept
+// Lattice: descendants
+// All successors of a concept.
 // Every concept that is more specific.
 // $run (text): the name of a run
 // $id (text): the id of a concept

@@ -1,4 +1,5 @@
-// Partial orders by support, size and number of paths
+// Search: by support, size and paths
+// Partial orders by support, size and number of paths.
 // Size is the number of vertices. Bounds are inclusive, and null is no bound.
 // $run (text): the name of a run
 // $min_support (integer, default null): the least support

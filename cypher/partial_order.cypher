@@ -1,4 +1,4 @@
-// One partial order as a graph
+// Partial order as a graph
 // Its vertices, and the PRECEDES relationships between them.
 // $run (text): the name of a run
 // $id (text): the id of a concept

@@ -1,4 +1,5 @@
-// Closed sequences of a run
+// Closed sequences
+// Closed sequences of a run.
 // The most frequent first.
 // $run (text): the name of a run
 // Example: :param {run: 'orders'}

@@ -1,4 +1,4 @@
-// Immediate predecessors of a concept
+// Lattice: predecessors
 // The next more general concepts: more sequences support them.
 // $run (text): the name of a run
 // $id (text): the id of a concept

@@ -1,4 +1,4 @@
-// Runs
+// Overview: runs
 // A run is out of date once its dataset has a newer version than the one that it saw.
 MATCH (dataset:Dataset:PatternGraph)-[:HAS_RUN]->(run:PatternGraph)
 MATCH (run)-[:MINED_FROM]->(version:PatternGraph)

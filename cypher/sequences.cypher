@@ -1,4 +1,5 @@
-// Sequences that support a concept
+// Sequences of a concept
+// Sequences that support a concept.
 // They come from the version of the dataset that the run saw.
 // $run (text): the name of a run
 // $id (text): the id of a concept

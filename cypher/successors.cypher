@@ -1,4 +1,4 @@
-// Immediate successors of a concept
+// Lattice: successors
 // The next more specific concepts: fewer sequences support them.
 // $run (text): the name of a run
 // $id (text): the id of a concept

@@ -1,4 +1,5 @@
-// The most telling partial orders
+// Summary
+// The most telling partial orders.
 // Chosen in turn, each to account for the most events that the earlier ones do not.
 // $run (text): the name of a run
 // $limit (integer, default 10): how many; a run ranks at most 100

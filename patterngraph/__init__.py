@@ -14,9 +14,11 @@ from patterngraph.errors import (
 
 if TYPE_CHECKING:
     from patterngraph.api import mine, read
-    from patterngraph.concepts import Concept, Concepts, Pattern, Run
-    from patterngraph.partial_order import PartialOrder
+    from patterngraph.concepts import Concept, Concepts, Pattern
+    from patterngraph.matches import Match, Matches
+    from patterngraph.partial_order import Explanation, PartialOrder
     from patterngraph.repository import Repository
+    from patterngraph.run import Run
     from patterngraph.tables import Table
 
 __version__ = "0.1.0"
@@ -26,7 +28,10 @@ __all__ = [
     "Concept",
     "Concepts",
     "ConflictError",
+    "Explanation",
     "InputError",
+    "Match",
+    "Matches",
     "NotFoundError",
     "PartialOrder",
     "Pattern",
@@ -42,8 +47,10 @@ __all__ = [
 # Numba and the driver take a while to import, so each name waits until it is used.
 _MODULES = {
     **dict.fromkeys(("mine", "read"), "api"),
-    **dict.fromkeys(("Concept", "Concepts", "Pattern", "Run"), "concepts"),
-    "PartialOrder": "partial_order",
+    **dict.fromkeys(("Concept", "Concepts", "Pattern"), "concepts"),
+    **dict.fromkeys(("Match", "Matches"), "matches"),
+    **dict.fromkeys(("Explanation", "PartialOrder"), "partial_order"),
+    "Run": "run",
     "Repository": "repository",
     "Table": "tables",
 }

@@ -1,20 +1,18 @@
-"""Concepts and patterns as Python objects, and the interface of a run, stored or in memory."""
+"""Concepts and patterns as Python objects."""
 
-from abc import ABC, abstractmethod
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from os import PathLike
-from pathlib import Path
 from typing import TYPE_CHECKING, Literal, overload
 
-from patterngraph.errors import InputError, NotFoundError
-from patterngraph.job import SUMMARY_LIMIT
+from patterngraph.export.terminal import draw
 from patterngraph.partial_order import PartialOrder
-from patterngraph.sequences.notation import Events, SequenceLike, events_of, write
+from patterngraph.sequences.notation import Events, caption, write
 from patterngraph.tables import Row, Tabular
 
 if TYPE_CHECKING:
-    from patterngraph.result import Result
+    import networkx as nx
+
+    from patterngraph.run import Run
 
 Relation = Literal["predecessors", "successors", "ancestors", "descendants"]
 FIELDS = ("id", "support", "valid_pair", "predecessors", "patterns", "vertices", "edges")
@@ -71,11 +69,19 @@ class Concept:
         """The sequences that support it, by case id."""
         return self.run._sequences(self.id)
 
+    def delays(self) -> dict[tuple[int, int], float]:
+        """The median delay along each edge: in seconds for dates, and none for untimed data."""
+        return dict(zip(self.partial_order.edges, self.run._delays(self)[0], strict=False))
 
-def caption(patterns: Sequence[Sequence[Sequence[str]]]) -> str:
-    """One line for an intent: its longest pattern, and how many more there are."""
-    longest = max(patterns, key=lambda pattern: sum(map(len, pattern)))
-    return write(longest) + (f"  +{len(patterns) - 1} more" if len(patterns) > 1 else "")
+    def to_svg(self) -> str:
+        """A picture of its partial order, with the median delays."""
+        from patterngraph.export.svg import duration
+
+        delays, is_seconds = self.run._delays(self)
+        return self.partial_order.to_svg([duration(delay, is_seconds) for delay in delays])
+
+    def _repr_svg_(self) -> str:
+        return self.partial_order.to_svg()
 
 
 class Concepts(Sequence[Concept], Tabular):
@@ -121,73 +127,31 @@ class Concepts(Sequence[Concept], Tabular):
     def columns(self) -> Sequence[str]:
         return FIELDS
 
+    def to_networkx(self) -> "nx.DiGraph[str]":
+        """Nodes are ids, with the other fields as attributes. Edges lead to predecessors."""
+        import networkx as nx
 
-class Run(ABC):
-    """The result of one mining. Concepts always come by falling support."""
+        graph: nx.DiGraph[str] = nx.DiGraph()
+        graph.add_nodes_from((row["id"], row) for row in self.rows())
+        links = [(id, other) for id in graph for other in graph.nodes[id]["predecessors"]]
+        graph.add_edges_from(link for link in links if link[1] in graph)
+        return graph
 
-    name: str
-    kind: str
-    min_support: int
-    n_sequences: int
-    n_patterns: int
-    n_concepts: int
+    def to_text(self) -> str:
+        """This piece of the lattice for a terminal, with the more general concepts above."""
+        labels, edges = self._piece()
+        return draw(["  ".join(label) for label in labels], edges)
 
-    def __repr__(self) -> str:
-        counts = f"{self.n_concepts:,} concepts, {self.n_patterns:,} closed sequences"
-        return f"<{type(self).__name__} {self.name!r}: {counts} at support {self.min_support:,}>"
+    def to_svg(self) -> str:
+        """This piece of the lattice as a picture, with the more general concepts above."""
+        from patterngraph.export.svg import picture
 
-    @abstractmethod
-    def patterns(self) -> Iterator[Pattern]:
-        """The closed sequences, the most frequent first."""
+        return picture(*self._piece(), coloured=False)
 
-    def concepts(self) -> Concepts:
-        self._require_orders()
-        return Concepts(self, self._all())
-
-    def concept(self, id: str) -> Concept:
-        self._require_orders()
-        return Concepts(self, [id])[0]
-
-    def summary(self, count: int = 10) -> Concepts:
-        """Up to 100 concepts that together describe the data, the most telling first."""
-        self._require_orders()
-        if not 0 <= count <= SUMMARY_LIMIT:
-            raise InputError(f"A summary has at most {SUMMARY_LIMIT} partial orders, not {count}.")
-        return Concepts(self, self._summary()[:count])
-
-    def match(self, sequence: SequenceLike, *, all: bool = False) -> Concepts:
-        """The most specific partial orders that the sequence is compatible with, or all of them."""
-        self._require_orders()
-        return Concepts(self, self._compatible(events_of(sequence), not all))
-
-    def export(self, path: str | PathLike[str], *, with_sequences: bool | None = None) -> None:
-        """Write the run to a file in the format that its extension names."""
-        from patterngraph.export.files import format_of, write_result
-
-        format_of(Path(path))
-        write_result(self._result(), Path(path), with_sequences)
-
-    def _require_orders(self) -> None:
-        if self.kind != "orders":
-            raise InputError(
-                f"Run {self.name!r} has only {self.kind} sequences. "
-                "Mine with --kind orders to get concepts and partial orders."
-            )
-
-    def _no_concept(self, id: str) -> NotFoundError:
-        return NotFoundError(f"Run {self.name!r} has no concept {id!r}.")
-
-    @abstractmethod
-    def _result(self) -> "Result": ...
-    @abstractmethod
-    def _all(self) -> list[str]: ...
-    @abstractmethod
-    def _summary(self) -> list[str]: ...
-    @abstractmethod
-    def _rows(self, ids: list[str]) -> list[Row]: ...
-    @abstractmethod
-    def _related(self, id: str, relation: Relation) -> list[str]: ...
-    @abstractmethod
-    def _compatible(self, events: Events, most_specific: bool) -> list[str]: ...
-    @abstractmethod
-    def _sequences(self, id: str) -> dict[str, Events]: ...
+    def _piece(self) -> tuple[list[tuple[str, str]], list[tuple[int, int]]]:
+        concepts = sorted({each.id: each for each in self}.values(), key=lambda c: -c.support)
+        place = {concept.id: number for number, concept in enumerate(concepts)}
+        width = len(str(concepts[0].support)) if concepts else 0
+        labels = [(f"{c.id}  support {c.support:>{width}}", caption(c.patterns)) for c in concepts]
+        links = ((other, concept.id) for concept in concepts for other in concept.predecessor_ids)
+        return labels, [(place[above], place[below]) for above, below in links if above in place]

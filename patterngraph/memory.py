@@ -5,11 +5,13 @@ from functools import cached_property
 
 import numpy as np
 
-from patterngraph.concepts import Pattern, Relation, Run
-from patterngraph.orders.matching import match
+from patterngraph.concepts import Pattern, Relation
+from patterngraph.export.records import Records
+from patterngraph.orders.landing import Lander
+from patterngraph.orders.matching import Matcher
 from patterngraph.ragged import Ragged
 from patterngraph.result import OrdersResult, Result
-from patterngraph.sequences.containment import Scanner
+from patterngraph.run import Run
 from patterngraph.sequences.database import Database
 from patterngraph.sequences.notation import Events
 from patterngraph.sequences.steps import spell
@@ -34,8 +36,7 @@ class MinedRun(Run):
 
     @property
     def _orders(self) -> OrdersResult:
-        assert isinstance(self._mined, OrdersResult)
-        return self._mined
+        return self._mined.with_orders()
 
     @cached_property
     def _ids(self) -> list[str]:
@@ -51,8 +52,25 @@ class MinedRun(Run):
         return Ragged.grouped(predecessors.values, predecessors.owners, self.n_concepts)
 
     @cached_property
-    def _scanner(self) -> Scanner:
-        return Scanner(self._mined.patterns.steps)
+    def _records(self) -> Records:
+        return Records(self._mined, with_sequences=False)
+
+    @cached_property
+    def _profile(self) -> Matcher:
+        result = self._orders
+        return Matcher(
+            result.database.names, result.patterns.steps, result.lattice, self.n_sequences
+        )
+
+    @cached_property
+    def _timed(self) -> Lander | None:
+        return None if self._mined.database.times is None else Lander(self._mined.database)
+
+    def _matcher(self) -> tuple[Matcher, list[str]]:
+        return self._profile, self._ids
+
+    def _lander(self) -> Lander | None:
+        return self._timed
 
     def _all(self) -> list[str]:
         return self._ids
@@ -63,24 +81,7 @@ class MinedRun(Run):
     def _rows(self, ids: list[str]) -> list[Row]:
         if unknown := [id for id in ids if id not in self._positions]:
             raise self._no_concept(unknown[0])
-        return [self._row(self._positions[id]) for id in ids]
-
-    def _row(self, position: int) -> Row:
-        result, names = self._orders, self._orders.database.names
-        lattice, orders = result.lattice, result.orders
-
-        def spelled(rows: Ragged, chosen: Ragged) -> list[list[list[str]]]:
-            return [list(map(list, spell(rows.row(n), names))) for n in chosen.row(position)]
-
-        return {
-            "id": self._ids[position],
-            "support": int(lattice.supports[position]),
-            "valid_pair": True,
-            "predecessors": [self._ids[other] for other in lattice.predecessors.row(position)],
-            "patterns": spelled(result.patterns.steps, lattice.intents),
-            "vertices": [events[0] for events in spelled(orders.itemsets, orders.vertices)],
-            "edges": [list(divmod(edge, 1 << 32)) for edge in orders.edges.row(position).tolist()],
-        }
+        return self._records.rows(np.array([self._positions[id] for id in ids], np.int64))
 
     def _related(self, id: str, relation: Relation) -> list[str]:
         is_upward = relation in ("predecessors", "ancestors")
@@ -96,8 +97,7 @@ class MinedRun(Run):
         return [self._ids[position] for position in np.flatnonzero(reached).tolist()]
 
     def _compatible(self, events: Events, most_specific: bool) -> list[str]:
-        steps = Database.of([events]).in_codes_of(self._mined.database.names)
-        found = match(self._scanner, self._orders.lattice, steps, most_specific, threads=1)
+        found = self._profile.match(Database.of([events]), most_specific, threads=1)
         return [self._ids[position] for position in found.concepts.values.tolist()]
 
     def _sequences(self, id: str) -> dict[str, Events]:

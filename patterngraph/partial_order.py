@@ -1,9 +1,14 @@
-"""One closed partial order, as a value."""
+"""One closed partial order as a value, and how a sequence fits it."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 from patterngraph.export.terminal import draw
-from patterngraph.sequences.notation import Itemset, write
+from patterngraph.sequences.notation import Events, Itemset, SequenceLike, events_of, write
+
+if TYPE_CHECKING:
+    import networkx as nx
 
 
 @dataclass(frozen=True)
@@ -20,3 +25,90 @@ class PartialOrder:
 
     def __str__(self) -> str:
         return draw([write([itemset]) for itemset in self.vertices], self.edges)
+
+    def _repr_svg_(self) -> str:
+        return self.to_svg()
+
+    def to_svg(self, notes: Sequence[str] = ()) -> str:
+        """A picture, with a short note beside each edge if they are given."""
+        from patterngraph.export.svg import picture
+
+        return picture(self.vertices, self.edges, notes)
+
+    def to_networkx(self) -> "nx.DiGraph[int]":
+        """Nodes are places in `vertices`, with the attributes `items` and `label`."""
+        import networkx as nx
+
+        graph: nx.DiGraph[int] = nx.DiGraph()
+        for vertex, items in enumerate(self.vertices):
+            graph.add_node(vertex, items=items, label=write([items]))
+        graph.add_edges_from(self.edges)
+        return graph
+
+    def explain(self, sequence: SequenceLike) -> "Explanation":
+        """Where each vertex lands in the sequence, or the first constraint that it breaks.
+
+        >>> PartialOrder((("a",), ("b",)), ((0, 1),)).explain("b a").reason
+        'a → b is broken: no b comes after event 2.'
+        """
+        import numpy as np
+
+        from patterngraph.orders.landing import Lander
+        from patterngraph.sequences.database import Database
+
+        events = events_of(sequence)
+        landings = Lander(Database.of([events])).land(self.vertices, self.edges, np.arange(1))[0]
+        return Explanation(self, events, tuple(at if at >= 0 else None for at in landings.tolist()))
+
+
+@dataclass(frozen=True)
+class Explanation:
+    """`landings` has the event of each vertex, from 0, and None from the first that has none.
+
+    Text for people counts events from 1.
+    """
+
+    order: PartialOrder
+    events: Events
+    landings: tuple[int | None, ...]
+
+    @property
+    def compatible(self) -> bool:
+        return self.failed_vertex is None
+
+    @property
+    def failed_vertex(self) -> int | None:
+        return self.landings.index(None) if None in self.landings else None
+
+    @property
+    def broken_edge(self) -> tuple[int, int] | None:
+        """The edge that the failed vertex cannot keep. None also if no event has its items."""
+        vertex = self.failed_vertex
+        if vertex is None or not any(map(set(self.order.vertices[vertex]).issubset, self.events)):
+            return None
+        incoming = (edge for edge in self.order.edges if edge[1] == vertex)
+        return max(incoming, key=lambda edge: self.landings[edge[0]] or 0)
+
+    @property
+    def reason(self) -> str | None:
+        """Why the sequence is not compatible, if it is not."""
+        if self.failed_vertex is None:
+            return None
+        missing = write([self.order.vertices[self.failed_vertex]])
+        if self.broken_edge is None:
+            return f"{missing} is missing from the sequence."
+        source = self.broken_edge[0]
+        before, event = write([self.order.vertices[source]]), (self.landings[source] or 0) + 1
+        return f"{before} → {missing} is broken: no {missing} comes after event {event}."
+
+    def __str__(self) -> str:
+        marks = ["" if event is None else f"event {event + 1}" for event in self.landings]
+        if self.failed_vertex is not None:
+            marks[self.failed_vertex] = "fails"
+        width = max(map(len, marks))
+        labels = [
+            f"{mark:<{width}}  {write([items])}"
+            for mark, items in zip(marks, self.order.vertices, strict=True)
+        ]
+        verdict = "Compatible." if self.compatible else f"Not compatible. {self.reason}"
+        return f"{verdict}\n{draw(labels, self.order.edges)}"

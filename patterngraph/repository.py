@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from functools import cached_property
+from os import PathLike
 from typing import TYPE_CHECKING, Any, Literal, Self, Unpack
 
 from patterngraph.concepts import Concepts
@@ -10,6 +11,7 @@ from patterngraph.job import MAX_PATTERNS, Job, Kind, SupportLike
 from patterngraph.progress import counted, note
 from patterngraph.readers.options import Reading, ReadOptions
 from patterngraph.readers.paths import looks_like_file, name_of, names_dataset
+from patterngraph.run import REPORT_LIMIT
 from patterngraph.sequences.notation import SequenceLike
 from patterngraph.store import catalog, queries, schema
 from patterngraph.store.address import Address
@@ -141,6 +143,19 @@ class Repository:
     def match(self, run: str, sequence: SequenceLike, *, all: bool = False) -> Concepts:
         """The most specific partial orders that the sequence is compatible with, or all of them."""
         return self.run(run).match(sequence, all=all)
+
+    def summary(self, run: str, count: int = 10) -> Concepts:
+        return self.run(run).summary(count)
+
+    def export(
+        self, run: str, path: str | PathLike[str], *, with_sequences: bool | None = None
+    ) -> None:
+        self.run(run).export(path, with_sequences=with_sequences)
+
+    def report(
+        self, run: str, path: str | PathLike[str], *, max_concepts: int = REPORT_LIMIT
+    ) -> None:
+        self.run(run).report(path, max_concepts=max_concepts)
 
     def query(self, name: str, /, **parameters: Any) -> Table:
         """Run a file of `cypher/`."""

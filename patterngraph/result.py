@@ -8,7 +8,7 @@ from patterngraph.compiled import Array
 from patterngraph.job import SUMMARY_LIMIT, Job
 from patterngraph.progress import counted
 from patterngraph.sequences.database import Database
-from patterngraph.sequences.ids import hash_sequences, spell_ids
+from patterngraph.sequences.ids import hash_sequences, name_concepts, spell_ids
 from patterngraph.sequences.patterns import Patterns
 
 if TYPE_CHECKING:
@@ -25,6 +25,11 @@ class Result:
 
     def __str__(self) -> str:
         return f"{counted(len(self.patterns), 'closed sequence')} at support {self.min_support:,}"
+
+    def with_orders(self) -> "OrdersResult":
+        """This result, for a caller that has made sure of its kind."""
+        assert isinstance(self, OrdersResult)
+        return self
 
     @cached_property
     def pattern_hashes(self) -> Array:
@@ -45,13 +50,15 @@ class OrdersResult(Result):
 
     @cached_property
     def concept_ids(self) -> Array:
-        intents = self.lattice.intents
-        return spell_ids("c", intents.holding(self.pattern_hashes[intents.values]).hashes())
+        return name_concepts(self.lattice.intents, self.pattern_hashes)
 
     @cached_property
-    def summary_ids(self) -> list[str]:
+    def summary(self) -> list[int]:
         """The most telling concepts, the best first."""
         from patterngraph.lattice.summary import summarise
 
-        chosen = summarise(self.patterns, self.lattice, SUMMARY_LIMIT)
-        return list(self.concept_ids[chosen].astype(str).tolist())
+        return summarise(self.patterns, self.lattice, SUMMARY_LIMIT)
+
+    @property
+    def summary_ids(self) -> list[str]:
+        return list(self.concept_ids[self.summary].astype(str).tolist())

@@ -1,19 +1,24 @@
 """A run that lives in Neo4j. It is read through the files of `cypher/`."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from itertools import islice
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TypeVar, cast
 
-from patterngraph.concepts import PAGE, Pattern, Relation, Run
+from patterngraph.concepts import PAGE, Pattern, Relation
 from patterngraph.errors import ConflictError
+from patterngraph.run import Run
 from patterngraph.sequences.notation import Events
-from patterngraph.store.catalog import require_run
+from patterngraph.store.catalog import absent_items, require_run
 from patterngraph.store.connection import Connection, is_graph
 from patterngraph.store.queries import Query, named
 from patterngraph.tables import Row
 
 if TYPE_CHECKING:
+    from patterngraph.orders.landing import Lander
+    from patterngraph.orders.matching import Matcher
     from patterngraph.result import Result
+
+Loaded = TypeVar("Loaded")
 
 
 class StoredRun(Run):
@@ -21,6 +26,7 @@ class StoredRun(Run):
 
     def __init__(self, connection: Connection, name: str) -> None:
         self._connection, self.name, self._facts = connection, name, Row()
+        self._loaded: dict[object, tuple[str, object]] = {}
         self._is_unchanged()
 
     def _is_unchanged(self) -> bool:
@@ -45,7 +51,7 @@ class StoredRun(Run):
 
     def query_rows(self, query: Query, parameters: Row) -> Iterator[Row]:
         """A query's rows as plain values. Where they draw a concept, they get all its fields."""
-        if query.name != "patterns":
+        if query.name not in ("patterns", "pattern_sequences"):
             self._require_orders()
         rows = self._read(query.name, **parameters)
         if not rows:
@@ -58,6 +64,10 @@ class StoredRun(Run):
                 page = [row | more for row, more in zip(plain, fields, strict=True)]
             yield from page
 
+    def unknown_items(self, items: list[str]) -> list[str]:
+        """Those that no sequence of the run's data has. They match nothing, and may be typos."""
+        return absent_items(self._connection, self._facts["version"], list(dict.fromkeys(items)))
+
     def patterns(self) -> Iterator[Pattern]:
         self._is_unchanged()
         for row in self._connection.stream(named("patterns").text, run=self.name):
@@ -65,8 +75,31 @@ class StoredRun(Run):
         if not self._is_unchanged():
             raise ConflictError(f"Run {self.name!r} was replaced while it was being read.")
 
+    def _load(self, load: Callable[[Connection, Row], Loaded]) -> Loaded:
+        """What a function of `restore` makes of the run. It is kept until the run is replaced."""
+        self._is_unchanged()
+        uid = self._facts["uid"]
+        if self._loaded.get(load, ("",))[0] != uid:
+            loaded = load(self._connection, self._facts)
+            if not self._is_unchanged():
+                raise ConflictError(f"Run {self.name!r} was replaced while it was being read.")
+            self._loaded[load] = uid, loaded
+        return cast(Loaded, self._loaded[load][1])
+
     def _result(self) -> "Result":
-        raise NotImplementedError
+        from patterngraph.store import restore
+
+        return self._load(restore.result)
+
+    def _matcher(self) -> tuple["Matcher", list[str]]:
+        from patterngraph.store import restore
+
+        return self._load(restore.matcher)
+
+    def _lander(self) -> "Lander | None":
+        from patterngraph.store import restore
+
+        return self._load(restore.lander)
 
     def _all(self) -> list[str]:
         return self._ids("in_range")

@@ -1,4 +1,4 @@
-"""Commands that read the repository: list, query, match and summary."""
+"""Commands that read the repository: list and query."""
 
 from typing import Annotated, Any
 
@@ -6,10 +6,9 @@ import typer
 
 from patterngraph.cli import options
 from patterngraph.cli.connect import open_repository
-from patterngraph.cli.output import print_orders, print_rows
+from patterngraph.cli.output import print_rows
 from patterngraph.errors import InputError
-from patterngraph.progress import counted, note
-from patterngraph.sequences.notation import events_of
+from patterngraph.progress import note
 from patterngraph.store import queries
 
 app = typer.Typer()
@@ -79,38 +78,3 @@ def _parameters(query: queries.Query, pairs: list[str]) -> dict[str, Any]:
         elif given.setdefault(key, value) != value:
             raise InputError(f"The parameter {key} is given twice.")
     return given
-
-
-@app.command()
-def match(
-    run: options.RunName,
-    sequence: Annotated[str, typer.Option(metavar="TEXT", help="Such as 'A (B C) \"two words\"'.")],
-    all: Annotated[bool, typer.Option("--all", help="Not only the most specific.")] = False,
-    format: options.FormatOption = "table",
-) -> None:
-    """Find the partial orders that a sequence is compatible with.
-
-    \b
-    Example: patterngraph match orders --sequence '"Order placed" "Stock checked" Cancelled'
-    """
-    events = events_of(sequence)
-    with open_repository() as repository:
-        concepts = repository.match(run, events, all=all)
-        which = "compatible" if all else "most specific compatible"
-        note(f"{counted(len(concepts), f'{which} partial order')}.")
-        print_orders(concepts, format)
-
-
-@app.command()
-def summary(
-    run: options.RunName,
-    top: Annotated[int, typer.Option(metavar="N", help="How many, up to 100.")] = 10,
-    format: options.FormatOption = "table",
-) -> None:
-    """Draw a few partial orders that together describe the data.
-
-    \b
-    Example: patterngraph summary orders --top 3
-    """
-    with open_repository() as repository:
-        print_orders(repository.run(run).summary(top), format)

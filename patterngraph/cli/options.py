@@ -17,6 +17,8 @@ def _reading(help: str, metavar: str | None = None) -> Any:
 Format = Literal["table", "json", "csv"]
 FormatOption = Annotated[Format, typer.Option("--format", help="How to print the results.")]
 RunName = Annotated[str, typer.Argument(metavar="RUN", help="A stored run.")]
+ConceptId = Annotated[str, typer.Argument(metavar="ID", help="A concept of the run.")]
+SEQUENCE = typer.Option(metavar="TEXT", help="Such as 'A (B C) \"two words\"'.")
 DatasetName = Annotated[
     str | None, typer.Option(metavar="DATASET", help="The dataset's name. Default: the file's.")
 ]

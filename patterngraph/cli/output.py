@@ -8,9 +8,9 @@ from itertools import chain
 from typing import Any
 
 from patterngraph.cli.options import Format
-from patterngraph.concepts import FIELDS, Concepts, caption
+from patterngraph.concepts import FIELDS, Concepts
 from patterngraph.export.cells import cell
-from patterngraph.sequences.notation import visible, write
+from patterngraph.sequences.notation import caption, visible, write
 from patterngraph.tables import Row
 
 _SEQUENCE_COLUMNS = ("pattern", "events")

@@ -1,11 +1,14 @@
 """Commands for the local Neo4j."""
 
-from typing import TYPE_CHECKING
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from patterngraph.cli import options
 from patterngraph.cli.output import print_rows
+from patterngraph.errors import InputError
+from patterngraph.export.files import replacing
 from patterngraph.progress import note
 from patterngraph.sequences.notation import visible
 from patterngraph.store.address import Address
@@ -13,7 +16,7 @@ from patterngraph.store.address import Address
 if TYPE_CHECKING:
     from patterngraph.store.local import LocalServer
 
-app = typer.Typer(help="Manage the local Neo4j.", no_args_is_help=True)
+app = typer.Typer(help="Manage the local Neo4j.", no_args_is_help=True, rich_markup_mode=None)
 
 
 def _server() -> "LocalServer":
@@ -63,6 +66,50 @@ def status(format: options.FormatOption = "table") -> None:
     Example: patterngraph server status
     """
     _report(_server(), format)
+
+
+@app.command()
+def browser(
+    open: Annotated[bool, typer.Option(help="Open it in the default web browser.")] = True,
+    save: Annotated[
+        Path | None,
+        typer.Option(
+            metavar="FOLDER",
+            help="Only write the favourites and the style, to drop on "
+            "the Browser of another server.",
+        ),
+    ] = None,
+) -> None:
+    """Open Neo4j Browser, connected, with the queries as favourites.
+
+    \b
+    Example: patterngraph server browser
+    """
+    from patterngraph.store.browser import PAGE, files_to_drop
+
+    if save is not None:
+        for name, content in files_to_drop().items():
+            with replacing(save / name) as file:
+                file.write(content)
+            print(visible(str(save / name)))
+        note("Drop both on Neo4j Browser: the first adds the favourites, the second the style.")
+        return
+    if Address.from_environment():
+        raise InputError(
+            "NEO4J_URI names another server, which has its own Browser. To get the favourites and "
+            "the style for it: patterngraph server browser --save ."
+        )
+    server = _server()
+    link = server.browser_link().as_uri()
+    print(link)
+    note(
+        f"That link logs you in. Or open {server.browser_url}{PAGE} and log in as neo4j, "
+        f"with the password in {server.password_file}"
+    )
+    if open:
+        import webbrowser
+
+        webbrowser.open(link)
 
 
 @app.command()

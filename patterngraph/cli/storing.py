@@ -59,7 +59,7 @@ def mine(
     ] = "orders",
     out: Annotated[
         Path | None,
-        typer.Option(metavar="FILE", help="Write a .jsonl or .spmf file; store nothing."),
+        typer.Option(metavar="FILE", help="Write a file as export does; store nothing."),
     ] = None,
     with_sequences: options.WithSequences = None,
     name: options.DatasetName = None,
@@ -104,7 +104,7 @@ def mine(
 def _mine_to_file(
     source: str, job: Job, reading: ReadOptions, out: Path, with_sequences: bool | None
 ) -> None:
-    if format_of(out) == "spmf":  # the format has no place for more than closed sequences
+    if format_of(out, job.kind) == "spmf":  # the format has no place for more than closed sequences
         job = Job(job.support, "closed", job.max_patterns, job.threads)
     if os.path.exists(out) and os.path.exists(source) and out.samefile(source):
         raise InputError(f"{out}: --out would overwrite the input.")

@@ -3,24 +3,25 @@
 from collections import deque
 from collections.abc import Callable
 from concurrent.futures import Future
-from typing import BinaryIO
+from typing import IO
+
+import numpy as np
 
 from patterngraph.compiled import Array
+from patterngraph.export.records import CHUNK
 from patterngraph.progress import stage
 from patterngraph.ragged import Ragged, spans
 from patterngraph.threads import thread_count, workers
 
-CHUNK = 100_000  # pieces of text
-
 
 def write_lines(
-    file: BinaryIO, pieces: Array, render: Callable[[int, int], Ragged], threads: int | None
+    file: IO[bytes], pieces: Array, render: Callable[[Array], Ragged], threads: int | None
 ) -> None:
-    """Write `render(start, stop)` for all lines. `pieces` says roughly how long each one is."""
+    """Write what `render` makes of the numbers of all lines. `pieces` is their rough lengths."""
     waiting: deque[Future[Ragged]] = deque()
     with stage("Writing", len(pieces)) as advance, workers(threads) as (pool, _):
         for start, stop in spans(pieces, CHUNK):
-            waiting.append(pool.submit(render, start, stop))
+            waiting.append(pool.submit(render, np.arange(start, stop)))
             if len(waiting) > thread_count(threads):
                 file.write(waiting.popleft().result().values.data)
             advance(stop - start)

@@ -2,7 +2,7 @@
 
 import os
 import secrets
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager
 from importlib import import_module
 from pathlib import Path
@@ -13,31 +13,41 @@ from patterngraph.errors import InputError
 if TYPE_CHECKING:
     from patterngraph.result import Result
 
-# Each is a module of this package with `write(result, file, with_sequences)`.
-FORMATS = ("jsonl", "spmf")
+# The module of this package that has `write_<format>`.
+FORMATS = {"jsonl": "tabular", "csv": "tabular", "parquet": "tabular", "spmf": "spmf"}
+FORMATS |= {"graphml": "graphs", "dot": "graphs"}
 Writer = Callable[["Result", BinaryIO, bool | None], None]
 
 _drafts: set[Path] = set()
 
 
-def format_of(path: Path) -> str:
-    """The format for a path. Raises if the file cannot be written, so call it before long work."""
+def check_path(path: Path, formats: Collection[str]) -> str:
+    """The format that the path names. Call it before long work: it raises if that is in vain."""
     name = path.suffix.lower().removeprefix(".")
-    if name not in FORMATS:
-        raise InputError(f"{path}: The name must end in one of: .{', .'.join(FORMATS)}")
-    check_place(path)
-    return name
-
-
-def check_place(path: Path) -> None:
+    if name not in formats:
+        raise InputError(f"{path}: The name must end in .{' or .'.join(formats)}")
     if not os.path.isdir(path.parent):
         raise InputError(f"{path}: There is no folder {path.parent}.")
     if os.path.isdir(path):
         raise InputError(f"{path}: This is a folder.")
+    return name
+
+
+def format_of(path: Path, kind: str) -> str:
+    name = check_path(path, FORMATS)
+    if FORMATS[name] == "graphs" and kind != "orders":
+        raise InputError(f"{path}: Only a run of partial orders has a graph to write.")
+    return name
+
+
+def write_text(path: Path, text: str) -> None:
+    with replacing(path) as file:
+        file.write(text.encode())
 
 
 def write_result(result: "Result", path: Path, with_sequences: bool | None = None) -> None:
-    write: Writer = import_module(f"{__package__}.{format_of(path)}").write
+    name = format_of(path, result.job.kind)
+    write: Writer = getattr(import_module(f"{__package__}.{FORMATS[name]}"), f"write_{name}")
     with replacing(path) as file:
         write(result, file, with_sequences)
 

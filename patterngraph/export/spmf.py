@@ -6,6 +6,7 @@ from typing import BinaryIO
 
 import numpy as np
 
+from patterngraph.compiled import Array
 from patterngraph.export.chunks import write_lines
 from patterngraph.ragged import Ragged
 from patterngraph.result import Result
@@ -14,7 +15,7 @@ from patterngraph.sequences.steps import join_events, split_events
 from patterngraph.sequences.texts import beside, listed, numbers, spelled, spelling, texts
 
 
-def write(result: Result, file: BinaryIO, with_sequences: bool | None) -> None:
+def write_spmf(result: Result, file: BinaryIO, with_sequences: bool | None) -> None:
     """Items that are not numbers get numbers, and `@ITEM` lines that name them."""
     names, patterns = result.database.names, result.patterns
     if (
@@ -33,11 +34,11 @@ def write(result: Result, file: BinaryIO, with_sequences: bool | None) -> None:
     table = spelling(names, alone="{} -1", first="{}", inner="{}", last="{} -1")
     positions = texts(map(str, range(len(result.database) if with_sequences else 0)))
 
-    def render(start: int, stop: int) -> Ragged:
-        line: list[Ragged | str] = [spelled(patterns.steps.span(start, stop), table, " ")]
-        line += [" #SUP: ", numbers(patterns.supports[start:stop])]
+    def render(chosen: Array) -> Ragged:
+        line: list[Ragged | str] = [spelled(patterns.steps.take(chosen), table, " ")]
+        line += [" #SUP: ", numbers(patterns.supports[chosen])]
         if with_sequences:
-            line += [" #SID: ", listed(positions, patterns.sequences(np.arange(start, stop)), " ")]
+            line += [" #SID: ", listed(positions, patterns.sequences(chosen), " ")]
         return beside(*line, "\n")
 
     pieces = patterns.steps.sizes + patterns.supports * bool(with_sequences)

@@ -11,7 +11,14 @@ import numpy as np
 
 from patterngraph.compiled import NONE, Array, Bits, bit, inlined, kernel, signed
 from patterngraph.ragged import Ragged, row_of
-from patterngraph.sequences.steps import ITEM, JOIN, item_supports, recode, split_events
+from patterngraph.sequences.steps import (
+    ITEM,
+    JOIN,
+    item_supports,
+    like_with_like,
+    recode,
+    split_events,
+)
 
 
 class Index(NamedTuple):
@@ -39,11 +46,9 @@ class Reduced(NamedTuple):
 def reduce(sequences: Ragged, min_support: int) -> Reduced:
     frequent = item_supports(sequences) >= min_support
     kept = recode(sequences, np.where(frequent, np.cumsum(frequent) - 1, -1).astype(np.int32))
-    firsts, group = kept.distinct()
-    # Short sequences go first because they rule out the most, and most tests stop at the first no.
-    order = np.argsort(kept.sizes[firsts], kind="stable")
-    merged_into = np.argsort(order)[group]
-    index = _build(kept.take(firsts[order]), np.bincount(merged_into), int(frequent.sum()))
+    # Short sequences rule out the most, and most tests stop at the first sequence that says no.
+    distinct, merged_into = like_with_like(kept)
+    index = _build(distinct, np.bincount(merged_into), int(frequent.sum()))
     return Reduced(index, np.flatnonzero(frequent).astype(np.int32), merged_into)
 
 

@@ -1,70 +1,122 @@
-"""Matching sequences against all the partial orders of a run.
+"""Matching sequences against all the partial orders of a run, and scoring what they lack.
 
 A sequence is compatible with a partial order exactly when it contains each pattern of its intent.
 """
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 
-from patterngraph.compiled import ALL, ONE, Array, kernel, lowest
+from patterngraph.compiled import ALL, NONE, ONE, Array, Bits, inlined, kernel, lowest
 from patterngraph.lattice.pairs import Lattice
 from patterngraph.ragged import Ragged, row_of
 from patterngraph.sequences.containment import Scanner, holders_by_sequence
+from patterngraph.sequences.database import Database
+from patterngraph.sequences.steps import like_with_like
 from patterngraph.threads import map_spans
+
+# For one sequence: how many concepts it is compatible with and their summed support, and the one
+# that it was most expected to be compatible with but is not (or -1), with that expectation.
+VERDICT = np.dtype(
+    [("count", np.int64), ("support", np.int64), ("missed", np.int64), ("expectation", np.float64)]
+)
 
 
 class Matched(NamedTuple):
     """A row or a value for each sequence."""
 
     concepts: Ragged
-    counts: Array  # of all compatible concepts, listed or not
+    verdicts: Array
+    scores: Array
 
 
-def match(
-    scanner: Scanner, lattice: Lattice, sequences: Ragged, most_specific: bool, threads: int | None
-) -> Matched:
-    firsts, group = sequences.distinct()
-    order = np.argsort(sequences.sizes[firsts], kind="stable")  # like ones share the most work
-    distinct = sequences.take(firsts[order])
+class _Links(NamedTuple):
+    supports: Array
+    intents: Ragged
+    predecessors: Ragged
+    n_sequences: int
 
-    def work(start: int, stop: int, halt: Array) -> tuple[int, Matched]:
-        batch = distinct.span(start, min(start + 64, stop))
-        compatible, refined = np.zeros((2, len(lattice)), np.uint64)
-        counts = np.zeros(batch.n_rows, np.int64)
-        _combine(
-            scanner.scan(batch), lattice.intents, lattice.predecessors, compatible, refined, counts
-        )
-        listed = compatible & ~refined if most_specific else compatible
-        return start + batch.n_rows, Matched(holders_by_sequence(listed, batch.n_rows), counts)
 
-    parts = map_spans("Matching", distinct.n_rows, work, threads)
-    back = np.argsort(order)[group]
-    return Matched(
-        Ragged.stack([part.concepts for part in parts]).take(back),
-        np.concatenate([part.counts for part in parts])[back],
-    )
+class Matcher:
+    """A run as a profile of usual behaviour."""
+
+    def __init__(
+        self, names: Sequence[str], patterns: Ragged, lattice: Lattice, n_sequences: int
+    ) -> None:
+        self._names, self._scanner = names, Scanner(patterns)
+        self._links = _Links(lattice.supports, lattice.intents, lattice.predecessors, n_sequences)
+
+    def match(self, database: Database, most_specific: bool, threads: int | None = None) -> Matched:
+        """A score is 1 - (1 - a)(1 - b), from 0 for a sequence that lacks nothing up to 1.
+
+        a is the share of all concepts' support that belongs to those it lacks, which finds gross
+        deviations. b is the highest expectation that it fails, which finds one wrong step.
+        """
+        distinct, places = like_with_like(database.in_codes_of(self._names))
+
+        def work(start: int, stop: int, halt: Array) -> tuple[int, tuple[Ragged, Array]]:
+            batch = distinct.span(start, min(start + 64, stop))
+            compatible, refined = np.zeros((2, len(self._links.supports)), np.uint64)
+            verdicts = np.zeros(batch.n_rows, VERDICT)
+            verdicts["missed"] = -1
+            _combine(self._scanner.scan(batch), self._links, compatible, refined, verdicts)
+            listed = compatible & ~refined if most_specific else compatible
+            return start + batch.n_rows, (holders_by_sequence(listed, batch.n_rows), verdicts)
+
+        concepts, parts = zip(*map_spans("Matching", distinct.n_rows, work, threads), strict=True)
+        verdicts, total = np.concatenate(parts)[places], self._links.supports.sum()
+        has = verdicts["support"] / total if total else 1
+        scores = 1 - has * (1 - verdicts["expectation"])
+        return Matched(Ragged.stack(concepts).take(places), verdicts, scores)
 
 
 @kernel
 def _combine(
-    contained: Array,
-    intents: Ragged,
-    predecessors: Ragged,
-    compatible: Array,
-    refined: Array,
-    counts: Array,
+    contained: Array, links: _Links, compatible: Array, refined: Array, verdicts: Array
 ) -> None:
+    everyone = ALL >> np.uint64(64 - len(verdicts))
+    floor = 0.0  # the lowest expectation that any sequence of the batch has failed
     for concept in range(len(compatible)):
-        holders = ALL
-        for pattern in row_of(intents, concept):
+        holders, support = everyone, links.supports[concept]
+        for pattern in row_of(links.intents, concept):
             holders &= contained[pattern]
             if not holders:
                 break
-        if holders:
-            compatible[concept] = holders
-            for predecessor in row_of(predecessors, concept):
-                refined[predecessor] |= holders
+        compatible[concept] = holders
+
+        # A concept is expected as often as it is found among the sequences of a predecessor that
+        # the sequence has, or among all. One is added so that no rule is certain, least of all a
+        # rare one.
+        lacking = everyone & ~holders
+        floor = _expect(verdicts, lacking, concept, support / (links.n_sequences + 1), floor)
+        for predecessor in row_of(links.predecessors, concept):
+            refined[predecessor] |= holders
+            expectation = support / (links.supports[predecessor] + 1)
+            floor = _expect(
+                verdicts, lacking & compatible[predecessor], concept, expectation, floor
+            )
         while holders:
-            counts[lowest(holders)] += 1
+            verdicts[lowest(holders)].count += 1
+            verdicts[lowest(holders)].support += support
             holders &= holders - ONE
+
+
+@inlined
+def _expect(
+    verdicts: Array, failing: Bits, concept: int, expectation: float, floor: float
+) -> float:
+    """Note a failed expectation for the sequences that have failed no higher. Returns the floor."""
+    if expectation <= floor or failing == NONE:
+        return floor
+    is_raised = False
+    while failing:
+        verdict = verdicts[lowest(failing)]
+        if expectation > verdict.expectation:
+            verdict.missed, verdict.expectation, is_raised = concept, expectation, True
+        failing &= failing - ONE
+    if is_raised:
+        floor = expectation
+        for verdict in verdicts:
+            floor = min(floor, verdict.expectation)
+    return floor

@@ -76,6 +76,7 @@ def _text(path: Path, options: ReadOptions) -> str:
     if decoded is None or "\0" in (text := str(decoded)):
         raise InputError("This is not a text file. If it is one, name its --encoding.")
     text = text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+    text = text.replace("\xa0", " ")
     if not text or text.isspace():
         raise InputError("The file is empty.")
     return text if text.endswith("\n") else text + "\n"

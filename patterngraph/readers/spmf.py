@@ -34,7 +34,7 @@ class _Records(NamedTuple):
 
 def read_spmf(text: str) -> Database:
     """Read text whose lines all end in a line feed."""
-    data = np.frombuffer(text.replace("\xa0", " ").encode(), np.uint8)
+    data = np.frombuffer(text.encode(), np.uint8)
     room = _Records(*(np.empty(len(data) // 2 + 1, np.int64) for _ in _Records._fields))
     fault, position, n_records, n_events, n_sequences = _scan(data, room)
     if fault:

@@ -94,7 +94,7 @@ def _drop_incomplete(rows: pl.DataFrame, table: Table, header: tuple[str, str]) 
             note(f"Left out {counted(len(left_out), 'row')} with {reason} (first: row {first}).")
     rows = rows.drop_nulls().filter(~faults["the header again"])
     if rows.is_empty():
-        raise InputError("There are no events below the header.")
+        raise InputError("There are no events: no row below the header has a case and an activity.")
     return rows
 
 

@@ -10,8 +10,10 @@ from typing import NamedTuple
 import numpy as np
 
 from patterngraph.compiled import ALL, NONE, Array, Bits, inlined, kernel
+from patterngraph.progress import stage
 from patterngraph.ragged import Ragged, row_of
-from patterngraph.sequences.steps import ITEM, JOIN, split_events
+from patterngraph.sequences.extents import HALF, MEMBERS
+from patterngraph.sequences.steps import ITEM, JOIN, like_with_like, split_events
 
 MARK = np.dtype([("event", np.int64), ("sequences", np.uint64)])
 
@@ -43,6 +45,21 @@ class Scanner:
         found = np.zeros(self._patterns.n_rows, np.uint64)
         _scan(self._patterns, self._shared, batch, ends, found)
         return found
+
+    def extents(self, sequences: Ragged) -> tuple[Ragged, Array]:
+        """Each pattern's extent, and the number that each sequence has in the extents."""
+        distinct, places = like_with_like(sequences)
+        patterns, words = [np.empty(0, np.int64)], [np.empty(0, np.uint64)]
+        with stage("Finding the patterns' sequences", distinct.n_rows) as advance:
+            for start in range(0, distinct.n_rows, 64):
+                batch = distinct.span(start, start + 64)
+                found = self.scan(batch)
+                for group, bits in enumerate((found & MEMBERS, found >> HALF), start // 32):
+                    patterns.append(np.flatnonzero(bits))
+                    words.append(bits[patterns[-1]] | np.uint64(group) << HALF)
+                advance(batch.n_rows)
+        count = self._patterns.n_rows
+        return Ragged.grouped(np.concatenate(patterns), np.concatenate(words), count), places
 
 
 def holders_by_sequence(words: Array, n_sequences: int) -> Ragged:

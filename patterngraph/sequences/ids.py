@@ -31,3 +31,8 @@ def spell_ids(letter: str, hashes: Array) -> Array:
     digits = hashes.astype(">u8").tobytes().hex().encode()
     ids[:, 1:] = np.frombuffer(digits, np.uint8).reshape(-1, 16)
     return ids.view("S17").ravel()
+
+
+def name_concepts(intents: Ragged, pattern_hashes: Array) -> Array:
+    """Intents list their patterns in sorted order, which depends only on item names."""
+    return spell_ids("c", intents.holding(pattern_hashes[intents.values]).hashes())

@@ -6,7 +6,8 @@ of these goes in quotes, where a backslash escapes a quote, a backslash or a cha
 
 import re
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from itertools import takewhile
 
 from patterngraph.errors import InputError
 
@@ -14,6 +15,8 @@ Itemset = tuple[str, ...]
 Events = tuple[Itemset, ...]
 # Text in the notation, or events that are each an item or a collection of items.
 SequenceLike = str | Iterable[str | int | Iterable[str | int]]
+
+WAYS_SHOWN = 3  # in a caption
 
 _TOKEN = re.compile(
     r"""[\s,]*(?:(?P<bracket>[()])
@@ -34,7 +37,7 @@ def item_order(name: str) -> tuple[bool, int, str]:
 
 def clean(name: str) -> str:
     """One spelling for names that look the same."""
-    return unicodedata.normalize("NFC", name.strip())
+    return unicodedata.normalize("NFC", name.replace("\xa0", " ").strip())
 
 
 def events_of(sequence: SequenceLike) -> Events:
@@ -115,3 +118,23 @@ def write(events: Iterable[Iterable[str]]) -> str:
     """
     itemsets = ([write_item(name) for name in itemset] for itemset in events)
     return " ".join(items[0] if len(items) == 1 else f"({' '.join(items)})" for items in itemsets)
+
+
+def caption(patterns: Sequence[Sequence[Sequence[str]]]) -> str:
+    """One line for an intent: what all its patterns begin and end with, and the ways between.
+
+    >>> caption(["sabe", "sce"])
+    's {a b | c} e'
+    """
+
+    def shared(rows: Iterable[Sequence[Sequence[str]]]) -> int:
+        columns = zip(*rows, strict=False)
+        return len(list(takewhile(lambda column: column.count(column[0]) == len(column), columns)))
+
+    head = shared(patterns)
+    tail = shared(pattern[head:][::-1] for pattern in patterns)
+    ways = [write(pattern[head : len(pattern) - tail]) for pattern in patterns[:WAYS_SHOWN]]
+    ways += [f"+{len(patterns) - WAYS_SHOWN} more"] if len(patterns) > WAYS_SHOWN else []
+    middle = f"{{{' | '.join(ways)}}}" if len(patterns) > 1 else ""
+    first = patterns[0]
+    return " ".join(filter(None, [write(first[:head]), middle, write(first[len(first) - tail :])]))

@@ -48,6 +48,13 @@ def recode(sequences: Ragged, codes: Array) -> Ragged:
     return join_events(itemsets.holding(recoded).keep(recoded >= 0), events.starts)
 
 
+def like_with_like(sequences: Ragged) -> tuple[Ragged, Array]:
+    """The distinct sequences, the shortest first, and the place among them of each one given."""
+    firsts, group = sequences.distinct()
+    order = np.argsort(sequences.sizes[firsts], kind="stable")
+    return sequences.take(firsts[order]), np.argsort(order)[group]
+
+
 def spell(steps: Array, names: Sequence[str]) -> tuple[tuple[str, ...], ...]:
     """
     >>> spell(np.array([1, 0, 2 + JOIN]), "abc")

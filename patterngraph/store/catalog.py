@@ -21,6 +21,10 @@ MATCH (run:PatternGraph {key: 'run:' + $name})-[:MINED_FROM]->(version:PatternGr
 MATCH (dataset:PatternGraph)-[:HAS_RUN]->(run)
 RETURN run {.*, dataset: dataset.name, version: properties(version)} AS run
 """
+_PRESENT = """
+MATCH (:PatternGraph {key: $uid})-[:HAS_ITEM]->(item:PatternGraph) WHERE item.name IN $items
+RETURN item.name AS name
+"""
 _RUN_NAMES = "MATCH (run:Run:PatternGraph) RETURN run.name AS name ORDER BY name"
 _RETIRE_RUN = """
 MATCH (run:PatternGraph {key: 'run:' + $name})
@@ -56,6 +60,11 @@ def require_run(connection: Connection, name: str) -> Row:
         raise NotFoundError(f"There is no run {name!r}, or any other. Make one: patterngraph mine")
     others = ", ".join(names[:10]) + (f" and {len(names) - 10} more" if len(names) > 10 else "")
     raise NotFoundError(f"There is no run {name!r}. The runs are: {others}")
+
+
+def absent_items(connection: Connection, version: Row, items: list[str]) -> list[str]:
+    present = {row["name"] for row in connection.read(_PRESENT, uid=version["uid"], items=items)}
+    return [item for item in items if item not in present]
 
 
 def retire_run(change: "Change", name: str) -> None:

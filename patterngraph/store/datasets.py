@@ -7,7 +7,6 @@ versions that have it in common share one node.
 import hashlib
 import secrets
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 from functools import cached_property
 from typing import Any
 
@@ -15,10 +14,11 @@ import numpy as np
 
 from patterngraph.compiled import Array
 from patterngraph.errors import ConflictError
-from patterngraph.progress import stage
+from patterngraph.progress import Advance, stage
 from patterngraph.ragged import Ragged, spans
 from patterngraph.sequences.database import Database
 from patterngraph.sequences.ids import hash_sequences, hash_texts, spell_ids
+from patterngraph.sequences.notation import item_order
 from patterngraph.sequences.steps import JOIN, item_supports, split_events
 from patterngraph.store.batches import BATCH, load
 from patterngraph.store.changes import Change
@@ -57,10 +57,13 @@ MATCH (version:PatternGraph {key: $uid})-[link:HAS_ITEM]->(item:PatternGraph)
 RETURN item.name AS name, link.number AS number
 """
 _LOAD_SEQUENCES = """
-MATCH (:PatternGraph {key: $uid})-[link:HAS_SEQUENCE]->(sequence:PatternGraph)
-WITH link.position AS position, sequence ORDER BY position
-WITH position / 500 AS page,
-  collect([sequence.id, sequence.items, sequence.starts, sequence.times]) AS rows
+MATCH (:PatternGraph {key: $key})-[link:HAS_SEQUENCE]->(sequence:PatternGraph)
+WITH link.position AS position,
+  [sequence.id, sequence.items, sequence.starts, sequence.times] AS row
+"""
+_PAGES = """
+ORDER BY position
+WITH position / 500 AS page, collect(row) AS rows
 RETURN rows ORDER BY page
 """
 
@@ -107,6 +110,7 @@ def write_version(change: Change, name: str, content: Content, family: str | Non
         "items": len(database.names),
         "itemsets": int(np.count_nonzero(database.steps.values < JOIN)),
         "has_case_ids": database.case_ids is not None,
+        "has_times": database.times is not None,
         "time_unit": database.time_unit,
     }
     change.publish(_PUBLISH, name=name, uid=uid, family=family, facts=facts)
@@ -134,38 +138,58 @@ def _sequence_rows(content: Content) -> Iterator[list[Any]]:
         yield list(zip(*columns, strict=True))
 
 
+def read_pages(
+    connection: Connection, statement: str, key: str, advance: Advance
+) -> Iterator[Iterator[tuple[Any, ...]]]:
+    """Pages, as columns, of a statement that ends in `WITH position, row`.
+
+    The driver's cost is mostly by record, so a page travels as one.
+    """
+    for page in connection.stream(statement + _PAGES, key=key):
+        yield zip(*page["rows"], strict=True)
+        advance(len(page["rows"]))
+
+
+def steps_of(
+    items: Sequence[list[str]], starts: Sequence[list[int]], code_of: dict[str, int]
+) -> Ragged:
+    """The inverse of `flat_lists`."""
+    try:
+        steps, opens = (
+            Ragged.of([code_of[name] for name in row] for row in items),
+            Ragged.of(starts),
+        )
+    except KeyError:
+        raise ConflictError("The data was replaced or dropped while it was being read.") from None
+    joins = np.full(len(steps.values) + 1, JOIN, np.int32)
+    joins[opens.values + steps.starts[opens.owners]] = 0
+    return steps.holding(steps.values | joins[:-1])
+
+
+def load_names(connection: Connection, version: Row) -> dict[str, int | None]:
+    """The version's items in the order of their codes, each with its number in an SPMF file."""
+    rows = connection.read(_LOAD_ITEMS, uid=version["uid"])
+    return {row["name"]: row["number"] for row in sorted(rows, key=lambda r: item_order(r["name"]))}
+
+
 def load_version(connection: Connection, version: Row) -> Database:
     """`version` is the properties of a `Version` node."""
-    number_of = {
-        row["name"]: row["number"] for row in connection.read(_LOAD_ITEMS, uid=version["uid"])
-    }
+    number_of = load_names(connection, version)
     code_of = {name: code for code, name in enumerate(number_of)}
-    cases: list[str] = []
-    items, borders, times = list[Ragged](), list[Ragged](), list[Any]()
+    cases, steps, times = list[str](), list[Ragged](), list[Any]()
     with stage("Loading the dataset", version["sequences"]) as advance:
-        for page in connection.stream(_LOAD_SEQUENCES, uid=version["uid"]):
-            ids, names, starts, moments = zip(*page["rows"], strict=True)
+        pages = read_pages(connection, _LOAD_SEQUENCES, version["uid"], advance)
+        for ids, items, starts, moments in pages:
             cases += ids
-            items.append(Ragged.of([code_of[name] for name in row] for row in names))
-            borders.append(Ragged.of(starts))
+            steps.append(steps_of(items, starts, code_of))
             times += (moment for row in moments for moment in row or ())
-            advance(len(ids))
     if len(cases) != version["sequences"]:
         raise ConflictError("The dataset was replaced or dropped while it was being read.")
-    all_borders = Ragged.stack(borders)
-    sizes = np.diff(all_borders.values, append=0)  # not above 0 from one sequence to the next
-    database = Database.assemble(
-        list(code_of),
-        items=Ragged.stack(items).values,
-        events=np.repeat(np.arange(np.count_nonzero(sizes > 0)), sizes[sizes > 0]),
-        owners=all_borders.owners[sizes > 0],
-        n_sequences=len(cases),
-    )
-    is_numbered = None not in number_of.values()
-    return replace(
-        database,
+    return Database(
+        names=tuple(code_of),
+        steps=Ragged.stack(steps),
         case_ids=cases if version["has_case_ids"] else None,
         times=np.array(times) if times else None,
         time_unit=version.get("time_unit"),
-        item_numbers=[number_of[name] for name in database.names] if is_numbered else None,
+        item_numbers=[number for number in number_of.values() if number is not None] or None,
     )

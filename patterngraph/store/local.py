@@ -17,6 +17,7 @@ from platformdirs import user_data_path
 
 from patterngraph.errors import ServerError
 from patterngraph.progress import note, stage
+from patterngraph.store import browser
 from patterngraph.store.address import Address
 from patterngraph.store.jars import fetch_jars, find_java
 from patterngraph.store.settings import HOST, JAVA_OPTIONS, configuration
@@ -38,6 +39,7 @@ class LocalServer:
         self.password_file = self.folder / "password"
         self.log_file = self.folder / "console.log"
         self._state_file = self.folder / "state.json"
+        self._web = self.folder / "web"
         self._home_option = f"--home-dir={self.folder}"
 
     def process(self) -> psutil.Process | None:
@@ -74,6 +76,18 @@ class LocalServer:
                 note("Started the local Neo4j. It runs until: patterngraph server stop")
             return self.address
 
+    def browser_link(self) -> Path:
+        """Start the server, and write a private page that leads to a connected Neo4j Browser.
+
+        A page, unlike an address, keeps the password off the screen and the process list.
+        """
+        address, link = self.start(), self.folder / "open-browser.html"
+        target = f"{self.browser_url}{browser.PAGE}#{address.password}"
+        with self._locked():
+            _write_private(self._web / "browser" / browser.PAGE, browser.entry_page(address.uri))
+            _write_private(link, f"<!doctype html><script>location.replace('{target}')</script>")
+        return link
+
     def stop(self) -> bool:
         """Stop the server cleanly. Returns whether it was running."""
         if not self.folder.exists():
@@ -105,7 +119,9 @@ class LocalServer:
         return {}
 
     def _launch(self) -> None:
-        java = [str(find_java()), *JAVA_OPTIONS, "-cp", str(fetch_jars() / "*")]
+        program, jars = find_java(), fetch_jars()
+        browser.unpack(jars, self._web)
+        java = [str(program), *JAVA_OPTIONS, "-cp", f"{self._web}{os.pathsep}{jars / '*'}"]
         ports, conf = _free_ports(self.ports), self.folder / "conf"
         conf.mkdir(exist_ok=True)
         page_cache = min(psutil.virtual_memory().total // 8, 4 << 30)

@@ -1,0 +1,44 @@
+// Match: concept of patterns
+// The concept of some patterns.
+// Δ(S): all that the sequences which contain the patterns have in common. If the run does not store
+// that concept, the rows are its nearest generalisations, and `exact` is false. `matches` is the
+// number of those sequences.
+// $run (text): the name of a run
+// $patterns (sequences): each is a list of events, and an event is an item or a list of items
+// Example: :param {run: 'orders', patterns: [['Card declined', 'Shipped'], ['Stock checked']]}
+MATCH (run:PatternGraph {key: 'run:' + $run})
+CALL (run) {
+  MATCH (run)-[:MINED_FROM]->(:PatternGraph)-[:HAS_SEQUENCE]->(sequence:PatternGraph)
+  WITH sequence.items AS items, sequence.starts AS starts
+  WITH [k IN range(1, size(starts) - 1) | items[starts[k - 1]..starts[k]]] AS events
+  WHERE all(pattern IN $patterns WHERE size(pattern) = reduce(found = 0, event IN events |
+    CASE WHEN all(item IN [] + pattern[found] WHERE item IN event) THEN found + 1 ELSE found END))
+  RETURN count(*) AS matches, collect(DISTINCT events) AS sequences
+}
+MATCH (run)-[:HAS_ALPHABET]->(alphabet:PatternGraph)
+WITH run, sequences, matches, alphabet.items AS items, alphabet.starts AS starts,
+  COLLECT {
+    UNWIND sequences[0] AS event UNWIND event AS item
+    WITH DISTINCT item WHERE all(events IN sequences WHERE any(event IN events WHERE item IN event))
+    RETURN item
+  } AS shared
+// next[n][s][at] is the first event of sequence s after `at` that holds itemset n, or null.
+WITH run, sequences, matches, [[events IN sequences | [_ IN range(0, size(events)) | 0]]]
+  + [n IN range(1, size(starts) - 1) | CASE WHEN items[starts[n - 1]] IN shared THEN
+    [events IN sequences | COLLECT {
+      WITH [0] + [at IN range(1, size(events))
+        WHERE all(item IN items[starts[n - 1]..starts[n]] WHERE item IN events[at - 1])] AS hits
+      UNWIND range(1, size(hits) - 1) AS k
+      UNWIND range(hits[k - 1] + 1, hits[k]) AS _
+      RETURN hits[k]
+    }] END] AS next
+MATCH path = (run)-[:HAS_BRANCH*]->(concept)
+WHERE all(node IN nodes(path) WHERE node = run OR node.support >= matches AND all(s IN range(0, size(sequences) - 1)
+  WHERE reduce(at = 0, n IN node.checks | next[n][s][at]) = 0))
+WITH matches, collect(concept) AS compatible
+UNWIND compatible AS concept
+WITH matches, concept
+WHERE NOT EXISTS { (concept)<-[:HAS_PREDECESSOR]-(successor) WHERE successor IN compatible }
+RETURN concept.id AS id, concept.support AS support, concept.support = matches AS exact, matches,
+  concept
+ORDER BY concept.position

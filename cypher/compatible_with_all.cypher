@@ -1,0 +1,35 @@
+// Match: all sequences
+// Partial orders compatible with all of several sequences.
+// $run (text): the name of a run
+// $sequences (sequences): each is a list of events, and an event is an item or a list of items
+// $most_specific (boolean, default false): leave out those that a compatible one refines
+// Example: :param {run: 'orders', most_specific: true, sequences: [['Order placed', 'Stock checked', 'Card charged'], ['Order placed', 'Card declined', 'Stock checked']]}
+MATCH (run:PatternGraph {key: 'run:' + $run})
+WITH run, [events IN $sequences | [event IN events | [] + event]] AS sequences
+MATCH (run)-[:HAS_ALPHABET]->(alphabet:PatternGraph)
+WITH run, sequences, alphabet.items AS items, alphabet.starts AS starts,
+  COLLECT {
+    UNWIND sequences[0] AS event UNWIND event AS item
+    WITH DISTINCT item WHERE all(events IN sequences WHERE any(event IN events WHERE item IN event))
+    RETURN item
+  } AS shared
+// next[n][s][at] is the first event of sequence s after `at` that holds itemset n, or null.
+WITH run, sequences, [[events IN sequences | [_ IN range(0, size(events)) | 0]]]
+  + [n IN range(1, size(starts) - 1) | CASE WHEN items[starts[n - 1]] IN shared THEN
+    [events IN sequences | COLLECT {
+      WITH [0] + [at IN range(1, size(events))
+        WHERE all(item IN items[starts[n - 1]..starts[n]] WHERE item IN events[at - 1])] AS hits
+      UNWIND range(1, size(hits) - 1) AS k
+      UNWIND range(hits[k - 1] + 1, hits[k]) AS _
+      RETURN hits[k]
+    }] END] AS next
+MATCH path = (run)-[:HAS_BRANCH*]->(concept)
+WHERE all(node IN nodes(path) WHERE node = run OR all(s IN range(0, size(sequences) - 1)
+  WHERE reduce(at = 0, n IN node.checks | next[n][s][at]) = 0))
+WITH collect(concept) AS compatible
+UNWIND compatible AS concept
+WITH concept
+WHERE NOT $most_specific
+  OR NOT EXISTS { (concept)<-[:HAS_PREDECESSOR]-(successor) WHERE successor IN compatible }
+RETURN concept.id AS id, concept.support AS support, concept
+ORDER BY concept.position

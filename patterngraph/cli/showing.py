@@ -1,0 +1,118 @@
+"""Commands that make pictures and files of a run: summary, show, report and export."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from patterngraph.cli import options
+from patterngraph.cli.connect import open_repository
+from patterngraph.cli.output import print_orders
+from patterngraph.concepts import Concepts
+from patterngraph.errors import InputError
+from patterngraph.export.files import check_path, write_text
+from patterngraph.progress import note
+from patterngraph.run import REPORT_LIMIT
+
+app = typer.Typer()
+
+
+@app.command()
+def summary(
+    run: options.RunName,
+    top: Annotated[int, typer.Option(metavar="N", help="How many, up to 100.")] = 10,
+    format: options.FormatOption = "table",
+) -> None:
+    """Draw a few partial orders that together describe the data.
+
+    \b
+    Example: patterngraph summary orders --top 3
+    """
+    with open_repository() as repository:
+        print_orders(repository.summary(run, top), format)
+
+
+@app.command()
+def show(
+    run: options.RunName,
+    id: Annotated[
+        str | None, typer.Argument(metavar="ID", help="Leave it out for the top of the lattice.")
+    ] = None,
+    lattice: Annotated[
+        bool, typer.Option("--lattice", help="Draw the concept's neighbours in the lattice.")
+    ] = False,
+    top: Annotated[
+        int, typer.Option(metavar="N", min=1, help="The most concepts in a piece of the lattice.")
+    ] = 20,
+    out: Annotated[Path | None, typer.Option(metavar="FILE", help="Write an .svg file.")] = None,
+) -> None:
+    """Draw a partial order or a piece of the lattice.
+
+    \b
+    Example: patterngraph show orders ID --out order.svg
+    """
+    if out:
+        check_path(out, ["svg"])
+    with open_repository() as repository:
+        stored = repository.run(run)
+        if id is not None and not lattice:
+            if out:
+                write_text(out, stored.concept(id).to_svg())
+            else:
+                print_orders(Concepts(stored, [stored.concept(id).id]), "table")
+            return
+        if id is None:
+            ids = [row["id"] for row in repository.query("top_by_support", run=run, limit=top)]
+            total = stored.n_concepts
+        else:
+            concept = stored.concept(id)
+            ids = [id, *concept.predecessors().ids, *concept.successors().ids]
+            total = len(ids)
+        if not ids:
+            raise InputError(f"Run {run!r} has no concepts to draw.")
+        if total > top:
+            note(f"This is {top:,} of {total:,} concepts. --top draws more.")
+        piece = Concepts(stored, ids[:top])
+        if out:
+            write_text(out, piece.to_svg())
+        else:
+            print(piece.to_text())
+
+
+@app.command()
+def report(
+    run: options.RunName,
+    out: Annotated[Path, typer.Option(metavar="FILE", help="An .html file.")],
+    max_concepts: Annotated[
+        int, typer.Option(metavar="N", help="Of a larger run, take the most frequent.")
+    ] = REPORT_LIMIT,
+) -> None:
+    """Write one self-contained page for exploring a run.
+
+    \b
+    Example: patterngraph report orders --out orders.html
+    """
+    with open_repository() as repository:
+        repository.report(run, out, max_concepts=max_concepts)
+    note(f"Wrote {out}.")
+
+
+@app.command()
+def export(
+    run: options.RunName,
+    out: Annotated[
+        Path,
+        typer.Option(
+            metavar="FILE", help="A .jsonl, .csv, .parquet, .graphml, .dot or .spmf file."
+        ),
+    ],
+    with_sequences: options.WithSequences = None,
+) -> None:
+    """Write a run to a file.
+
+    \b
+    Example: patterngraph export orders --out orders.graphml
+    """
+    with open_repository() as repository:
+        repository.export(run, out, with_sequences=with_sequences)
+    note(f"Wrote {out}.")

@@ -1,0 +1,80 @@
+"""A run's lattice and partial orders as one graph, in GraphML or DOT."""
+
+import json
+from collections.abc import Iterator
+from html import escape
+from typing import Any, BinaryIO
+
+from patterngraph.export.records import Records
+from patterngraph.result import Result
+from patterngraph.sequences.notation import caption, visible
+
+_KEYS = {
+    "node": {"kind": "string", "label": "string", "support": "long", "valid_pair": "boolean"}
+    | dict.fromkeys(("patterns", "sequences", "items", "concept"), "string"),
+    "edge": {"type": "string"},
+}
+
+
+def write_graphml(result: Result, file: BinaryIO, with_sequences: bool | None) -> None:
+    """The nodes and relationships that Neo4j has for concepts and vertices. Lists are JSON."""
+    file.write(b'<?xml version="1.0" encoding="UTF-8"?>\n')
+    file.write(b'<graphml xmlns="http://graphml.graphdrawing.org/xmlns">\n')
+    for owner, keys in _KEYS.items():
+        for name, type in keys.items():
+            key = f'<key id="{name}" for="{owner}" attr.name="{name}" attr.type="{type}"/>\n'
+            file.write(key.encode())
+    file.write(b'<graph edgedefault="directed">\n')
+    for row in Records(result, with_sequences):
+        file.write("".join(_graphml_elements(row)).encode())
+    file.write(b"</graph>\n</graphml>\n")
+
+
+def _graphml_elements(row: dict[str, Any]) -> Iterator[str]:
+    def data(key: str, value: Any) -> str:
+        text = value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
+        return f'<data key="{key}">{escape(visible(text), quote=False)}</data>'
+
+    def node(id: str, **values: Any) -> str:
+        return f'<node id="{id}">{"".join(data(*pair) for pair in values.items())}</node>\n'
+
+    def edge(source: str, type: str, target: str) -> str:
+        return f'<edge source="{source}" target="{target}"><data key="type">{type}</data></edge>\n'
+
+    id, fields = row["id"], {name: row[name] for name in _KEYS["node"] if name in row}
+    yield node(id, kind="Concept", label=caption(row["patterns"]), **fields)
+    for predecessor in row["predecessors"]:
+        yield edge(id, "HAS_PREDECESSOR", predecessor)
+    for number, items in enumerate(row["vertices"]):
+        yield node(f"{id}.{number}", kind="Vertex", label=", ".join(items), items=items, concept=id)
+        yield edge(id, "HAS_VERTEX", f"{id}.{number}")
+    for earlier, later in row["edges"]:
+        yield edge(f"{id}.{earlier}", "PRECEDES", f"{id}.{later}")
+
+
+def write_dot(result: Result, file: BinaryIO, with_sequences: bool | None) -> None:
+    """A cluster for each partial order, and a dashed edge from it to each predecessor."""
+    file.write(b"digraph {\ncompound=true\nnode [shape=box style=rounded]\n")
+    last_vertex = {}
+    for row in Records(result, with_sequences=False):
+        id = row["id"]
+        last_vertex[id] = f"{id}_{len(row['vertices']) - 1}"
+        lines = [f'subgraph cluster_{id} {{\nlabel="{id}\\nsupport {row["support"]}"']
+        lines += (
+            f"{id}_{n} [label={_dot_label(items)}]" for n, items in enumerate(row["vertices"])
+        )
+        lines += (f"{id}_{earlier} -> {id}_{later}" for earlier, later in row["edges"])
+        lines.append("}")
+        lines += (  # written from the predecessor, so that the general ones are drawn above
+            f"{last_vertex[other]} -> {id}_0 "
+            f"[ltail=cluster_{other} lhead=cluster_{id} style=dashed dir=back minlen=2]"
+            for other in row["predecessors"]
+        )
+        file.write("\n".join([*lines, ""]).encode())
+    file.write(b"}\n")
+
+
+def _dot_label(items: list[str]) -> str:
+    """Graphviz reads both backslash escapes and HTML entities in a quoted label."""
+    escapes = str.maketrans({"\\": "\\\\", '"': '\\"', "&": "&amp;"})
+    return '"' + "\\n".join(visible(item).translate(escapes) for item in items) + '"'

@@ -1,0 +1,85 @@
+"""A result as records: one for each concept, or for each pattern where there are no concepts.
+
+Records are rendered as lines of JSON in bulk. Whatever needs Python values parses those.
+"""
+
+import json
+from collections.abc import Iterable, Iterator
+from typing import Any
+
+import numpy as np
+
+from patterngraph.compiled import Array
+from patterngraph.progress import stage
+from patterngraph.ragged import Ragged, spans
+from patterngraph.result import OrdersResult, Result
+from patterngraph.sequences.texts import beside, fixed, listed, numbers, spelled, spelling, texts
+
+CHUNK = 100_000  # pieces of text rendered at once
+
+
+class Records:
+    def __init__(self, result: Result, with_sequences: bool | None) -> None:
+        """By default, concepts list their sequences and patterns do not."""
+        self._result, patterns = result, result.patterns
+        names = _quoted(result.database.names)
+        self._spelling = spelling(names, "[{}]", first="[{}", inner="{}", last="{}]")
+        if isinstance(result, OrdersResult):
+            with_sequences = with_sequences is not False
+            self._ids = beside('"', fixed(result.concept_ids), '"')
+            self._labels = spelled(result.orders.itemsets, self._spelling, ", ")
+            sizes = result.lattice.intents.totals(patterns.steps.sizes)
+            self.pieces = sizes + result.lattice.supports * with_sequences
+            self.fields = ["id", "support", "valid_pair", "sequences", "predecessors"]
+            self.fields += ["patterns", "vertices", "edges"]
+        else:
+            self.pieces = patterns.steps.sizes + patterns.supports * bool(with_sequences)
+            self.fields = ["pattern", "support", "sequences"]
+        self._cases = texts(_quoted(result.database.cases)) if with_sequences else None
+        if not with_sequences:
+            self.fields.remove("sequences")
+
+    def __iter__(self) -> Iterator[dict[str, Any]]:
+        with stage("Writing", len(self.pieces)) as advance:
+            for start, stop in spans(self.pieces, CHUNK):
+                yield from self.rows(np.arange(start, stop))
+                advance(stop - start)
+
+    def rows(self, chosen: Array) -> list[dict[str, Any]]:
+        return list(map(json.loads, self.lines(chosen).values.tobytes().splitlines()))
+
+    def lines(self, chosen: Array) -> Ragged:
+        result = self._result
+        if not isinstance(result, OrdersResult):
+            return beside(
+                *('{"pattern": [', self._patterns(chosen)),
+                *('], "support": ', numbers(result.patterns.supports[chosen])),
+                *(*self._sequences(chosen), "}\n"),
+            )
+        lattice, orders = result.lattice, result.orders
+        intents, edges = lattice.intents.take(chosen), orders.edges.take(chosen)
+        patterns = beside("[", self._patterns(intents.values), "]")
+        pairs = numbers(edges.values, lambda edge: f"[{edge >> 32}, {edge & 0xFFFFFFFF}]")
+        return beside(
+            *('{"id": ', self._ids.take(chosen)),
+            *(', "support": ', numbers(lattice.supports[chosen]), ', "valid_pair": true'),
+            *self._sequences(lattice.witnesses[chosen]),
+            *(', "predecessors": [', listed(self._ids, lattice.predecessors.take(chosen), ", ")),
+            *('], "patterns": [', listed(patterns, intents.numbered(), ", ")),
+            *('], "vertices": [', listed(self._labels, orders.vertices.take(chosen), ", ")),
+            *('], "edges": [', listed(pairs, edges.numbered(), ", "), "]}\n"),
+        )
+
+    def _patterns(self, patterns: Array) -> Ragged:
+        return spelled(self._result.patterns.steps.take(patterns), self._spelling, ", ")
+
+    def _sequences(self, patterns: Array) -> list[Ragged | str]:
+        if self._cases is None:
+            return []
+        positions = self._result.patterns.sequences(patterns)
+        return [', "sequences": [', listed(self._cases, positions, ", "), "]"]
+
+
+def _quoted(names: Iterable[str]) -> list[str]:
+    """JSON strings, with no character in them that some readers take for the end of a line."""
+    return [json.dumps(name, ensure_ascii=not name.isprintable()) for name in names]

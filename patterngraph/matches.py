@@ -1,0 +1,49 @@
+"""The outcome of matching many sequences against a run."""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple, overload
+
+from patterngraph.orders.matching import Matched
+from patterngraph.tables import Row, Tabular
+
+
+class Match(NamedTuple):
+    sequence: str  # its case id
+    score: float  # from 0, if it lacks none of the run's partial orders, to 1
+    compatible: int  # how many it is compatible with
+    missed: str | None  # the one that it was most expected to be compatible with, but is not
+    concepts: list[str]  # the most specific compatible ones, or all
+
+
+class Matches(Sequence[Match], Tabular):
+    """A `Match` for each sequence, in the order of the input."""
+
+    def __init__(self, cases: Sequence[str], matched: Matched, ids: list[str]) -> None:
+        self._cases, self._matched, self._ids = cases, matched, ids
+
+    def __len__(self) -> int:
+        return len(self._cases)
+
+    @overload
+    def __getitem__(self, index: int) -> Match: ...
+    @overload
+    def __getitem__(self, index: slice) -> list[Match]: ...
+    def __getitem__(self, index: int | slice) -> Match | list[Match]:
+        if isinstance(index, slice):
+            return [self[place] for place in range(len(self))[index]]
+        place = range(len(self))[index]
+        count, _, missed, _ = self._matched.verdicts[place].item()
+        return Match(
+            sequence=self._cases[place],
+            score=round(float(self._matched.scores[place]), 9),
+            compatible=count,
+            missed=self._ids[missed] if missed >= 0 else None,
+            concepts=[self._ids[concept] for concept in self._matched.concepts.row(place).tolist()],
+        )
+
+    def rows(self) -> Iterator[Row]:
+        return (match._asdict() for match in self)
+
+    @property
+    def columns(self) -> Sequence[str]:
+        return Match._fields

@@ -1,0 +1,79 @@
+"""Where the vertices of a partial order land in a sequence, and the delays along its edges.
+
+Each vertex, in turn, lands on the first event that holds its items and follows the events of all
+its parents. The sequence is compatible if and only if every vertex lands.
+"""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from patterngraph.compiled import Array, kernel
+from patterngraph.ragged import Ragged, row_of
+from patterngraph.sequences.database import Database
+from patterngraph.sequences.notation import Itemset
+from patterngraph.sequences.steps import JOIN, contains, split_events
+
+
+class Lander:
+    """A database, ready for any number of partial orders."""
+
+    def __init__(self, database: Database) -> None:
+        self.database = database
+        itemsets, events = split_events(database.steps)
+        self._itemsets, self._first_event = itemsets.holding(database.steps.values), events.starts
+        self._code_of = {name: code for code, name in enumerate(database.names)}
+
+    def land(
+        self, vertices: Sequence[Itemset], edges: Sequence[tuple[int, int]], sequences: Array
+    ) -> Array:
+        """A row for each sequence: the event of each vertex, or -1 from the first that has none."""
+        absent = len(self._code_of)
+        labels = Ragged.of(
+            [
+                self._code_of.get(name, absent) | JOIN * (place > 0)
+                for place, name in enumerate(items)
+            ]
+            for items in vertices
+        )
+        pairs = np.array(edges, np.int64).reshape(-1, 2)
+        parents = Ragged.grouped(pairs[:, 1], pairs[:, 0], len(vertices))
+        landings = np.full((len(sequences), len(vertices)), -1, np.int32)
+        _land(
+            self._itemsets, self._first_event, sequences.astype(np.int64), labels, parents, landings
+        )
+        return landings
+
+    def median_delays(
+        self, edges: Sequence[tuple[int, int]], sequences: Array, landings: Array
+    ) -> list[float]:
+        """By edge, over the compatible sequences, in seconds for dates. Empty if untimed."""
+        fits = landings[:, -1] >= 0
+        if self.database.times is None or not len(edges) or not fits.any():
+            return []
+        times = self.database.times[landings[fits].T + self._first_event[sequences[fits]]]
+        sources, targets = np.array(edges).T
+        per_second = {"us": 1e6, "ns": 1e9, None: 1}[self.database.time_unit]
+        return list((np.median(times[targets] - times[sources], axis=1) / per_second).tolist())
+
+
+@kernel
+def _land(
+    itemsets: Ragged,
+    first_event: Array,
+    sequences: Array,
+    labels: Ragged,
+    parents: Ragged,
+    landings: Array,
+) -> None:
+    for row in range(len(sequences)):
+        start, stop = first_event[sequences[row]], first_event[sequences[row] + 1]
+        for vertex in range(landings.shape[1]):
+            event = start
+            for parent in row_of(parents, vertex):
+                event = max(event, start + landings[row, parent] + 1)
+            while event < stop and not contains(row_of(itemsets, event), row_of(labels, vertex)):
+                event += 1
+            if event == stop:
+                break
+            landings[row, vertex] = event - start

@@ -1,0 +1,93 @@
+"""Reading a stored run back into arrays, for work that is done in compiled code.
+
+Each function takes the run as the catalogue found it. The caller checks that it is still there.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from patterngraph.compiled import Array
+from patterngraph.errors import ConflictError
+from patterngraph.job import Job
+from patterngraph.lattice.pairs import Lattice
+from patterngraph.orders.build import build_orders
+from patterngraph.orders.landing import Lander
+from patterngraph.orders.matching import Matcher
+from patterngraph.progress import stage
+from patterngraph.ragged import Ragged
+from patterngraph.result import OrdersResult, Result
+from patterngraph.sequences.containment import Scanner
+from patterngraph.sequences.ids import hash_sequences, name_concepts
+from patterngraph.sequences.patterns import Patterns
+from patterngraph.store.connection import Connection, Row
+from patterngraph.store.datasets import load_names, load_version, read_pages, steps_of
+
+_PATTERNS = """
+MATCH (:PatternGraph {key: $key})-[:MINED]->(pattern:PatternGraph)
+WITH pattern.position AS position, [pattern.support, pattern.items, pattern.starts] AS row
+"""
+_CONCEPTS = """
+MATCH (:PatternGraph {key: $key})-[:HAS_CONCEPT]->(concept:PatternGraph)
+WITH concept.position AS position, [
+  concept.support,
+  [(concept)-[:HAS_PATTERN]->(pattern:PatternGraph) | pattern.position],
+  [(concept)-[:HAS_PREDECESSOR]->(predecessor:PatternGraph) | predecessor.position]] AS row
+"""
+
+
+class _Arrays(NamedTuple):
+    names: tuple[str, ...]
+    steps: Ragged
+    supports: Array
+    lattice: Lattice
+
+
+def matcher(connection: Connection, run: Row) -> tuple[Matcher, list[str]]:
+    names, steps, _, lattice = _read(connection, run)
+    ids = name_concepts(lattice.intents, hash_sequences(steps, names))
+    return Matcher(names, steps, lattice, run["version"]["sequences"]), ids.astype(str).tolist()
+
+
+def lander(connection: Connection, run: Row) -> Lander | None:
+    version = run["version"]
+    return Lander(load_version(connection, version)) if version["has_times"] else None
+
+
+def result(connection: Connection, run: Row) -> Result:
+    """Extents are not stored. Partial orders are, but building them is faster than reading them."""
+    _, steps, supports, lattice = _read(connection, run)
+    database, job = load_version(connection, run["version"]), Job(kind=run["kind"])
+    patterns = Patterns(steps, supports, *Scanner(steps).extents(database.steps))
+    if job.kind != "orders":
+        return Result(job, database, run["min_support"], patterns)
+    orders = build_orders(steps, lattice.intents)
+    return OrdersResult(job, database, run["min_support"], patterns, lattice, orders)
+
+
+def _read(connection: Connection, run: Row) -> _Arrays:
+    names = tuple(load_names(connection, run["version"]))
+    code_of = {name: code for code, name in enumerate(names)}
+    nothing = Ragged.of([])
+    steps, intents, predecessors = [nothing], [nothing], [nothing]
+    pattern_supports, concept_supports = list[int](), list[int]()
+    with stage("Loading the run", run["patterns"] + run["concepts"]) as advance:
+        for supports, items, starts in read_pages(connection, _PATTERNS, run["key"], advance):
+            pattern_supports += supports
+            steps.append(steps_of(items, starts, code_of))
+        for supports, patterns, above in read_pages(connection, _CONCEPTS, run["key"], advance):
+            concept_supports += supports
+            intents.append(Ragged.of(patterns).sorted())
+            predecessors.append(Ragged.of(above).sorted())
+    if (len(pattern_supports), len(concept_supports)) != (run["patterns"], run["concepts"]):
+        raise ConflictError(f"Run {run['name']!r} was changed while it was being read.")
+
+    by_pattern, by_concept = (
+        np.array(pattern_supports, np.int64),
+        np.array(concept_supports, np.int64),
+    )
+    intent = Ragged.stack(intents)
+    own = intent.keep(by_pattern[intent.values] == by_concept[intent.owners])
+    witnesses = own.values[own.starts[:-1]].astype(np.int64)
+    lattice = Lattice(by_concept, intent, Ragged.stack(predecessors), witnesses)
+    return _Arrays(names, Ragged.stack(steps), by_pattern, lattice)
