@@ -20,8 +20,14 @@ def examples(run, database, chance):
         concept = run.concept(chance.choice(ids))
         items = [item for itemset in concept.partial_order.vertices for item in itemset]
         yield {
-            **{"run": run.name, "id": concept.id, "other": chance.choice(ids), "ids": [concept.id]},
-            **{"a": items[0], "b": items[-1], "items": items[-2:], "patterns": concept.patterns},
+            "run": run.name,
+            "id": concept.id,
+            "other": chance.choice(ids),
+            "ids": [concept.id],
+            "a": items[0],
+            "b": items[-1],
+            "items": items[-2:],
+            "patterns": concept.patterns,
             "sequences": [database[chance.randrange(len(database))]],
             "most_specific": True,
             "min_size": len(concept.partial_order.vertices),

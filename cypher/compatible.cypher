@@ -21,10 +21,11 @@ CALL (run, items, starts, sequence) {
       UNWIND range(hits[k - 1] + 1, hits[k]) AS _
       RETURN hits[k]
     } END] AS next
-  // A branch of the tree is left at the first concept whose checks fail.
-  MATCH path = (run)-[:HAS_BRANCH*]->(concept)
-  WHERE all(node IN nodes(path)
-    WHERE reduce(at = 0, n IN coalesce(node.checks, []) | next[n][at]) = 0)
+  // The tree of checks is walked for as long as they pass.
+  MATCH path = (run)-[:HAS_CHECK*]->(last)
+  WHERE all(check IN nodes(path)
+    WHERE reduce(at = 0, n IN coalesce(check.itemsets, []) | next[n][at]) = 0)
+  MATCH (last)-[:ADMITS]->(concept)
   WITH collect(concept) AS compatible
   UNWIND compatible AS concept
   WITH concept

@@ -23,9 +23,10 @@ WITH run, sequences, [[events IN sequences | [_ IN range(0, size(events)) | 0]]]
       UNWIND range(hits[k - 1] + 1, hits[k]) AS _
       RETURN hits[k]
     }] END] AS next
-MATCH path = (run)-[:HAS_BRANCH*]->(concept)
-WHERE all(node IN nodes(path) WHERE node = run OR all(s IN range(0, size(sequences) - 1)
-  WHERE reduce(at = 0, n IN node.checks | next[n][s][at]) = 0))
+MATCH path = (run)-[:HAS_CHECK*]->(last)
+WHERE all(check IN nodes(path) WHERE all(s IN range(0, size(sequences) - 1)
+  WHERE reduce(at = 0, n IN coalesce(check.itemsets, []) | next[n][s][at]) = 0))
+MATCH (last)-[:ADMITS]->(concept)
 WITH collect(concept) AS compatible
 UNWIND compatible AS concept
 WITH concept

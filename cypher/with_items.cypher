@@ -2,7 +2,7 @@
 // Partial orders with all of some items.
 // $run (text): the name of a run
 // $items (items): the items
-// Example: :param {run: 'orders', items: ['Backordered', 'Refunded']}
+// Example: :param {run: 'orders', items: ['Backordered', 'Shipped']}
 MATCH (run:PatternGraph {key: 'run:' + $run})
 UNWIND $items AS item
 CALL (run, item) {

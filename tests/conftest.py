@@ -1,12 +1,15 @@
 """A real Neo4j for the tests. Nothing here can reach the user's own server or home."""
 
 import os
+import re
 import secrets
+import shutil
 import subprocess
 import sys
 
 import neo4j
 import pytest
+from playwright.sync_api import sync_playwright
 
 from patterngraph import Repository
 from patterngraph.store.address import Address
@@ -99,6 +102,34 @@ def environment(address, repository):
     names = ("URI", "USERNAME", "PASSWORD", "DATABASE")
     values = (address.uri, address.username, address.password, address.database)
     return os.environ | {f"NEO4J_{n}": v for n, v in zip(names, values, strict=True) if v}
+
+
+@pytest.fixture(scope="session")
+def chromium():
+    """The machine's Chromium or Chrome, or else Playwright's own."""
+    path = next(
+        filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None
+    )
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=path, args=["--disable-quic"])
+        yield browser
+        browser.close()
+
+
+@pytest.fixture
+def page(chromium):
+    """A tab that fails the test on a script error, a dialog or a request to another host."""
+    faults = []
+    with chromium.new_context(viewport={"width": 1400, "height": 1400}) as context:
+        context.route(
+            re.compile(r"^https?://(?!127\.0\.0\.1:)"),
+            lambda route: (faults.append(route.request.url), route.abort()),
+        )
+        page = context.new_page()
+        page.on("pageerror", lambda error: faults.append(error))
+        page.on("dialog", lambda dialog: (faults.append(dialog.message), dialog.dismiss()))
+        yield page
+    assert not faults
 
 
 def command(*arguments):

@@ -1,5 +1,6 @@
 """Commands that read the repository: list and query."""
 
+from itertools import islice
 from typing import Annotated, Any
 
 import typer
@@ -43,6 +44,9 @@ def query(
         list[str] | None,
         typer.Option("--param", "-p", metavar="KEY=VALUE", help="Repeat a key to make a list."),
     ] = None,
+    limit: Annotated[
+        int | None, typer.Option(metavar="N", min=0, help="Print only the first rows.")
+    ] = None,
     cypher: Annotated[
         bool, typer.Option("--cypher", help="Print the query's text instead of running it.")
     ] = False,
@@ -63,8 +67,14 @@ def query(
         print(queries.named(name).text, end="")
     else:
         parameters = _parameters(queries.named(name), param or [])
+        if "limit" in queries.named(name).parameters:
+            parameters.setdefault("limit", limit)
         with open_repository() as repository:
-            if not print_rows(repository.stream(name, **parameters), format):
+            found = repository.stream(name, **parameters)
+            count = print_rows(islice(found, limit), format)
+            if next(found, None) is not None:
+                note(f"There are more rows than these {count:,}.")
+            elif not count:
                 note("No rows.")
 
 

@@ -45,7 +45,7 @@ function cards(id, title, found, total = found.length) {
     more.hidden = list.children.length === found.length;
   };
   more.onclick();
-  const absent = total > found.length ? `, of which ${count(total - found.length)} are not in this page` : "";
+  const absent = total > found.length ? `, of which ${count(total - found.length)} not in this page` : "";
   return [element("h2", {}, `${title}: ${count(total)}${absent}`), list, more];
 }
 

@@ -23,6 +23,7 @@ _COLOURS = {
     "Item": ("#ECB5C9", 60),
     "Run": ("#F79767", 70),
     "Alphabet": ("#A5ABB6", 50),
+    "Check": ("#A5ABB6", 50),
     "Pattern": ("#FFC454", 80),
     "Concept": ("#8DCC93", 100),
     "Vertex": ("#9AD5EB", 80),

@@ -44,7 +44,12 @@ _SWEEPS = (
     ),
     _Sweep(
         _CONCEPTS,
-        "UNWIND $rows AS key MATCH (concept:PatternGraph {key: key}) DETACH DELETE concept",
+        """
+        UNWIND $rows AS key
+        MATCH (concept:PatternGraph {key: key})
+        OPTIONAL MATCH (concept)<-[:ADMITS]-(check:PatternGraph)
+        DETACH DELETE check, concept
+        """,
         writers=1,
     ),
     _Sweep(

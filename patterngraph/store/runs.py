@@ -5,6 +5,8 @@ from typing import Any
 
 import numpy as np
 
+from patterngraph.compiled import Array
+from patterngraph.lattice.tree import spanning_tree
 from patterngraph.progress import Advance, stage
 from patterngraph.ragged import Ragged, spans
 from patterngraph.result import OrdersResult, Result
@@ -35,7 +37,8 @@ MATCH (run:PatternGraph {key: $uid})
 UNWIND $rows AS row
 CREATE (run)-[:HAS_CONCEPT]->(concept:PatternGraph:Concept:ValidPair:PartialOrder {
   key: $uid + row[0], id: row[0], name: row[1], support: row[2], size: size(row[3]),
-  paths: row[6], checks: row[7], position: row[8]})
+  paths: row[6], position: row[7]})
+CREATE (:PatternGraph:Check {name: 'check', itemsets: row[8]})-[:ADMITS]->(concept)
 WITH concept, row
 CALL (concept, row) {
   UNWIND range(0, size(row[3]) - 1) AS position
@@ -51,8 +54,11 @@ CREATE (earlier)-[:PRECEDES]->(later)
 _LINKS = """
 UNWIND $rows AS row
 MATCH (concept:PatternGraph {key: $uid + row[0]})
+MATCH (concept)<-[:ADMITS]-(check)
 MATCH (trunk:PatternGraph {key: $uid + row[1]})
-CREATE (trunk)-[:HAS_BRANCH]->(concept)
+OPTIONAL MATCH (trunk)<-[:ADMITS]-(earlier)
+WITH concept, row, check, coalesce(earlier, trunk) AS earlier
+CREATE (earlier)-[:HAS_CHECK]->(check)
 WITH concept, row
 CALL (concept, row) {
   UNWIND row[2] AS id
@@ -103,8 +109,9 @@ def _write_concepts(
     change.connection.write(
         _ALPHABET, uid=uid, items=items.values.tolist(), starts=items.starts.tolist()
     )
-    load(change.connection, _CONCEPTS, rows.concepts(result), advance, uid=uid)
-    load(change.connection, _LINKS, rows.links(result), advance, uid=uid)
+    trunks, tested = spanning_tree(result.lattice, result.orders.words.sizes + 1)
+    load(change.connection, _CONCEPTS, rows.concepts(result, tested), advance, uid=uid)
+    load(change.connection, _LINKS, rows.links(result, trunks), advance, uid=uid)
 
 
 class _Rows:
@@ -133,9 +140,11 @@ class _Rows:
             )
             yield list(zip(*columns, strict=True))
 
-    def concepts(self, result: OrdersResult) -> Iterator[list[Any]]:
+    def concepts(self, result: OrdersResult, tested: Ragged) -> Iterator[list[Any]]:
         lattice, orders = result.lattice, result.orders
-        trunks, itemsets = _trunks(result), orders.itemsets
+        # A check lists itemsets of the alphabet by their numbers from 1, with 0 after each pattern.
+        # Neo4j reads a list of small numbers ten times as fast as one with a negative number.
+        checks, itemsets = orders.words.holding(orders.words.values + 1).ended(0), orders.itemsets
         items = itemsets.holding(self.names[itemsets.values & ITEM]).lists()
         labels = np.fromiter(((", ".join(names), names) for names in items), object)
         for start, stop in spans(2 * orders.vertices.sizes + orders.edges.sizes + 2, BATCH):
@@ -152,13 +161,13 @@ class _Rows:
                 edges.holding(edges.values >> 32).lists(),
                 edges.holding(edges.values & 0xFFFFFFFF).lists(),
                 orders.paths[start:stop].tolist(),
-                _checks(result, intents, trunks[start:stop]).lists(),
                 range(start, stop),
+                checks.regroup(tested.span(start, stop)).lists(),
             )
             yield list(zip(*columns, strict=True))
 
-    def links(self, result: OrdersResult) -> Iterator[list[Any]]:
-        lattice, trunks = result.lattice, _trunks(result)
+    def links(self, result: OrdersResult, trunks: Array) -> Iterator[list[Any]]:
+        lattice = result.lattice
         ids = result.concept_ids.astype(str).astype(object)
         pattern_ids = result.pattern_ids.astype(str).astype(object)
         for start, stop in spans(lattice.predecessors.sizes + lattice.intents.sizes + 1, BATCH):
@@ -171,25 +180,3 @@ class _Rows:
                 intents.holding(pattern_ids[intents.values]).lists(),
             )
             yield list(zip(*columns, strict=True))
-
-
-def _trunks(result: OrdersResult) -> Any:
-    """For each concept its rarest predecessor, or -1. These make the tree that matching walks."""
-    predecessors = result.lattice.predecessors
-    return np.where(
-        predecessors.sizes, np.append(-1, predecessors.values)[predecessors.starts[1:]], -1
-    )
-
-
-def _checks(result: OrdersResult, intents: Ragged, trunks: Any) -> Ragged:
-    """What a sequence that fits the trunk must still contain: the patterns that it does not have.
-
-    They are numbers of itemsets in the alphabet, from 1, and each ends in 0. Neo4j reads a list of
-    small numbers ten times as fast as one that has a negative number.
-    """
-    inherited = result.lattice.intents.take(np.maximum(trunks, 0))
-    inherited = inherited.keep(trunks[inherited.owners] >= 0)
-    own, known = (rows.owners.astype(np.int64) << 32 | rows.values for rows in (intents, inherited))
-    fresh = intents.keep(~np.isin(own, known))
-    words = result.orders.words.take(fresh.values)
-    return words.holding(words.values + 1).ended(0).regroup(fresh.numbered())

@@ -145,3 +145,26 @@ def test_heavy_imports_wait(module, absent):
         [sys.executable, "-c", code], capture_output=True, text=True, check=True
     )
     assert not set(absent) & set(loaded.stdout.split())
+
+
+def test_exploring_a_run(cli, repository, tmp_path):
+    run = repository.mine(["s a b e", "s b a e", "s e"], 2, name="d", run="r")
+    top, diamond = run.concepts().ids
+    assert "b → e is broken" in cli("explain", "r", diamond, "--sequence", "s a e b").stdout
+    assert "event 4  a" in cli("explain", "r", diamond, "--sequence", "s b x a e").stdout
+    assert "not in the run's data: x" in cli("match", "r", "--sequence", "s x e").stderr
+
+    (tmp_path / "new.csv").write_text("who,activity\nA,s\nA,e\nB,unknown\n")
+    matched = cli("match", "r", "--file", tmp_path / "new.csv", "--case", "who", "--format", "json")
+    rows = [
+        (r["sequence"], r["concepts"], r["missed"], r["score"]) for r in json.loads(matched.stdout)
+    ]
+    assert rows == [("A", [top], diamond, 0.7), ("B", [], top, 1)]
+
+    assert "s {a | b} e" in cli("show", "r").stdout
+    assert "1 of 2 concepts" in cli("show", "r", diamond, "--lattice", "--top", 1).stderr
+    assert cli("show", "r", diamond).stdout.count("●") == 4
+    assert "more rows" in cli("query", "in_range", "-p", "run=r", "--limit", 1).stderr
+    cli("show", "r", "--out", tmp_path / "lattice.svg")
+    assert diamond in (tmp_path / "lattice.svg").read_text()
+    assert "no concept" in cli("show", "r", "c0", fails=True).stderr

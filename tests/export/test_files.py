@@ -1,12 +1,18 @@
+import csv
 import json
+from xml.etree import ElementTree
 
+import networkx as nx
+import polars as pl
+import pygraphviz
 import pytest
 
 import patterngraph
 from patterngraph.export import chunks
 from patterngraph.export.files import replacing
+from patterngraph.sequences.notation import visible
 from tests import reference
-from tests.examples import AWKWARD, random_case
+from tests.examples import AWKWARD, ORDERS, random_case
 
 
 def lines(run, path, **options):
@@ -77,3 +83,70 @@ def test_a_failed_write_leaves_the_old_file_and_a_good_one_keeps_its_mode(tmp_pa
     assert [each.read_text() for each in tmp_path.iterdir()] == ["old"]
     patterngraph.mine(["a"], 1).export(path)
     assert path.stat().st_mode & 0o777 == 0o600
+
+
+@pytest.fixture
+def awkward():
+    cases = {AWKWARD[0]: AWKWARD, "=2": [AWKWARD[:2], *AWKWARD[:1:-1]], "3": AWKWARD[2:]}
+    return patterngraph.mine(cases, 1)
+
+
+def test_csv_and_parquet_hold_the_same_as_json_lines(awkward, tmp_path):
+    records = lines(awkward, tmp_path / "out.jsonl")
+    awkward.export(tmp_path / "out.parquet")
+    assert pl.read_parquet(tmp_path / "out.parquet").to_dicts() == records
+    rows = csv.DictReader(lines(awkward, tmp_path / "out.csv"))
+    assert [
+        {k: v if k == "id" else json.loads(v) for k, v in row.items()} for row in rows
+    ] == records
+
+
+def test_graphml_reads_back(awkward, tmp_path):
+    records = lines(awkward, tmp_path / "out.jsonl")
+    awkward.export(tmp_path / "out.graphml")
+    graph = nx.read_graphml(tmp_path / "out.graphml")
+
+    def targets(node, type):
+        return [other for other, edge in graph[node].items() if edge["type"] == type]
+
+    def record(id, node):
+        vertices = targets(id, "HAS_VERTEX")
+        return {
+            "id": id,
+            "support": node["support"],
+            "valid_pair": node["valid_pair"],
+            **{name: json.loads(node[name]) for name in ("sequences", "patterns")},
+            "predecessors": targets(id, "HAS_PREDECESSOR"),
+            "vertices": [json.loads(graph.nodes[vertex]["items"]) for vertex in vertices],
+            "edges": [
+                [n, vertices.index(w)]
+                for n, v in enumerate(vertices)
+                for w in targets(v, "PRECEDES")
+            ],
+        }
+
+    assert [
+        record(id, node) for id, node in graph.nodes.items() if node["kind"] == "Concept"
+    ] == records
+
+
+def test_graphviz_draws_the_dot_file_with_every_name_as_text(awkward, tmp_path):
+    awkward.export(tmp_path / "out.dot")
+    graph = pygraphviz.AGraph(str(tmp_path / "out.dot"))
+    concepts = list(awkward.concepts())
+    assert len(graph.subgraphs()) == len(concepts)
+    assert graph.number_of_edges() == sum(
+        len(c.partial_order.edges) + len(c.predecessor_ids) for c in concepts
+    )
+    drawn = ElementTree.fromstring(graph.draw(format="svg", prog="dot"))
+    assert set(map(visible, AWKWARD)) <= {text.text for text in drawn.findall(".//{*}text")}
+
+
+@pytest.mark.parametrize("format", ["jsonl", "csv", "parquet", "graphml", "dot", "spmf"])
+def test_a_stored_run_exports_as_the_mined_one_did(format, repository, tmp_path):
+    for number, (source, support) in enumerate([(ORDERS, 2), (["a", "b"], 2)]):
+        patterngraph.mine(source, support).export(tmp_path / f"mined.{format}")
+        repository.mine(source, support, name=f"d{number}").export(tmp_path / f"stored.{format}")
+        assert (tmp_path / f"stored.{format}").read_bytes() == (
+            tmp_path / f"mined.{format}"
+        ).read_bytes()

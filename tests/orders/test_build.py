@@ -32,7 +32,7 @@ def test_long_sequences_over_few_items_where_merges_interact():
     for seed in range(40):
         chance = random.Random(seed)
         items, widest = chance.choice([("ab", 1), ("abc", 1), ("abc", 2)])
-        database = [chance.choices(random_sequence(chance, items, 30, widest), k=13) for _ in "123"]
+        database = [chance.choices(random_sequence(chance, items, 30, widest), k=12) for _ in "123"]
         for concept in patterngraph.mine(database, 2).concepts():
             check(concept)
             largest = max(largest, len(concept.partial_order.vertices))

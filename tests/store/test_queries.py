@@ -1,12 +1,16 @@
 """The Cypher files, run as a user would paste them, against brute force."""
 
 import random
+import re
 from collections import Counter
+from functools import partial
+from itertools import pairwise
+from pathlib import Path
 
 import pytest
 
 import patterngraph
-from patterngraph.store.queries import FOLDER
+from patterngraph.store.queries import FOLDER, library
 from tests import reference
 from tests.examples import DATA, ORDERS, needs_data, random_case, random_sequence
 
@@ -50,6 +54,9 @@ class Known:
         return [
             id for id, paths in pairs if len(reference.extent(sequences, paths)) == len(sequences)
         ]
+
+    def sample(self, count):
+        return self.chance.choices(list(self.extents.items()), k=count) if self.extents else []
 
     def new_sequences(self, count):
         return [random_sequence(self.chance, "abcdez", 16, 3) for _ in range(count)]
@@ -136,3 +143,160 @@ def test_a_mistake_is_an_error_and_not_an_empty_answer(repository, name, paramet
     repository.mine(["a"], name="d", run="r")
     with pytest.raises(patterngraph.PatternGraphError, match=message):
         repository.query(name, **parameters)
+
+
+def test_roots_leaves_and_neighbourhoods(cases):
+    for known in cases:
+        assert known.ids("roots") == known.most_general(known.extents)
+        assert known.ids("leaves") == known.most_specific(known.extents)
+        for id, own in known.sample(3):
+            answer = [
+                (other, "predecessor") for other in known.most_specific(known.where(own.__lt__))
+            ]
+            answer += [(id, "self")]
+            answer += [
+                (other, "successor") for other in known.most_general(known.where(own.__gt__))
+            ]
+            assert [(r["id"], r["relation"]) for r in known.ask("neighbourhood", id=id)] == answer
+
+
+def test_between_two_concepts(cases):
+    for known in cases:
+        links = {
+            (id, other)
+            for id, own in known.extents.items()
+            for other in known.most_specific(known.where(own.__lt__))
+        }
+        for (id, one), (other, two) in zip(known.sample(8), known.sample(8), strict=True):
+            above, below = known.where((one | two).__le__), known.where((one & two).__ge__)
+            pair = {"id": id, "other": other}
+            assert known.ids("common_generalisations", **pair) == known.most_specific(above)
+            assert known.ids("common_refinements", **pair) == known.most_general(below)
+
+            back = {link[::-1] for link in links}
+            steps = links if one <= two else back if one > two else links | back
+            levels = [{id}]
+            while other not in levels[-1] and len(levels) <= len(known.extents):
+                levels.append({to for start, to in steps if start in levels[-1]})
+            path = known.ids("path", **pair)
+            assert len(path) == (len(levels) if other in levels[-1] else 0)
+            assert set(pairwise(path)) <= steps
+            assert path[:1] + path[-1:] in ([], [id, other])
+
+
+def test_compatibility_with_all(cases):
+    for known in cases:
+        for count in (1, 2, 2, 3):
+            sequences = known.chance.choices([*known.database, *known.new_sequences(5)], k=count)
+            answer = known.compatible(*sequences)
+            ask = partial(known.ids, "compatible_with_all", sequences=sequences)
+            assert ask(most_specific=False) == answer
+            assert ask(most_specific=True) == known.most_specific(answer)
+
+
+def test_the_concept_and_the_sequences_of_any_patterns(cases):
+    seen = Counter()
+    for known in cases:
+        for count in (1, 1, 2, 2, 2, 3):
+            patterns = [random_sequence(known.chance, "abc", 2, 2) for _ in range(count)]
+            extent = reference.extent(known.database, patterns)
+            rows = known.ask("pattern_sequences", patterns=patterns)
+            assert [int(row["id"]) for row in rows] == sorted(extent)
+            nearest = known.most_specific(known.where(extent.__le__))
+            rows = known.ask("closure", patterns=patterns)
+            assert [(row["id"], row["exact"], row["matches"]) for row in rows] == [
+                (id, known.extents[id] == extent, len(extent)) for id in nearest
+            ]
+            seen.update(row["exact"] for row in rows if extent)
+    assert min(seen[True], seen[False]) > 5
+
+
+def test_search_by_items_and_their_order(cases):
+    for known in cases:
+        paths = {id: known.paths(id) for id in known.concepts}
+
+        def having(*pattern, paths=paths):
+            wanted = [(item,) for item in pattern]
+            return {id for id in paths if any(reference.contains(p, wanted) for p in paths[id])}
+
+        for a, b in ("ab", "ba", "aa", "bc", "az"):
+            assert set(known.ids("with_items", items=[a, b])) == having(a) & having(b)
+            assert set(known.ids("before", a=a, b=b)) == having(a, b)
+            unordered = (having(a) & having(b)) - having(a, b) - having(b, a)
+            assert set(known.ids("unordered", a=a, b=b)) == unordered
+
+
+def test_search_by_numbers(cases):
+    for known in cases:
+        facts = {
+            id: {"support": len(extent), "size": len(known.concepts[id].partial_order.vertices)}
+            | {"paths": len(known.paths(id))}
+            for id, extent in known.extents.items()
+        }
+        for _ in range(8):
+            bounds, answer = {}, list(facts)
+            for name in ("support", "size", "paths"):
+                low, high = known.chance.choice([None, 2, 3]), known.chance.choice([None, 2, 5])
+                bounds |= {f"min_{name}": low, f"max_{name}": high}
+                answer = [id for id in answer if (low or 0) <= facts[id][name] <= (high or 999)]
+            assert known.ids("in_range", **bounds) == answer
+        for name in ("support", "size"):
+            ranked = sorted(facts, key=lambda id: (-facts[id][name], -facts[id]["support"]))
+            assert known.ids(f"top_by_{name}", limit=3) == ranked[:3]
+
+
+def test_overviews(cases):
+    for known in cases:
+        closed = reference.closed(known.database, known.run.min_support)
+        found = {tuple(map(tuple, r["pattern"])): r["support"] for r in known.ask("patterns")}
+        assert found == {pattern: len(extent) for pattern, extent in closed.items()}
+        mined = patterngraph.mine(known.database, known.run.min_support)
+        assert known.ids("summary", limit=3) == mined.summary(3).ids
+        assert [dict(row) for row in known.ask("concepts", ids=list(known.concepts))] == list(
+            mined.concepts().rows()
+        )
+        (run,) = (row for row in known.ask("runs") if row["name"] == known.run.name)
+        (dataset,) = (row for row in known.ask("datasets") if row["name"] == run["dataset"])
+        assert (run["patterns"], run["concepts"]) == (len(closed), len(known.extents))
+        events = [event for sequence in known.database for event in sequence]
+        counts = len(known.database), len(set().union(*events)), len(events), 1
+        assert tuple(dataset[name] for name in ("sequences", "items", "itemsets", "runs")) == counts
+
+
+@pytest.mark.parametrize("name", library())
+def test_each_file_describes_itself_and_its_example_runs(name, repository, cypher):
+    query = library()[name]
+    assert query.text.startswith("// ")
+    assert set(re.findall(r"\$(\w+)", query.text)) == set(query.parameters)
+    assert f'"{name}"' in Path(__file__).read_text() or name.startswith("top_by_")
+    example = re.search(r"^// Example: :param (.*)$", query.text, re.MULTILINE)
+    parameters = cypher(f"RETURN {example[1]}")[0][0] if query.parameters else {}
+    assert set(parameters) == set(query.parameters)
+    id = repository.mine(ORDERS, "5%", run="orders").summary()[0].id
+    parameters |= {
+        key: value
+        for key, value in {"id": id, "other": id, "ids": [id]}.items()
+        if key in parameters
+    }
+    assert len(repository.query(name, **parameters)) == len(cypher(query.text, **parameters)) > 0
+
+
+def test_no_walk_of_the_lattice_lists_paths(repository):
+    """Only the tree of checks, where a node has one path, may be expanded without pruning."""
+    repository.mine(ORDERS, 1, run="orders")
+
+    def operators(plan):
+        yield plan["operatorType"], plan["args"].get("Details", "")
+        for child in plan.get("children", ()):
+            yield from operators(child)
+
+    n_walks = 0
+    for query in library().values():
+        with repository._connection._session() as session:
+            plan = session.run(f"EXPLAIN {query.text}").consume().plan
+        for operator, details in operators(plan):
+            assert "AllNodesScan" not in operator, query.name
+            if operator.startswith(("VarLength", "Repeat")) and "HAS_PREDECESSOR" in details:
+                assert "Pruning" in operator or "*0..1" in details, query.name
+                n_walks += 1
+    assert n_walks >= 4
