@@ -55,6 +55,7 @@ def time_queries(address, given, database, repeats):
         times = [measure(query, values | {"sequences": [database[n]]}) for n in sample]
         title = f"compatible, for {len(sample):,} stored sequences"
         print_row(title, round(statistics.median(times)), round(max(times)))
+        print(f"{sum(time > 1000 for time in times)} of those took over a second.")
 
 
 def write_mutants(database, count, path, chance):
@@ -72,7 +73,7 @@ def write_mutants(database, count, path, chance):
             file.write("".join(" ".join(map(code_of.get, e)) + " -1 " for e in events) + "-2\n")
 
 
-def time_commands(run, database, folder, chance):
+def time_commands(run, database, folder, formats, chance):
     new, id = folder / "new.spmf", run.summary()[0].id
     write_mutants(database, 100_000, new, chance)
     commands = {
@@ -84,12 +85,12 @@ def time_commands(run, database, folder, chance):
         "show --out .svg": ["show", "run", id, "--out", folder / "out.svg"],
         "report": ["report", "run", "--out", folder / "out.html"],
     }
-    for format in ("jsonl", "csv", "parquet", "graphml", "dot"):
+    for format in formats:
         commands[f"export .{format}"] = ["export", "run", "--out", folder / f"out.{format}"]
     print_row("Command or call", "Seconds")
     for title, arguments in commands.items():
         print_row(title, time_process(product(*arguments)))
-    print_row("Python: list(run.concepts())", time_call(lambda: list(run.concepts())))
+    print_row("Python: list(run.concepts()[:5000])", time_call(list, run.concepts()[:5000]))
 
 
 def main():
@@ -97,6 +98,7 @@ def main():
     parser.add_argument("file")
     parser.add_argument("support")
     parser.add_argument("--repeats", type=int, default=15)
+    parser.add_argument("--formats", nargs="*", default=["jsonl", "parquet", "graphml"])
     arguments = parser.parse_args()
     database, chance = patterngraph.read(arguments.file), random.Random(0)
     with scratch_server() as server, patterngraph.Repository() as repository:
@@ -104,7 +106,7 @@ def main():
         print(f"{database}; {run!r}")
         time_queries(server.address, examples(run, database, chance), database, arguments.repeats)
         with tempfile.TemporaryDirectory() as folder:
-            time_commands(run, database, Path(folder), chance)
+            time_commands(run, database, Path(folder), arguments.formats, chance)
 
 
 if __name__ == "__main__":

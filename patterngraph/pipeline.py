@@ -1,6 +1,5 @@
 """The main job: sequences, closed sequences, valid pairs, partial orders."""
 
-from patterngraph.errors import BudgetError
 from patterngraph.job import Job
 from patterngraph.lattice.pairs import valid_pairs
 from patterngraph.mining.choose import TARGET, choose_support
@@ -21,13 +20,6 @@ def run_job(database: Database, job: Job, with_extents: bool = True) -> Result:
         limit=job.max_patterns,
         threads=job.threads,
     )
-    if len(patterns) > job.max_patterns:
-        higher = "Raise --min-support, or leave it out to have one chosen. "
-        raise BudgetError(
-            f"There are more than {job.max_patterns:,} closed sequences at support "
-            f"{min_support:,}. {higher if min_support < len(database) else ''}"
-            "--max-patterns raises the limit."
-        )
     if job.kind == "closed":
         return Result(job, database, min_support, patterns)
     lattice = valid_pairs(patterns, job.threads)
@@ -42,7 +34,7 @@ def _min_support(database: Database, job: Job) -> int:
         count = choose_support(database.steps, threads=job.threads)
         reason = f", the lowest with at most {TARGET:,} closed sequences"
         if count == len(database):
-            reason = f", as any lower gives over {TARGET:,} closed sequences" if count > 1 else ""
+            reason = ", as any lower gives too many closed sequences" if count > 1 else ""
         reason += ". --min-support sets another"
     share = f"{100 * count / len(database):.3g}%"
     note(f"Minimum support: {count:,} of {len(database):,} sequences ({share}){reason}.")

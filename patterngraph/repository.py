@@ -1,8 +1,8 @@
 """The repository: the verbs of the command line, for Python."""
 
+import os
 from collections.abc import Iterator
 from functools import cached_property
-from os import PathLike
 from typing import TYPE_CHECKING, Any, Literal, Self, Unpack
 
 from patterngraph.concepts import Concepts
@@ -40,6 +40,8 @@ class Repository:
         password: str | None = None,
         database: str | None = None,
     ) -> None:
+        if not uri and (password or database or username != "neo4j"):
+            raise InputError("A user name, password or database needs a uri to go with it.")
         self._address = (
             Address(uri, username, password, database) if uri else Address.from_environment()
         )
@@ -59,6 +61,8 @@ class Repository:
         if self._address is None:
             from patterngraph.store.local import LocalServer
 
+            if any(f"NEO4J_{name}" in os.environ for name in ("USERNAME", "PASSWORD", "DATABASE")):
+                note("NEO4J_URI is not set, so the local Neo4j is used, with its own login.")
             self._address = LocalServer().start()
         connection = Connection(self._address)
         try:
@@ -148,12 +152,12 @@ class Repository:
         return self.run(run).summary(count)
 
     def export(
-        self, run: str, path: str | PathLike[str], *, with_sequences: bool | None = None
+        self, run: str, path: str | os.PathLike[str], *, with_sequences: bool | None = None
     ) -> None:
         self.run(run).export(path, with_sequences=with_sequences)
 
     def report(
-        self, run: str, path: str | PathLike[str], *, max_concepts: int = REPORT_LIMIT
+        self, run: str, path: str | os.PathLike[str], *, max_concepts: int = REPORT_LIMIT
     ) -> None:
         self.run(run).report(path, max_concepts=max_concepts)
 

@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from patterngraph.orders.matching import Matcher
     from patterngraph.result import Result
 
+HELD = 20_000  # rows of an answer that are fetched before any is given out
 Loaded = TypeVar("Loaded")
 
 
@@ -37,14 +38,28 @@ class StoredRun(Run):
         self.n_sequences, self.dataset = facts["version"]["sequences"], str(facts["dataset"])
         return bool(before.get("uid") == facts["uid"])
 
-    def _read(self, name: str, **parameters: Any) -> list[Row]:
-        """A query can see a replaced run being cleared away, so such an answer is dropped."""
+    def _require_still(self, uid: str) -> None:
+        self._is_unchanged()
+        if self._facts["uid"] != uid:
+            raise ConflictError(f"Run {self.name!r} was replaced while it was being read.")
+
+    def _read(self, name: str, **parameters: Any) -> Iterator[Row]:
+        """A query can see a replaced run being cleared away, so its answer may need asking again.
+
+        That is too late for an answer so long that it streams, which then ends in an error.
+        """
         query = named(name)
         bound = query.bind({"run": self.name, **parameters})
         while True:
-            rows = self._connection.read(query.text, **bound)
+            rows = self._connection.stream(query.text, **bound)
+            held = list(islice(rows, HELD))
             if self._is_unchanged():
-                return rows
+                break
+        uid = self._facts["uid"]
+        yield from held
+        if len(held) == HELD:
+            yield from rows
+            self._require_still(uid)
 
     def _ids(self, name: str, **parameters: Any) -> list[str]:
         return [row["id"] for row in self._read(name, **parameters)]
@@ -53,11 +68,9 @@ class StoredRun(Run):
         """A query's rows as plain values. Where they draw a concept, they get all its fields."""
         if query.name not in ("patterns", "pattern_sequences"):
             self._require_orders()
+        self._rows([parameters[name] for name in ("id", "other") if name in parameters])
         rows = self._read(query.name, **parameters)
-        if not rows:
-            self._rows([parameters[name] for name in ("id", "other") if name in parameters])
-        remaining = iter(rows)
-        while page := list(islice(remaining, PAGE)):
+        while page := list(islice(rows, PAGE)):
             if any(map(is_graph, page[0].values())):
                 fields = self._rows([row["id"] for row in page])
                 plain = ({k: v for k, v in row.items() if not is_graph(v)} for row in page)
@@ -69,11 +82,8 @@ class StoredRun(Run):
         return absent_items(self._connection, self._facts["version"], list(dict.fromkeys(items)))
 
     def patterns(self) -> Iterator[Pattern]:
-        self._is_unchanged()
-        for row in self._connection.stream(named("patterns").text, run=self.name):
+        for row in self._read("patterns"):
             yield Pattern(row["id"], row["support"], tuple(map(tuple, row["pattern"])))
-        if not self._is_unchanged():
-            raise ConflictError(f"Run {self.name!r} was replaced while it was being read.")
 
     def _load(self, load: Callable[[Connection, Row], Loaded]) -> Loaded:
         """What a function of `restore` makes of the run. It is kept until the run is replaced."""
@@ -81,8 +91,7 @@ class StoredRun(Run):
         uid = self._facts["uid"]
         if self._loaded.get(load, ("",))[0] != uid:
             loaded = load(self._connection, self._facts)
-            if not self._is_unchanged():
-                raise ConflictError(f"Run {self.name!r} was replaced while it was being read.")
+            self._require_still(uid)
             self._loaded[load] = uid, loaded
         return cast(Loaded, self._loaded[load][1])
 
@@ -109,7 +118,8 @@ class StoredRun(Run):
         return list(self._facts["summary"])
 
     def _rows(self, ids: list[str]) -> list[Row]:
-        rows = {row["id"]: row for row in self._read("concepts", ids=list(dict.fromkeys(ids)))}
+        found = self._read("concepts", ids=list(dict.fromkeys(ids))) if ids else ()
+        rows = {row["id"]: row for row in found}
         if unknown := [id for id in ids if id not in rows]:
             raise self._no_concept(unknown[0])
         return [rows[id] for id in ids]

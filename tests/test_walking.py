@@ -6,7 +6,7 @@ import networkx as nx
 import pytest
 
 import patterngraph
-from patterngraph import concepts
+from patterngraph import concepts, stored
 from patterngraph.sequences.notation import visible
 from tests import reference
 from tests.examples import AWKWARD, ORDERS, extent_of, random_case
@@ -73,9 +73,9 @@ def test_a_run_of_closed_sequences_says_that_it_has_no_concepts(mine):
 
 def test_a_walk_costs_no_query_for_each_node(repository, monkeypatch):
     root = repository.mine(ORDERS, 1).concepts()[0]
-    sent, read = [], repository._connection.read
+    sent, session = [], repository._connection._session
     monkeypatch.setattr(
-        repository._connection, "read", lambda *a, **k: sent.append(a) or read(*a, **k)
+        repository._connection, "_session", lambda *a: sent.append(a) or session(*a)
     )
     assert len([concept.partial_order for concept in root.descendants()]) > 50
     assert len(sent) <= 4
@@ -86,3 +86,14 @@ def test_a_stored_run_follows_its_name(repository):
     assert run.match_many(["c"])[0].compatible == 0
     repository.mine(["c"], name="two", run="r")
     assert (run.match_many(["c"])[0].compatible, len(run.match("c")), run.dataset) == (1, 1, "two")
+
+
+def test_a_long_answer_streams_and_does_not_mix_two_runs(repository, monkeypatch):
+    monkeypatch.setattr(stored, "HELD", 2)
+    run = repository.mine(ORDERS, "5%", run="r")
+    assert len(list(run.patterns())) == run.n_patterns > 2
+    patterns = run.patterns()
+    next(patterns)
+    repository.mine("orders", "50%", run="r")
+    with pytest.raises(patterngraph.ConflictError, match="replaced"):
+        list(patterns)

@@ -47,17 +47,18 @@ def _describe(
     """
 
 
-def _interrupt(*_: object) -> NoReturn:
+def _interrupt(number: int, _: object) -> NoReturn:
     # Every change is safe against a kill, so there is nothing to wait for: not a compiler that is
     # busy in another thread, and not a server that is making this job wait for a lock.
     discard_drafts()
     os.write(2, b"\r\x1b[KInterrupted.\n" if sys.stderr.isatty() else b"Interrupted.\n")
-    os._exit(130)
+    os._exit(128 + number)
 
 
 def main() -> None:
     gc.set_threshold(200_000)  # imports make many objects and no garbage
-    signal.signal(signal.SIGINT, _interrupt)
+    for number in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(number, _interrupt)
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8")
     try:

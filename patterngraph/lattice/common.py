@@ -1,7 +1,7 @@
 """The closed sequences that are common to the sequences of an extent, for 64 extents at a time.
 
 A pattern is common to an extent if its own extent includes that one. Whatever a common pattern
-contains is common too, so the search walks a tree of patterns from the general to the specific
+contains is common too, so the search walks a forest of patterns from the general to the specific
 and leaves a branch when it is common to none of the 64. Each extent of the batch has one bit.
 """
 
@@ -17,6 +17,7 @@ FEW = 6  # so few extents are tested faster one by one than together
 
 # For one pattern, the extents of the batch that it is common to, and those for which it is
 # superseded: a common pattern with a support above the extent's is known to contain it.
+# While it waits in a queue, `queued` is the extents that it is there for.
 MARKS = np.dtype([("common", np.uint64), ("superseded", np.uint64), ("queued", np.uint64)])
 
 
@@ -27,7 +28,8 @@ class Family(NamedTuple):
     supports: Array
     extents: Ragged
     subpatterns: Ragged
-    branches: Ragged  # a tree of links to larger patterns; its root is the last row
+    branches: Ragged  # a forest of links to larger patterns
+    roots: Ragged  # by sequence, if it is the first of an extent: the roots that it contains
     concept_of: Array  # by pattern: the concept with its extent
     own: Ragged  # by concept: the patterns with its extent
 
@@ -67,14 +69,14 @@ def find_common(family: Family, batch: Batch, start: int, stop: int) -> int:
         for sequence in range(group_of(word) * 32, group_of(word) * 32 + 32):
             batch.holders[sequence] = NONE
 
-    for pattern in batch.found[1:n_found]:
+    for pattern in batch.found[:n_found]:
         concept, common = family.concept_of[pattern], batch.marks[pattern].common
         if start <= concept < stop:
             common &= ~bit(concept - start)
         for smaller in row_of(family.subpatterns, pattern):
             batch.marks[smaller].superseded |= common
     n_kept = 0
-    for pattern in batch.found[1:n_found]:
+    for pattern in batch.found[:n_found]:
         marks = batch.marks[pattern]
         marks.common &= ~marks.superseded
         marks.superseded = NONE
@@ -126,20 +128,27 @@ def _mark_subpatterns(family: Family, batch: Batch, start: int, stop: int) -> No
 
 @inlined
 def _walk(family: Family, batch: Batch, union: Array, start: int, stop: int) -> int:
-    """Complete the `common` bits, and list the root and then the patterns that have any."""
-    root = len(family.supports)
-    batch.found[0], batch.marks[root].common = root, (bit(stop - start - 1) << ONE) - ONE
-    n_found, n_done = 1, 0
-    while n_done < n_found:
-        parent = batch.found[n_done]
+    """Complete the `common` bits, and list the patterns that have any."""
+    queue, n_queued = batch.found, 0
+    for concept in range(start, stop):
+        word = family.extents.values[family.extents.starts[_witness(family, concept)]]
+        for root in row_of(family.roots, group_of(word) * 32 + lowest(word)):
+            queue[n_queued] = root
+            n_queued += batch.marks[root].queued == NONE
+            batch.marks[root].queued |= bit(concept - start)
+    n_found = n_done = 0
+    while n_done < n_queued:
+        pattern = queue[n_done]
         n_done += 1
-        for pattern in row_of(family.branches, parent):
-            marks = batch.marks[pattern]
-            doubtful = batch.marks[parent].common & ~marks.common
-            extent = row_of(family.extents, pattern)
-            marks.common |= _included(family, batch, union, start, extent, doubtful)
+        marks, extent = batch.marks[pattern], row_of(family.extents, pattern)
+        marks.common |= _included(family, batch, union, start, extent, marks.queued & ~marks.common)
+        marks.queued = NONE
+        if marks.common:
             batch.found[n_found] = pattern
-            n_found += marks.common != NONE
+            n_found += 1
+            for larger in row_of(family.branches, pattern):
+                queue[n_queued], batch.marks[larger].queued = larger, marks.common
+                n_queued += 1
     return n_found
 
 

@@ -14,7 +14,7 @@ from patterngraph.compiled import NONE, Array, bit, inlined, kernel, signed, sor
 from patterngraph.lattice.common import Batch, Family, find_common
 from patterngraph.lattice.subpatterns import find_subpatterns
 from patterngraph.ragged import Ragged, row_of
-from patterngraph.sequences.extents import is_subset
+from patterngraph.sequences.extents import among_firsts, is_subset, members
 from patterngraph.sequences.patterns import Patterns
 from patterngraph.sequences.steps import contains
 from patterngraph.threads import map_spans, per_thread
@@ -71,19 +71,25 @@ def _family(patterns: Patterns, concept_of: Array, threads: int | None) -> Famil
     count = len(patterns)
     everyone = np.arange(count, dtype=np.int32)
     # A pattern hangs under its rarest subpattern, which is the one that is least often common.
-    parents = np.full(count, count)
     linked = subpatterns.sizes > 0
     keys = patterns.supports[subpatterns.values] << 32 | subpatterns.values
-    parents[linked] = np.minimum.reduceat(keys, subpatterns.starts[:-1][linked]) & 0xFFFFFFFF
+    parents = np.minimum.reduceat(keys, subpatterns.starts[:-1][linked]) & 0xFFFFFFFF
     return Family(
         steps=patterns.steps,
         supports=patterns.supports,
         extents=patterns.extents,
         subpatterns=subpatterns,
-        branches=Ragged.grouped(parents, everyone, count + 1),
+        branches=Ragged.grouped(parents, everyone[linked], count),
+        roots=_roots_by_sequence(patterns, everyone[~linked]),
         concept_of=concept_of,
         own=Ragged.grouped(concept_of, everyone, 0),
     )
+
+
+def _roots_by_sequence(patterns: Patterns, roots: Array) -> Ragged:
+    """A root can only be common to an extent if the first sequence of that extent contains it."""
+    holders = members(among_firsts(patterns.extents.take(roots), patterns.extents))
+    return Ragged.grouped(holders.values, roots[holders.owners], len(patterns.merged_into))
 
 
 @kernel

@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from patterngraph.mining.closed import mine_closed
+from patterngraph.mining.closed import OverBudgetError, mine_closed
 from patterngraph.progress import Watcher, stage, watching
 from patterngraph.ragged import Ragged
 
@@ -22,9 +22,12 @@ def choose_support(sequences: Ragged, target: int = TARGET, threads: int | None 
     with stage("Choosing a minimum support"), watching(Watcher()):
         while low < high:
             trial = max(math.isqrt(low * (high - 1)), high // 2)
-            supports = mine_closed(sequences, trial, limit=limit, threads=threads).supports
+            try:
+                supports = mine_closed(sequences, trial, limit=limit, threads=threads).supports
+                high = trial
+            except OverBudgetError as error:
+                supports, low = error.supports, trial + 1
             if len(supports) > target:
-                low = min(int(np.sort(supports)[-target - 1]) + 1, high)
-            if len(supports) <= limit:
-                high = max(trial, low)
+                above = int(np.sort(supports)[-target - 1]) + 1
+                low, high = min(above, sequences.n_rows), min(max(high, above), sequences.n_rows)
     return high

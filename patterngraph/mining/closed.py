@@ -8,6 +8,8 @@ from queue import SimpleQueue
 import numpy as np
 
 from patterngraph.compiled import Array
+from patterngraph.errors import BudgetError
+from patterngraph.job import MAX_PATTERNS
 from patterngraph.mining.index import Index, reduce
 from patterngraph.mining.search import DONE, NEEDS_ROOM, Found, Task, search
 from patterngraph.mining.stack import Stack
@@ -18,6 +20,16 @@ from patterngraph.sequences.steps import ITEM, JOIN
 from patterngraph.threads import thread_count, workers
 
 SLICE = 5_000_000  # the work between two looks at the other threads and at Ctrl-C
+LEAST_MEMORY = 2 << 30  # bytes that a search may take beyond its input, however low its limit
+MEMORY_PER_PATTERN = 1 << 10
+
+
+class OverBudgetError(BudgetError):
+    """`supports` are those of the closed sequences found before the search gave up."""
+
+    def __init__(self, message: str, supports: Array) -> None:
+        super().__init__(message)
+        self.supports = supports
 
 
 def mine_closed(
@@ -25,22 +37,25 @@ def mine_closed(
     min_support: int,
     *,
     with_extents: bool = False,
-    limit: float = float("inf"),
+    limit: int = MAX_PATTERNS,
     threads: int | None = None,
 ) -> Patterns:
-    """All closed sequences, sorted by their steps.
-
-    The search gives up once it has more than `limit`: such a result is only a part of the whole.
-    """
+    """All closed sequences, sorted by their steps. Raises past `limit` of them, or its memory."""
     with stage(f"Mining closed sequences at support {min_support:,}") as advance:
         index, items, merged_into = reduce(sequences, min_support)
         team = _Team(index, min_support, with_extents, limit, advance)
         parts = team.run(thread_count(threads))
+        supports = np.concatenate([part.supports for part in parts])
+        if excess := team.excess():
+            advice = "Raise --min-support, or leave it out to have one chosen. "
+            advice = advice if min_support < sequences.n_rows else ""
+            message = f"At support {min_support:,}, {excess}. {advice}"
+            raise OverBudgetError(f"{message}--max-patterns raises the limit.", supports)
         patterns = Ragged.stack([part.patterns for part in parts])
         steps = items[patterns.values & ITEM] | (patterns.values & JOIN)
         return Patterns(
             steps=patterns.holding(steps),
-            supports=np.concatenate([part.supports for part in parts]),
+            supports=supports,
             extents=Ragged.stack([part.extents for part in parts]),
             merged_into=merged_into,
         )
@@ -53,11 +68,11 @@ class _Team:
     index: Index
     min_support: int
     with_extents: bool
-    limit: float
+    limit: int
     advance: Advance
 
     def run(self, threads: int) -> list[Found]:
-        self.threads, self.n_open, self.n_found = threads, 0, 0
+        self.threads, self.n_open, self.n_found, self.n_bytes = threads, 0, 0, 0
         self.lock, self.local = threading.Lock(), threading.local()
         self.submitted: SimpleQueue[tuple[Task, Future[list[Found]]]] = SimpleQueue()
         done = {}
@@ -68,6 +83,15 @@ class _Team:
                 done[*task.prefix.tolist(), task.low] = future.result()
         # Each task covers one stretch of the sorted patterns, whatever the order they ran in.
         return [part for first in sorted(done) for part in done[first]]
+
+    def excess(self) -> str | None:
+        """How the search is over its budget, if it is."""
+        memory = max(LEAST_MEMORY, MEMORY_PER_PATTERN * self.limit)
+        if self.n_found > self.limit:
+            return f"there are more than {self.limit:,} closed sequences"
+        if self.n_bytes > memory:
+            return f"the search needs more than {memory / 2**30:.0f} GB of memory"
+        return None
 
     def _submit(self, task: Task) -> None:
         with self.lock:
@@ -80,15 +104,20 @@ class _Team:
             self.local.found = _room_for_results(self.index, self.with_extents)
         own = self.local
         own.stack.counters["depth"] = -1
-        parts = []
-        while not self.stop[0] and self.n_found <= self.limit:
+        parts = [_copy(own.found, 0)]
+        while not self.stop[0] and not self.excess():
             status, count = search(self.index, own.stack, task, self.min_support, SLICE, own.found)
             parts.append(_copy(own.found, count))
             self.advance(count)
             with self.lock:
                 self.n_found += count
                 self.n_open -= status == DONE
-            if status == DONE:
+                self.n_bytes += parts[-1].patterns.values.nbytes + parts[-1].extents.values.nbytes
+                if status == NEEDS_ROOM:
+                    self.n_bytes += (
+                        own.stack.masks.nbytes + own.stack.blocks.nbytes + own.stack.nodes.nbytes
+                    )
+            if status == DONE or self.excess():
                 break
             if status == NEEDS_ROOM:
                 own.stack = own.stack.doubled()

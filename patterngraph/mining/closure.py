@@ -43,34 +43,40 @@ def looseness(index: Index, stack: Stack, node: Any, n_itemsets: int) -> int:
 def _some_item_fits(
     index: Index, stack: Stack, node: Any, n_itemsets: int, place: int, pinned: bool
 ) -> bool:
-    """The first sequence proposes items, and each of the others keeps those that fit it too."""
-    itemset, inside = place >> 1, place & 1
+    """The first sequence proposes items, a block at a time, and the others keep those that fit."""
     # An item only stays with the last itemset as that grows if it is on every one of its matches.
-    on_every = pinned and place == 2 * n_itemsets - 1
-    n_items, previous = -1, -1
-    for match in range(node.start, node.stop):
-        block = signed(stack.blocks[match])
-        sequence = signed(index.owner[block])
-        if sequence == previous and not on_every:
-            continue
-        previous = sequence
-        stack.counters[0].work += 20
-        if on_every:
-            n_items = _keep_on_every(index, stack, match, n_items)
-        else:
-            end = signed(index.first_block[sequence + 1]) * 64
-            if pinned:
-                end = block * 64 + lowest(stack.masks[match]) + 1
-            start = _after_earliest(index, stack, sequence, itemset)
-            stop = _latest(index, stack, sequence, itemset + inside, n_itemsets, end)
-            host = itemset if inside else -1
-            if n_items < 0:
-                n_items = _propose(index, stack, start, stop, host)
-            else:
+    if pinned and place == 2 * n_itemsets - 1:
+        return _some_item_is_on_every(index, stack, node, n_itemsets - 1)
+    host = place >> 1 if place & 1 else -1
+    first, beyond = _bounds(index, stack, node.start, n_itemsets, place, pinned)
+    for block in range(first >> 6, ((beyond - 1) >> 6) + 1):
+        n_items = _propose(
+            index, stack, block, _window(index, stack, block, first, beyond, host), host
+        )
+        match = node.start + 1
+        while n_items and match < node.stop:
+            if index.owner[stack.blocks[match]] != index.owner[stack.blocks[match - 1]]:
+                start, stop = _bounds(index, stack, match, n_itemsets, place, pinned)
                 n_items = _keep_fitting(index, stack, start, stop, host, n_items)
-        if n_items == 0:
-            return False
-    return True
+            match += 1
+        stack.counters[0].work += 20 * (match - node.start)
+        if n_items:
+            return True
+    return False
+
+
+@inlined
+def _bounds(
+    index: Index, stack: Stack, match: int, n_itemsets: int, place: int, pinned: bool
+) -> tuple[int, int]:
+    """The events that a place spans in a sequence, which is given by its first match."""
+    block = signed(stack.blocks[match])
+    sequence = signed(index.owner[block])
+    end = signed(index.first_block[sequence + 1]) * 64
+    if pinned:
+        end = block * 64 + lowest(stack.masks[match]) + 1
+    start = _after_earliest(index, stack, sequence, place >> 1)
+    return start, _latest(index, stack, sequence, (place + 1) >> 1, n_itemsets, end)
 
 
 @inlined
@@ -135,32 +141,25 @@ def _window(index: Index, stack: Stack, block: int, start: int, stop: int, host:
 
 
 @inlined
-def _propose(index: Index, stack: Stack, start: int, stop: int, host: int) -> int:
-    """List the items in the window, but for the host's own."""
+def _propose(index: Index, stack: Stack, block: int, window: Bits, host: int) -> int:
+    """List the items on some events of a block, but for the host's own."""
     n_items = 0
-    for block in range(start >> 6, ((stop - 1) >> 6) + 1):
-        window = _window(index, stack, block, start, stop, host)
-        if window == NONE:
-            continue
+    if window:
         for cell in range(index.first_cell[block], index.first_cell[block + 1]):
             stack.items[n_items] = index.cell_item[cell]
             n_items += index.cell_mask[cell] & window != NONE
-    if host < 0 and stop - start <= 64:
+    if host < 0:
         return n_items
-    # Tallies serve as marks: a long window lists an item once for each block.
-    own = stack.path[stack.itemsets[host].start : stack.itemsets[host].stop if host >= 0 else 0]
+    own = stack.path[stack.itemsets[host].start : stack.itemsets[host].stop]
     for step in own:
-        stack.tallies[step & ITEM].size = 1
-    n_new = 0
+        stack.tallies[step & ITEM].size = 1  # as a mark
+    n_others = 0
     for item in stack.items[:n_items]:
-        stack.items[n_new] = item
-        n_new += stack.tallies[item].size == 0
-        stack.tallies[item].size = 1
+        stack.items[n_others] = item
+        n_others += stack.tallies[item].size == 0
     for step in own:
         stack.tallies[step & ITEM].size = 0
-    for item in stack.items[:n_new]:
-        stack.tallies[item].size = 0
-    return n_new
+    return n_others
 
 
 @inlined
@@ -183,17 +182,19 @@ def _keep_fitting(
 
 
 @inlined
-def _keep_on_every(index: Index, stack: Stack, match: int, n_items: int) -> int:
-    """Keep the items that are on all events of the match and that no descendant can add itself."""
-    block = signed(stack.blocks[match])
-    mask = stack.masks[match]
-    if n_items < 0:
-        depth = stack.counters[0].depth
-        last = stack.frames[depth].itemsets - (stack.path[depth] > ITEM)
-        n_items = _propose(index, stack, block * 64, block * 64 + 64, last)
-    n_kept = 0
-    for item in stack.items[:n_items]:
-        stack.items[n_kept] = item
-        addable = item > stack.path[stack.counters[0].depth] & ITEM
-        n_kept += not addable and events_with(index, block, signed(item)) & mask == mask
-    return n_kept
+def _some_item_is_on_every(index: Index, stack: Stack, node: Any, last: int) -> bool:
+    """Whether all events of all matches hold an item that no descendant can add by itself."""
+    n_items = _propose(
+        index, stack, signed(stack.blocks[node.start]), stack.masks[node.start], last
+    )
+    for match in range(node.start, node.stop):
+        block, mask, n_kept = signed(stack.blocks[match]), stack.masks[match], 0
+        for item in stack.items[:n_items]:
+            stack.items[n_kept] = item
+            n_kept += (
+                item < node.step & ITEM and events_with(index, block, signed(item)) & mask == mask
+            )
+        n_items = n_kept
+        if n_items == 0:
+            return False
+    return True

@@ -56,7 +56,7 @@ class Stack(NamedTuple):
             masks=np.zeros(6 * n_cells, np.uint64),
             allowed=np.zeros(len(index.owner), np.uint64),
             tallies=np.zeros(index.n_items, TALLY),
-            items=np.zeros(n_cells + 1, np.uint32),
+            items=np.zeros(index.n_items + 1, np.uint32),
             earliest=np.zeros(index.first_event[-1], MEMO),
             latest=np.zeros(len(index.weight), MEMO),
         )

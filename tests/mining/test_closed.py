@@ -72,7 +72,7 @@ def test_cases_that_other_miners_get_wrong(database, answer):
     assert mined(parse(database), 2) == {parse(text)[0]: count for text, count in answer.items()}
 
 
-@pytest.mark.parametrize("size", [40, 600])
+@pytest.mark.parametrize("size", [40, 1000])
 def test_copies_of_many_different_items_have_one_closed_sequence(size):
     items = tuple(str(number) for number in range(size))
     for sequence in (tuple((item,) for item in items), (items,)):
@@ -95,6 +95,14 @@ def test_a_search_past_its_budget_is_refused_and_not_cut_short():
     assert len(mined(database, 1, max_patterns=11)) == 11
     with pytest.raises(patterngraph.BudgetError, match="more than 10 closed"):
         mined(database, 1, max_patterns=10)
+
+
+def test_a_search_that_needs_too_much_memory_is_refused(monkeypatch):
+    monkeypatch.setattr(closed, "LEAST_MEMORY", 1)
+    chance = random.Random(0)
+    database = [chance.choices("ab", k=3000) for _ in range(3)]
+    with pytest.raises(patterngraph.BudgetError, match="memory"):
+        mined(database, 3, max_patterns=10_000, threads=1)
 
 
 @pytest.mark.parametrize(
