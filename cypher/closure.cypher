@@ -1,5 +1,4 @@
 // Match: concept of patterns
-// The concept of some patterns.
 // Δ(S): all that the sequences which contain the patterns have in common. If the run does not store
 // that concept, the rows are its nearest generalisations, and `exact` is false. `matches` is the
 // number of those sequences.

@@ -17,7 +17,7 @@ from patterngraph.progress import Advance, stage
 from patterngraph.ragged import Ragged
 from patterngraph.sequences.patterns import Patterns
 from patterngraph.sequences.steps import ITEM, JOIN
-from patterngraph.threads import thread_count, workers
+from patterngraph.threads import per_thread, thread_count, workers
 
 SLICE = 5_000_000  # the work between two looks at the other threads and at Ctrl-C
 LEAST_MEMORY = 2 << 30  # bytes that a search may take beyond its input, however low its limit
@@ -73,7 +73,8 @@ class _Team:
 
     def run(self, threads: int) -> list[Found]:
         self.threads, self.n_open, self.n_found, self.n_bytes = threads, 0, 0, 0
-        self.lock, self.local = threading.Lock(), threading.local()
+        self.lock = threading.Lock()
+        self.memory = per_thread(lambda: _Memory(self.index, self.with_extents))
         self.submitted: SimpleQueue[tuple[Task, Future[list[Found]]]] = SimpleQueue()
         done = {}
         with workers(threads) as (self.pool, self.stop):
@@ -99,10 +100,7 @@ class _Team:
         self.submitted.put((task, self.pool.submit(self._work, task)))
 
     def _work(self, task: Task) -> list[Found]:
-        if not hasattr(self.local, "stack"):
-            self.local.stack = Stack.for_index(self.index)
-            self.local.found = _room_for_results(self.index, self.with_extents)
-        own = self.local
+        own = self.memory()
         own.stack.counters["depth"] = -1
         parts = [_copy(own.found, 0)]
         while not self.stop[0] and not self.excess():
@@ -113,10 +111,7 @@ class _Team:
                 self.n_found += count
                 self.n_open -= status == DONE
                 self.n_bytes += parts[-1].patterns.values.nbytes + parts[-1].extents.values.nbytes
-                if status == NEEDS_ROOM:
-                    self.n_bytes += (
-                        own.stack.masks.nbytes + own.stack.blocks.nbytes + own.stack.nodes.nbytes
-                    )
+                self.n_bytes += own.stack.growth if status == NEEDS_ROOM else 0
             if status == DONE or self.excess():
                 break
             if status == NEEDS_ROOM:
@@ -141,15 +136,19 @@ def _split(stack: Stack, task: Task) -> Task | None:
     return Task(stack.path[: len(task.prefix) + open_frames[0]].copy(), low, last + 1)
 
 
-def _room_for_results(index: Index, with_extents: bool) -> Found:
-    count = 1 << 14
-    steps = np.empty(16 * count + len(index.cell_item), np.int32)
-    words: Array = np.empty(64 * count + len(index.weight) if with_extents else 0, np.uint64)
-    return Found(
-        patterns=Ragged(steps, np.zeros(count + 1, np.int64)),
-        supports=np.empty(count, np.int64),
-        extents=Ragged(words, np.zeros(count + 1, np.int64)),
-    )
+class _Memory:
+    """What one thread works in, from task to task."""
+
+    def __init__(self, index: Index, with_extents: bool) -> None:
+        count = 1 << 14
+        steps = np.empty(16 * count + len(index.cell_item), np.int32)
+        words = np.empty(64 * count + len(index.weight) if with_extents else 0, np.uint64)
+        self.stack = Stack.for_index(index)
+        self.found = Found(
+            patterns=Ragged(steps, np.zeros(count + 1, np.int64)),
+            supports=np.empty(count, np.int64),
+            extents=Ragged(words, np.zeros(count + 1, np.int64)),
+        )
 
 
 def _copy(found: Found, count: int) -> Found:

@@ -61,6 +61,11 @@ class Stack(NamedTuple):
             latest=np.zeros(len(index.weight), MEMO),
         )
 
+    @property
+    def growth(self) -> int:
+        """The bytes that `doubled` adds."""
+        return int(self.nodes.nbytes + self.blocks.nbytes + self.masks.nbytes)
+
     def doubled(self) -> "Stack":
         """The same state with twice the room for nodes and matches."""
         nodes, blocks, masks = (
