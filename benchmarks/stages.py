@@ -3,6 +3,7 @@
 import argparse
 import statistics
 import tempfile
+from functools import partial
 
 import patterngraph
 from benchmarks.harness import (
@@ -16,9 +17,10 @@ from benchmarks.harness import (
 from patterngraph.progress import watching
 
 
-def time_stages(job, repeats):
+def time_stages(job, repeats, prepare=lambda: None):
     watches = [Stopwatch() for _ in range(repeats)]
     for watch in watches:
+        prepare()
         with watching(watch):
             job()
     for title in watches[-1].seconds:
@@ -40,19 +42,29 @@ def main():
 
     mine = product("mine", file, "--min-support", support)
     with scratch_server(), patterngraph.Repository() as repository:
-        for _ in range(3):  # warms the server
-            repository.mine(file, support, run="run")
-        time_stages(lambda: repository.mine(file, support, run="run"), repeats)
 
-        def first_write():
+        def store_another():
+            """A run that is nearly the one timed, so that replacing it is real work."""
+            count = patterngraph.mine(file, support, kind="closed").min_support
+            repository.mine(file, count + 1, run="run")
+
+        def empty():
             repository.drop(repository.datasets()[0]["name"], with_runs=True)
+
+        def command_after(prepare):
+            prepare()
             return time_process([*mine, "--run", "run"])
 
-        print_row("Command, into an empty repository", median_of(repeats, first_write))
-        print_row(
-            "Command, replacing its run",
-            median_of(repeats, lambda: time_process([*mine, "--run", "run"])),
-        )
+        for _ in range(2):  # warms the server
+            store_another()
+            repository.mine(file, support, run="run")
+        time_stages(lambda: repository.mine(file, support, run="run"), repeats, store_another)
+        for title, prepare in {
+            "into an empty repository": empty,
+            "replacing another result": store_another,
+            "again on the same data": lambda: None,
+        }.items():
+            print_row(f"Command, {title}", median_of(repeats, partial(command_after, prepare)))
     with tempfile.TemporaryDirectory() as folder:
         to_file = [*mine, "--out", f"{folder}/out.jsonl", "--without-sequences"]
         print_row("Command, to a file", median_of(repeats, lambda: time_process(to_file)))

@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 
+from patterngraph import __version__
 from patterngraph.compiled import Array
 from patterngraph.lattice.tree import spanning_tree
 from patterngraph.progress import Advance, stage
@@ -17,6 +18,7 @@ from patterngraph.store.batches import BATCH, load
 from patterngraph.store.catalog import retire_run
 from patterngraph.store.changes import Change
 from patterngraph.store.datasets import flat_lists
+from patterngraph.store.renewal import renew
 
 CAPTION = 120  # characters
 
@@ -34,17 +36,20 @@ CREATE (run)-[:HAS_ALPHABET]->(:PatternGraph:Alphabet {
 """
 _CONCEPTS = """
 MATCH (run:PatternGraph {key: $uid})
+MATCH (alphabet:PatternGraph {key: $uid + 'alphabet'})
+WITH run, alphabet.items AS items, alphabet.starts AS starts
 UNWIND $rows AS row
 CREATE (run)-[:HAS_CONCEPT]->(concept:PatternGraph:Concept:ValidPair:PartialOrder {
   key: $uid + row[0], id: row[0], name: row[1], support: row[2], size: size(row[3]),
   paths: row[6], position: row[7]})
 CREATE (:PatternGraph:Check {name: 'check', itemsets: row[8]})-[:ADMITS]->(concept)
-WITH concept, row
-CALL (concept, row) {
+WITH concept, row, items, starts
+CALL (concept, row, items, starts) {
   UNWIND range(0, size(row[3]) - 1) AS position
-  WITH position, row[3][position] AS label
+  WITH position, items[starts[row[3][position]]..starts[row[3][position] + 1]] AS label
   CREATE (concept)-[:HAS_VERTEX]->(vertex:PatternGraph:Vertex {
-    name: label[0], items: label[1], position: position})
+    name: reduce(name = label[0], item IN label[1..] | name + ', ' + item),
+    items: label, position: position})
   RETURN collect(vertex) AS vertices
 }
 UNWIND range(0, size(row[4]) - 1) AS edge
@@ -82,13 +87,7 @@ CREATE (dataset)-[:HAS_RUN]->(run), (run)-[:MINED_FROM]->(version)
 
 def write_run(change: Change, name: str, result: Result, version: str) -> None:
     """Store a result as the run of that name, in place of any that has it."""
-    uid = change.draft()
     n_concepts = len(result.lattice) if isinstance(result, OrdersResult) else 0
-    rows = _Rows(result)
-    with stage("Storing the run", len(result.patterns) + 2 * n_concepts) as advance:
-        load(change.connection, _PATTERNS, rows.patterns(), advance, uid=uid)
-        if isinstance(result, OrdersResult):
-            _write_concepts(change, uid, result, rows, advance)
     facts = {
         "kind": result.job.kind,
         "min_support": result.min_support,
@@ -96,7 +95,15 @@ def write_run(change: Change, name: str, result: Result, version: str) -> None:
         "patterns": len(result.patterns),
         "concepts": n_concepts,
         "summary": result.summary_ids if isinstance(result, OrdersResult) else [],
+        "release": __version__,
     }
+    if renew(change, name, result, version, facts):
+        return
+    uid, rows = change.draft(), _Rows(result)
+    with stage("Storing the run", len(result.patterns) + 2 * n_concepts) as advance:
+        load(change.connection, _PATTERNS, rows.patterns(), advance, uid=uid)
+        if isinstance(result, OrdersResult):
+            _write_concepts(change, uid, result, rows, advance)
     retire_run(change, name)
     change.publish(_PUBLISH, uid=uid, name=name, version=version, facts=facts)
 
@@ -144,12 +151,9 @@ class _Rows:
         lattice, orders = result.lattice, result.orders
         # A check lists itemsets of the alphabet by their numbers from 1, with 0 after each pattern.
         # Neo4j reads a list of small numbers ten times as fast as one with a negative number.
-        checks, itemsets = orders.words.holding(orders.words.values + 1).ended(0), orders.itemsets
-        items = itemsets.holding(self.names[itemsets.values & ITEM]).lists()
-        labels = np.fromiter(((", ".join(names), names) for names in items), object)
+        checks = orders.words.holding(orders.words.values + 1).ended(0)
         for start, stop in spans(2 * orders.vertices.sizes + orders.edges.sizes + 2, BATCH):
             edges, intents = orders.edges.span(start, stop), lattice.intents.span(start, stop)
-            vertices = orders.vertices.span(start, stop)
             captions = self.captions(result.patterns.steps.take(lattice.witnesses[start:stop]))
             others = [f" +{size - 1}" if size > 1 else "" for size in intents.sizes.tolist()]
             supports = lattice.supports[start:stop].tolist()
@@ -157,7 +161,7 @@ class _Rows:
                 result.concept_ids[start:stop].astype(str).tolist(),
                 map("{}: {}{}".format, supports, captions, others),
                 supports,
-                vertices.holding(labels[vertices.values]).lists(),
+                orders.vertices.span(start, stop).lists(),
                 edges.holding(edges.values >> 32).lists(),
                 edges.holding(edges.values & 0xFFFFFFFF).lists(),
                 orders.paths[start:stop].tolist(),
