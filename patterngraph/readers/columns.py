@@ -30,6 +30,7 @@ _USUAL: dict[Role, tuple[str, ...]] = {
     ),
     "lifecycle": ("lifecycletransition", "lifecycle"),
 }
+_CLOCKS = "time timeofday starttime hour clock when zeit uhrzeit heure hora"
 
 
 def plain(name: str) -> str:
@@ -38,6 +39,11 @@ def plain(name: str) -> str:
     ('casekey', 'caseid')
     """
     return re.sub(r"[\W_]", "", clean(name).casefold())
+
+
+def is_clock(name: str) -> bool:
+    """Whether a column of values such as 10:05 says that they are times of day."""
+    return plain(name) in _CLOCKS.split()
 
 
 def candidates(header: Sequence[str], role: Role, chosen: str | None) -> list[int]:

@@ -7,7 +7,7 @@ import polars as pl
 
 from patterngraph.errors import InputError
 from patterngraph.progress import counted, note
-from patterngraph.readers.columns import Role, candidates, plain, unsure
+from patterngraph.readers.columns import Role, candidates, is_clock, plain, unsure
 from patterngraph.readers.options import BY_ROW, ReadOptions
 from patterngraph.readers.times import Times, kind_of_times, readings
 from patterngraph.sequences.database import Database
@@ -137,6 +137,12 @@ def _find_time(
     if len(found) == 1 and kinds[found[0]] in ("date", "clock"):
         found = sorted({*found, *(clocks if kinds[found[0]] == "date" else dated)})
     found.sort(key=lambda column: kinds[column] == "clock")
+    for column in found:
+        if kinds[column] == "clock" and column not in named and not is_clock(table.header[column]):
+            raise InputError(
+                f"Column {table.header[column]!r} may hold times of day or durations. Choose the "
+                "time column with --time, or order by row with --time none."
+            )
     if [kinds[column] for column in found] == ["date", "clock"]:
         return found
     if any(not table.text(other).equals(table.text(found[0])) for other in found[1:]):
