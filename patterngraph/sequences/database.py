@@ -31,9 +31,12 @@ class Database:
         return spell(self.steps.row(range(len(self))[position]), self.names)
 
     def __str__(self) -> str:
-        n_itemsets = int(np.count_nonzero(self.steps.values < JOIN))
-        counts = ((len(self), "sequence"), (len(self.names), "item"), (n_itemsets, "itemset"))
+        counts = ((len(self), "sequence"), (len(self.names), "item"), (self.n_itemsets, "itemset"))
         return ", ".join(counted(*count) for count in counts)
+
+    @cached_property
+    def n_itemsets(self) -> int:
+        return int(np.count_nonzero(self.steps.values < JOIN))
 
     @cached_property
     def cases(self) -> Sequence[str]:

@@ -4,7 +4,8 @@ from typing import TYPE_CHECKING
 
 from patterngraph.errors import InputError, NotFoundError
 from patterngraph.sequences.notation import visible
-from patterngraph.store.connection import Connection, Row
+from patterngraph.store.connection import Connection
+from patterngraph.tables import Row
 
 if TYPE_CHECKING:
     from patterngraph.store.changes import Change

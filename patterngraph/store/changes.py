@@ -16,7 +16,7 @@ from neo4j import Transaction
 from patterngraph.progress import stage
 from patterngraph.store import schema
 from patterngraph.store.clearing import clear
-from patterngraph.store.connection import Connection, Row
+from patterngraph.store.connection import Connection
 
 _LOCK = "MATCH (stamp:PatternGraph {key: 'repository'}) SET stamp.changed = datetime()"
 _DRAFTS = "MATCH (draft:Draft:PatternGraph) RETURN draft.key AS key"
@@ -32,9 +32,9 @@ class Change:
         self.connection = connection
         self._transaction = transaction
 
-    def publish(self, statement: str, /, **parameters: Any) -> list[Row]:
+    def publish(self, statement: str, /, **parameters: Any) -> None:
         """Run a statement whose effect appears, with all the others, when the change ends."""
-        return list(map(dict, self._transaction.run(statement, parameters)))
+        self._transaction.run(statement, parameters).consume()
 
     def draft(self) -> str:
         """Make a draft and return its uid, which is also its key."""

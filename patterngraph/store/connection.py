@@ -11,8 +11,7 @@ from neo4j import exceptions
 
 from patterngraph.errors import ServerError
 from patterngraph.store.address import Address
-
-Row = dict[str, Any]
+from patterngraph.tables import Row
 
 # With no handler at all, Python would print each retry of a transaction on standard error.
 logging.getLogger("neo4j").addHandler(logging.NullHandler())

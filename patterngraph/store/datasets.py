@@ -22,7 +22,8 @@ from patterngraph.sequences.notation import item_order
 from patterngraph.sequences.steps import JOIN, item_supports, split_events
 from patterngraph.store.batches import BATCH, load
 from patterngraph.store.changes import Change
-from patterngraph.store.connection import Connection, Row
+from patterngraph.store.connection import Connection
+from patterngraph.tables import Row
 
 _ITEMS = """
 MATCH (version:PatternGraph {key: $uid})
@@ -108,7 +109,7 @@ def write_version(change: Change, name: str, content: Content, family: str | Non
         "digest": content.digest,
         "sequences": len(database),
         "items": len(database.names),
-        "itemsets": int(np.count_nonzero(database.steps.values < JOIN)),
+        "itemsets": database.n_itemsets,
         "has_case_ids": database.case_ids is not None,
         "has_times": database.times is not None,
         "time_unit": database.time_unit,

@@ -7,7 +7,7 @@ release, so there is then nothing to write, unless somebody has cut into the sto
 from patterngraph.result import OrdersResult, Result
 from patterngraph.store.catalog import find_run
 from patterngraph.store.changes import Change
-from patterngraph.store.connection import Row
+from patterngraph.tables import Row
 
 _COUNT = """
 MATCH (run:PatternGraph {key: 'run:' + $name})

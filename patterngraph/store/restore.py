@@ -20,8 +20,9 @@ from patterngraph.result import OrdersResult, Result
 from patterngraph.sequences.containment import Scanner
 from patterngraph.sequences.ids import hash_sequences, name_concepts
 from patterngraph.sequences.patterns import Patterns
-from patterngraph.store.connection import Connection, Row
+from patterngraph.store.connection import Connection
 from patterngraph.store.datasets import load_names, load_version, read_pages, steps_of
+from patterngraph.tables import Row
 
 _PATTERNS = """
 MATCH (:PatternGraph {key: $key})-[:MINED]->(pattern:PatternGraph)
