@@ -14,5 +14,5 @@ WITH patterns, link, sequence,
   [k IN range(1, size(starts) - 1) | items[starts[k - 1]..starts[k]]] AS events
 WHERE all(pattern IN patterns WHERE size(pattern) = reduce(found = 0, event IN events |
   CASE WHEN all(item IN pattern[found] WHERE item IN event) THEN found + 1 ELSE found END))
-RETURN sequence.id AS id, events
+RETURN sequence.id AS id, events, sequence.label AS label
 ORDER BY link.position

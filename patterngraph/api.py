@@ -12,7 +12,7 @@ from patterngraph.sequences.database import Database
 
 
 def read(source: sources.Source, **reading: Unpack[Reading]) -> Database:
-    """Read a file, a list of sequences, or a mapping from case ids to sequences."""
+    """Read a file, a data frame, a list of sequences, or a mapping from case ids to sequences."""
     return sources.read(source, ReadOptions(**reading))
 
 

@@ -10,20 +10,20 @@ from patterngraph.errors import ConflictError, InputError, NotFoundError
 from patterngraph.job import MAX_PATTERNS, Job, Kind, SupportLike
 from patterngraph.progress import counted, note
 from patterngraph.readers.options import Reading, ReadOptions
-from patterngraph.readers.paths import looks_like_file, name_of, names_dataset
+from patterngraph.readers.paths import names_dataset
 from patterngraph.run import REPORT_LIMIT
 from patterngraph.sequences.notation import SequenceLike
 from patterngraph.store import catalog, queries, schema
 from patterngraph.store.address import Address
-from patterngraph.store.changes import Change, changing
+from patterngraph.store.changes import changing
 from patterngraph.store.connection import Connection
 from patterngraph.stored import StoredRun
 from patterngraph.tables import Row, Table
 
 if TYPE_CHECKING:
+    from patterngraph.intake import Intake
     from patterngraph.readers.source import Source
     from patterngraph.sequences.database import Database
-    from patterngraph.store.datasets import Content
 
 
 class Repository:
@@ -78,18 +78,25 @@ class Repository:
         name: str | None = None,
         *,
         replace: bool = False,
+        append: bool = False,
         **reading: Unpack[Reading],
     ) -> Row:
         """Store sequences as a dataset, and return its row of `datasets()`.
 
-        Storing the same sequences again changes nothing. Others under a taken name need `replace`.
+        Storing the same sequences again changes nothing. Others under a taken name need `replace`
+        or `append`.
         """
-        name = _dataset_name(source, name)
-        content = _read(source, reading)
-        self._admit(name, content, replace)
+        intake = self._intake(source, name, replace, append, reading)
+        intake.check()
         with changing(self._connection) as change:
-            self._store(change, name, content, replace)
-        return next(row for row in self.datasets() if row["name"] == name)
+            intake.store(change)
+        return next(row for row in self.datasets() if row["name"] == intake.name)
+
+    def preview(
+        self, source: "Source", name: str | None = None, **reading: Unpack[Reading]
+    ) -> "Database":
+        """What the dataset would hold once the source is appended to it. Nothing is stored."""
+        return self._intake(source, name, False, True, reading).database
 
     def mine(
         self,
@@ -100,6 +107,7 @@ class Repository:
         kind: Kind = "orders",
         name: str | None = None,
         replace: bool = False,
+        append: bool = False,
         max_patterns: int = MAX_PATTERNS,
         threads: int | None = None,
         **reading: Unpack[Reading],
@@ -112,27 +120,27 @@ class Repository:
         if run is not None:
             catalog.check_name(run, "run")
         if names_dataset(source):
-            if name is not None or replace:
-                raise InputError("--name and --replace do not apply to a stored dataset.")
+            if name is not None or replace or append:
+                raise InputError("--name, --append and --replace do not apply to a stored dataset.")
             ReadOptions(**reading).refuse("a stored dataset")
-            name, content = str(source), None
+            name, intake = str(source), None
             version, database = self._load(name)
         else:
-            name, content = _dataset_name(source, name), _read(source, reading)
-            database = content.database
+            intake = self._intake(source, name, replace, append, reading)
+            name, database = intake.name, intake.database
             if job.support:
                 job.support.count(len(database))
-            self._admit(name, content, replace)
+            intake.check()
 
         from patterngraph.pipeline import run_job
         from patterngraph.store.runs import write_run
 
         result, run = run_job(database, job), run or job.run_name(name)
         with changing(self._connection) as change:
-            if content is not None:
-                version = self._store(change, name, content, replace)
+            if intake is not None:
+                version = intake.store(change)
             elif self._dataset(name)["version"]["uid"] != version:
-                raise ConflictError(f"Dataset {name!r} was replaced while it was being mined.")
+                raise ConflictError(f"Dataset {name!r} was changed while it was being mined.")
             write_run(change, run, result, version)
         note(f"Stored {result} as run {run!r}.")
         return self.run(run)
@@ -233,38 +241,9 @@ class Repository:
 
         return version["uid"], load_version(self._connection, version)
 
-    def _admit(self, name: str, content: "Content", replace: bool) -> Row | None:
-        """The dataset that has the name now. Raises if the content may not take its place."""
-        dataset = catalog.find_dataset(self._connection, name)
-        if dataset and dataset["version"]["digest"] != content.digest and not replace:
-            raise ConflictError(
-                f"Dataset {name!r} exists and holds other sequences. Add --replace to make these "
-                "its new version (its runs keep the old one), or choose another --name."
-            )
-        return dataset
+    def _intake(
+        self, source: "Source", name: str | None, replace: bool, append: bool, reading: Reading
+    ) -> "Intake":
+        from patterngraph.intake import Intake
 
-    def _store(self, change: Change, name: str, content: "Content", replace: bool) -> str:
-        """Returns the uid of the version that holds the content."""
-        from patterngraph.store.datasets import write_version
-
-        dataset = self._admit(name, content, replace)
-        if dataset and dataset["version"]["digest"] == content.digest:
-            note(f"Dataset {name!r} already holds these sequences.")
-            return str(dataset["version"]["uid"])
-        return write_version(change, name, content, dataset["uid"] if dataset else None)
-
-
-def _dataset_name(source: "Source", given: str | None) -> str:
-    name = name_of(source) if given is None else given
-    if name is None:
-        raise InputError("Sequences that do not come from a file need a dataset name.")
-    if looks_like_file(name):
-        raise InputError(f"{name!r} would be taken for a file. Choose another --name.")
-    return catalog.check_name(name, "dataset")
-
-
-def _read(source: "Source", reading: Reading) -> "Content":
-    from patterngraph.readers.source import read
-    from patterngraph.store.datasets import Content
-
-    return Content(read(source, ReadOptions(**reading)))
+        return Intake(lambda: self._connection, source, name, replace, append, reading)

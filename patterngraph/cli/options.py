@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from functools import wraps
 from inspect import Parameter, Signature, signature
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, get_args
 
 import typer
 
@@ -25,6 +25,9 @@ DatasetName = Annotated[
 Replace = Annotated[
     bool, typer.Option("--replace", help="Make the file the new version of a dataset that exists.")
 ]
+Append = Annotated[
+    bool, typer.Option("--append", help="Add the file's cases and events to a dataset.")
+]
 WithSequences = Annotated[
     bool | None,
     typer.Option(
@@ -35,14 +38,33 @@ WithSequences = Annotated[
 ]
 
 _READING = {
-    "case": Annotated[str | None, _reading("The column of case ids.", "COLUMN")],
-    "activity": Annotated[str | None, _reading("The column of activities.", "COLUMN")],
+    "case": Annotated[
+        str | None, _reading("The column of case ids; 'none' for one stream.", "COLUMN")
+    ],
+    "activity": Annotated[
+        list[str] | None, _reading("The column of activities. Several make an itemset.", "COLUMN")
+    ],
     "time": Annotated[str | None, _reading("The column of times; 'none' orders by row.", "COLUMN")],
     "date_order": Annotated[DateOrder | None, _reading("The order of day, month and year.")],
     "ties": Annotated[Ties | None, _reading("Events with equal times. Default: one itemset.")],
     "lifecycle": Annotated[Lifecycle | None, _reading("Records that count. Default: complete.")],
+    "label": Annotated[
+        str | None, _reading("A class for each case: a column, or one a line.", "COLUMN|FILE")
+    ],
+    "window": Annotated[str | None, _reading("Cut into sliding windows of N events.", "N")],
+    "time_window": Annotated[
+        str | None, _reading("Cut into sliding windows of a time such as 2h.", "TIME")
+    ],
+    "window_step": Annotated[str | None, _reading("How far a window slides.", "N|TIME")],
+    "idle": Annotated[str | None, _reading("Cut at pauses longer than, say, 30m.", "TIME")],
+    "sheet": Annotated[str | None, _reading("Default: the one with events.", "NAME")],
     "encoding": Annotated[str | None, _reading("Such as cp1252. Default: detected.", "NAME")],
-    "input_format": Annotated[InputFormat | None, _reading("Default: by extension or content.")],
+    "input_format": Annotated[
+        InputFormat | None,
+        _reading(
+            f"{', '.join(get_args(InputFormat))}. Default: by extension or content.", "FORMAT"
+        ),
+    ],
 }
 
 

@@ -5,7 +5,7 @@ import json
 import sys
 from collections.abc import Iterable, Sequence
 from itertools import chain
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from patterngraph.cli.options import Format
 from patterngraph.concepts import FIELDS, Concepts
@@ -13,6 +13,10 @@ from patterngraph.export.cells import cell
 from patterngraph.sequences.notation import caption, visible, write
 from patterngraph.tables import Row
 
+if TYPE_CHECKING:
+    from patterngraph.sequences.database import Database
+
+SEQUENCES_SHOWN, EVENTS_SHOWN = 10, 30  # by a dry run
 _SEQUENCE_COLUMNS = ("pattern", "events")
 
 
@@ -46,6 +50,21 @@ def print_orders(concepts: Concepts, format: Format) -> None:
     for number, concept in enumerate(concepts):
         share = f"{concept.support:,} of {total:,} sequences ({100 * concept.support / total:.3g}%)"
         print(f"{chr(10) if number else ''}{concept.id}  {share}\n{concept.partial_order}")
+
+
+def print_first_sequences(database: "Database") -> None:
+    rows = []
+    for position in range(min(len(database), SEQUENCES_SHOWN)):
+        events = database[position]
+        rest = f" … and {len(events) - EVENTS_SHOWN:,} more" * (len(events) > EVENTS_SHOWN)
+        label = {"label": database.labels[position]} if database.labels else {}
+        rows.append(
+            {"id": database.cases[position], **label, "events": write(events[:EVENTS_SHOWN]) + rest}
+        )
+    print(database)
+    _print_table(rows)
+    if len(database) > len(rows):
+        print(f"… and {len(database) - len(rows):,} more")
 
 
 def _for_reading(row: Row) -> Row:

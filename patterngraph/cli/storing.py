@@ -6,13 +6,14 @@ from typing import Annotated
 
 import typer
 
+import patterngraph
 from patterngraph.cli import options
 from patterngraph.cli.connect import open_repository
-from patterngraph.cli.output import print_orders
+from patterngraph.cli.output import print_first_sequences, print_orders
 from patterngraph.errors import InputError
 from patterngraph.export.files import format_of, write_result
 from patterngraph.job import MAX_PATTERNS, Job, Kind
-from patterngraph.progress import note
+from patterngraph.progress import counted, note
 from patterngraph.readers.options import Reading, ReadOptions
 from patterngraph.readers.paths import names_dataset
 
@@ -22,9 +23,15 @@ app = typer.Typer()
 @app.command()
 @options.with_reading
 def ingest(
-    file: Annotated[Path, typer.Argument(metavar="FILE", help="A CSV event log or an SPMF file.")],
+    file: Annotated[
+        Path, typer.Argument(metavar="FILE", help="An event log or sequences; - is standard input.")
+    ],
     name: options.DatasetName = None,
+    append: options.Append = False,
     replace: options.Replace = False,
+    dry_run: Annotated[
+        bool, typer.Option("--dry-run", help="Print the first sequences, and store nothing.")
+    ] = False,
     *,
     reading: Reading,
 ) -> None:
@@ -33,9 +40,23 @@ def ingest(
     \b
     Example: patterngraph ingest examples/orders.csv
     """
+    if dry_run and not append:
+        print_first_sequences(patterngraph.read(file, **reading))
+        return
     with open_repository() as repository:
-        dataset = repository.ingest(file, name, replace=replace, **reading)
-    note(f"Dataset {dataset['name']!r} is at version {dataset['version']}.")
+        if dry_run:
+            print_first_sequences(repository.preview(file, name, **reading))
+            return
+        dataset = repository.ingest(file, name, replace=replace, append=append, **reading)
+        stale = [
+            run["name"]
+            for run in repository.runs()
+            if run["dataset"] == dataset["name"] and run["out_of_date"]
+        ]
+    size = counted(dataset["sequences"], "sequence")
+    note(f"Dataset {dataset['name']!r} is at version {dataset['version']}, with {size}.")
+    if stale:
+        note(f"These runs saw an earlier version, and are out of date: {', '.join(stale)}")
 
 
 @app.command()
@@ -63,6 +84,7 @@ def mine(
     ] = None,
     with_sequences: options.WithSequences = None,
     name: options.DatasetName = None,
+    append: options.Append = False,
     replace: options.Replace = False,
     max_patterns: Annotated[
         int, typer.Option(metavar="N", help="Stop with an error past this many closed sequences.")
@@ -78,8 +100,8 @@ def mine(
     """
     job = Job.of(min_support, kind, max_patterns, threads)
     if out is not None:
-        if run is not None or name is not None or replace:
-            raise InputError("--out stores nothing, so --run, --name and --replace do not apply.")
+        if run is not None or name is not None or replace or append:
+            raise InputError("--out stores nothing: leave out --run, --name, --append, --replace.")
         _mine_to_file(source, job, ReadOptions(**reading), out, with_sequences)
         return
     if with_sequences is not None:
@@ -92,6 +114,7 @@ def mine(
             kind=kind,
             name=name,
             replace=replace,
+            append=append,
             max_patterns=max_patterns,
             threads=threads,
             **reading,
@@ -106,7 +129,8 @@ def _mine_to_file(
 ) -> None:
     if format_of(out, job.kind) == "spmf":  # the format has no place for more than closed sequences
         job = Job(job.support, "closed", job.max_patterns, job.threads)
-    if os.path.exists(out) and os.path.exists(source) and out.samefile(source):
+    inputs = (path for path in (source, str(reading.label)) if os.path.exists(path))
+    if os.path.exists(out) and any(map(out.samefile, inputs)):
         raise InputError(f"{out}: --out would overwrite the input.")
     from patterngraph.pipeline import run_job
     from patterngraph.readers.source import read

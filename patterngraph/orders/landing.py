@@ -11,6 +11,7 @@ import numpy as np
 from patterngraph.compiled import Array, kernel
 from patterngraph.ragged import Ragged, row_of
 from patterngraph.sequences.database import Database
+from patterngraph.sequences.durations import PER_SECOND
 from patterngraph.sequences.notation import Itemset
 from patterngraph.sequences.steps import JOIN, contains, split_events
 
@@ -53,7 +54,7 @@ class Lander:
             return []
         times = self.database.times[landings[fits].T + self._first_event[sequences[fits]]]
         sources, targets = np.array(edges).T
-        per_second = {"us": 1e6, "ns": 1e9, None: 1}[self.database.time_unit]
+        per_second = PER_SECOND.get(self.database.time_unit or "", 1)
         return list((np.median(times[targets] - times[sources], axis=1) / per_second).tolist())
 
 

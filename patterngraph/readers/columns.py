@@ -2,12 +2,13 @@
 
 import re
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import Literal
 
 from patterngraph.errors import InputError
 from patterngraph.sequences.notation import clean
 
-Role = Literal["case", "activity", "time", "lifecycle"]
+Role = Literal["case", "activity", "time", "lifecycle", "label"]
 
 # The usual names, without their punctuation. An earlier group wins over a later one.
 _USUAL: dict[Role, tuple[str, ...]] = {
@@ -33,6 +34,7 @@ _USUAL: dict[Role, tuple[str, ...]] = {
 _CLOCKS = "time timeofday starttime hour clock when zeit uhrzeit heure hora"
 
 
+@lru_cache(10_000)
 def plain(name: str) -> str:
     """
     >>> plain("_CASE_KEY"), plain("Case ID")
@@ -52,19 +54,27 @@ def candidates(header: Sequence[str], role: Role, chosen: str | None) -> list[in
         exact = [column for column, name in enumerate(header) if clean(name) == clean(chosen)]
         if exact or not plain(chosen):
             return exact
-    for group in _USUAL[role] if chosen is None else [plain(chosen)]:
-        if found := [column for column, name in enumerate(header) if plain(name) in group.split()]:
+    names = [plain(name) for name in header]
+    for group in map(
+        str.split, _USUAL[role] if chosen is None else [plain(chosen), plain(f"case:{chosen}")]
+    ):
+        if found := [column for column, name in enumerate(names) if name in group]:
             return found
     return []
 
 
 def unsure(header: Sequence[str], role: Role, chosen: str | None, found: list[int]) -> InputError:
     """The question to ask when `found` is not one column."""
-    listed = ", ".join(repr(header[column]) for column in found or range(len(header))[:60])
+    listed = listing([header[column] for column in found] or header)
     if len({header[column] for column in found}) < len(found):
         return InputError(f"The {role} could be any of {listed}. Give them different names.")
     if found:
         return InputError(f"The {role} could be any of {listed}. Choose one with --{role}.")
-    lack = f"No column is named {chosen!r}" if chosen else f"No column has a usual {role} name"
-    more = f" and {len(header) - 60} more" if len(header) > 60 else ""
-    return InputError(f"{lack}. Choose one with --{role}. The columns are {listed}{more}.")
+    what = "file or column" if role == "label" else "column"
+    lack = f"No {what} is named {chosen!r}" if chosen else f"No column has a usual {role} name"
+    return InputError(f"{lack}. Choose one with --{role}. The columns are {listed}.")
+
+
+def listing(names: Sequence[str]) -> str:
+    more = f" and {len(names) - 60} more" if len(names) > 60 else ""
+    return ", ".join(repr(name[:100]) for name in names[:60]) + more

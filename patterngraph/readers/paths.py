@@ -4,13 +4,26 @@ import os
 from pathlib import Path
 from typing import Any
 
-FORMAT_OF_SUFFIX = {".spmf": "spmf", ".csv": "csv", ".tsv": "csv"}
-UNREAD_SUFFIXES = {".gz", ".zip", ".xes", ".xlsx", ".xls", ".parquet", ".json", ".jsonl"}
+STANDARD_INPUT = "-"
+FORMAT_OF_SUFFIX = {
+    suffix: format
+    for format, suffixes in {
+        "spmf": ".spmf",
+        "csv": ".csv .tsv",
+        "xlsx": ".xlsx .xlsm .xls .ods",
+        "parquet": ".parquet",
+        "jsonl": ".jsonl .ndjson .json",
+        "xes": ".xes",
+        "fasta": ".fasta .fa .fna .faa",
+    }.items()
+    for suffix in suffixes.split()
+}
+ARCHIVES = {".zip", ".7z", ".bz2", ".xz", ".zst", ".tar", ".tgz"}
 
 
 def looks_like_file(name: str) -> bool:
-    suffix = Path(name).suffix.lower()
-    return "/" in name or os.sep in name or suffix in {*FORMAT_OF_SUFFIX, *UNREAD_SUFFIXES, ".txt"}
+    is_known = Path(name).suffix.lower() in {*FORMAT_OF_SUFFIX, *ARCHIVES, ".gz", ".txt"}
+    return is_known or "/" in name or os.sep in name or name == STANDARD_INPUT
 
 
 def names_dataset(source: Any) -> bool:
@@ -24,6 +37,6 @@ def name_of(source: Any) -> str | None:
     if not isinstance(source, str | os.PathLike):
         return None
     name = Path(source).stem
-    while looks_like_file(name):
+    while name != STANDARD_INPUT and looks_like_file(name):
         name = Path(name).stem
-    return name
+    return "stdin" if name == STANDARD_INPUT else name

@@ -1,92 +1,79 @@
-"""Choosing the reader for whatever the caller has."""
+"""From whatever the caller has to a database: read, labelled, cut and within the limits."""
 
-import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import replace
 from os import PathLike
-from pathlib import Path
-
-from charset_normalizer import from_bytes
+from typing import IO, Any
 
 from patterngraph.errors import InputError
 from patterngraph.progress import note, stage
-from patterngraph.readers.options import ReadOptions
-from patterngraph.readers.paths import FORMAT_OF_SUFFIX, UNREAD_SUFFIXES
-from patterngraph.readers.spmf import read_spmf
+from patterngraph.readers.files import read_file
+from patterngraph.readers.labels import labelled
+from patterngraph.readers.lists import read_lists
+from patterngraph.readers.options import FOR_ANYTHING, FOR_TABLES, ReadOptions
+from patterngraph.readers.streams import described
+from patterngraph.sequences import cutting
 from patterngraph.sequences.database import Database
-from patterngraph.sequences.notation import SequenceLike, events_of
+from patterngraph.sequences.limits import within_limits
+from patterngraph.sequences.notation import SequenceLike
 
-# A file, sequences, or sequences by case id.
-Source = str | PathLike[str] | Iterable[SequenceLike] | Mapping[str, SequenceLike] | Database
-
-MAX_BYTES = 2_000_000_000
-_SPMF_START = re.compile(r"(?:[ \t]*(?:[#%@].*)?\n)*[ \t]*(?:-2\s|[\d<][\d<>. \t]*[ \t]-[12]\s)")
+Frame = Any  # of pandas or Polars, neither of which is imported to name it
+# A file, sequences, sequences by case id, or a table.
+Source = (
+    str | PathLike[str] | IO[Any] | Iterable[SequenceLike] | Mapping[str, SequenceLike] | Frame
+) | Database
 
 
 def read(source: Source, options: ReadOptions | None = None) -> Database:
-    """Read an SPMF file, a CSV event log, a list of sequences or a mapping from case id to one.
-
+    """
     >>> print(read(["a (b c)", ["a", "c"]]))
     2 sequences, 3 items, 4 itemsets
     """
     options = options or ReadOptions()
-    if isinstance(source, str | PathLike):
-        return _read_file(Path(source), options)
-    options.refuse("sequences that are already read")
-    if isinstance(source, Database):
-        return source
-    if hasattr(source, "columns") or not isinstance(source, Iterable):
-        raise InputError(f"Give a file's path or a list of sequences, not {type(source).__name__}.")
-    sequences = source.values() if isinstance(source, Mapping) else source
-    database = Database.of([events_of(sequence) for sequence in sequences])
-    if not database.names:
-        raise InputError("There are no events in the sequences.")
-    if isinstance(source, Mapping):
-        ids = [str(case) for case in source]
-        if len(set(ids)) < len(ids):
-            raise InputError("Two cases have ids that are the same as text.")
-        return replace(database, case_ids=ids)
+    is_frame = hasattr(type(source), "columns")
+    if is_frame or not (isinstance(source, str | PathLike) or hasattr(source, "read")):
+        return _finished(_read_object(source, options, is_frame), options)
+    whole, short = described(source)
+    with _blaming(whole), stage(f"Reading {short}"):
+        database = _finished(read_file(source, options), options)
+    note(f"Read {database} from {short}.")
     return database
 
 
-def _read_file(path: Path, options: ReadOptions) -> Database:
+@contextmanager
+def _blaming(name: str) -> Iterator[None]:
     try:
-        with stage(f"Reading {path.name}"):
-            database = _parse(path, _text(path, options), options)
+        yield
     except InputError as error:
-        raise InputError(f"{path}: {error}") from None
-    except OSError as error:
-        raise InputError(f"{path}: {error.strerror}.") from None
-    note(f"Read {database} from {path.name}.")
-    return database
+        raise InputError(f"{name}: {error}") from None
 
 
-def _text(path: Path, options: ReadOptions) -> str:
-    if path.stat().st_size > MAX_BYTES:
-        raise InputError(f"The file is larger than the limit of {MAX_BYTES // 10**9} GB.")
-    if path.suffix.lower() in UNREAD_SUFFIXES and not options.input_format:
-        raise InputError(f"{path.suffix} files cannot be read. Give a CSV event log or SPMF file.")
-    data = path.read_bytes()
-    try:
-        decoded = data.decode(options.encoding) if options.encoding else from_bytes(data).best()
-    except (LookupError, UnicodeError) as error:
-        raise InputError(
-            f"It cannot be read with --encoding {options.encoding}: {error}."
-        ) from None
-    if decoded is None or "\0" in (text := str(decoded)):
-        raise InputError("This is not a text file. If it is one, name its --encoding.")
-    text = text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
-    text = text.replace("\xa0", " ")
-    if not text or text.isspace():
-        raise InputError("The file is empty.")
-    return text if text.endswith("\n") else text + "\n"
+def _read_object(source: Any, options: ReadOptions, is_frame: bool) -> Database:
+    if not (is_frame or isinstance(source, Database | Mapping)):
+        if isinstance(source, bytes) or not isinstance(source, Iterable):
+            kind = type(source).__name__
+            raise InputError(f"Give a file, a list of sequences or a data frame, not {kind}.")
+        source = list(source)
+        is_frame = bool(source) and isinstance(source[0], Mapping)
+    if is_frame:
+        from patterngraph.readers.frames import read_frame  # Polars takes a while to import
+
+        options.refuse("a data frame", but=FOR_TABLES + FOR_ANYTHING)
+        return read_frame(source, options)
+    options.refuse("sequences that are already read", but=FOR_ANYTHING)
+    if isinstance(source, Database):
+        return source if options.label is None else replace(source, labels=None)
+    return read_lists(source)
 
 
-def _parse(path: Path, text: str, options: ReadOptions) -> Database:
-    by_suffix = FORMAT_OF_SUFFIX.get(path.suffix.lower())
-    if (options.input_format or by_suffix or (_SPMF_START.match(text) and "spmf")) == "spmf":
-        options.refuse("SPMF files", but=("input_format", "encoding"))
-        return read_spmf(text)
-    from patterngraph.readers.delimited import read_delimited  # Polars takes a while to import
-
-    return read_delimited(text, options)
+def _finished(database: Database, options: ReadOptions) -> Database:
+    if options.label is not None and database.labels is None:
+        database = labelled(database, options.label)
+    if window := options.event_window():
+        database = cutting.by_events(database, *window)
+    elif width := options.duration("time_window"):
+        database = cutting.by_time(database, width, options.duration("window_step"))
+    elif idle := options.duration("idle"):
+        database = cutting.at_pauses(database, idle)
+    return within_limits(database)

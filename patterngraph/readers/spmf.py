@@ -2,16 +2,19 @@
 
 import re
 from dataclasses import replace
-from typing import NamedTuple
+from typing import IO, NamedTuple
 
 import numpy as np
 
 from patterngraph.compiled import Array, inlined, kernel, signed
 from patterngraph.errors import InputError
+from patterngraph.readers.options import ReadOptions
+from patterngraph.readers.streams import whole_text
+from patterngraph.sequences.arranging import Arrangement, arrange
 from patterngraph.sequences.database import Database
 from patterngraph.sequences.notation import clean
 
-_NAME = re.compile(r"@ITEM=(\d+)=(.*)")
+_NAME = re.compile(rb"@ITEM=(\d+)=(.*)")
 _NEWLINE, _SPACE, _MINUS, _OPEN, _CLOSE, _ZERO = b"\n -<>0"
 _COMMENT = tuple(b"#%@")
 _NO_TIME = -1
@@ -32,9 +35,9 @@ class _Records(NamedTuple):
     times: Array  # by event
 
 
-def read_spmf(text: str) -> Database:
-    """Read text whose lines all end in a line feed."""
-    data = np.frombuffer(text.encode(), np.uint8)
+def read_spmf(stream: IO[bytes], options: ReadOptions) -> Database:
+    text = whole_text(stream, options.encoding)
+    data = np.frombuffer(text, np.uint8)
     room = _Records(*(np.empty(len(data) // 2 + 1, np.int64) for _ in _Records._fields))
     fault, position, n_records, n_events, n_sequences = _scan(data, room)
     if fault:
@@ -46,9 +49,9 @@ def read_spmf(text: str) -> Database:
     items, events = room.items[:n_records], room.events[:n_records]
     owners, times = room.owners[:n_events], room.times[:n_events]
 
-    is_timed = times.max() != _NO_TIME
-    if is_timed:
-        renumbered, owners, times = _order_by_time(owners, times)
+    event_times = None
+    if times.max() != _NO_TIME:
+        renumbered, owners, event_times = _order_by_time(owners, times)
         events = renumbered[events]
     if items.max() > 4 * len(items):
         numbers, items = np.unique(items, return_inverse=True)
@@ -60,30 +63,27 @@ def read_spmf(text: str) -> Database:
     is_named = any(name != str(number) for name, number in number_of.items())
     return replace(
         database,
-        times=times if is_timed else None,
+        times=event_times,
         item_numbers=[number_of[name] for name in database.names] if is_named else None,
     )
 
 
-def _order_by_time(owners: Array, times: Array) -> tuple[Array, Array, Array]:
+def _order_by_time(owners: Array, times: Array) -> Arrangement:
     """Sort each sequence's itemsets by time, and join those of equal time."""
     if times.min() == _NO_TIME:
         raise InputError(
             f"Sequence {owners[times.argmin()]} (counting from 0) has an itemset without a <time>, "
             "but other itemsets have one. Give all of them a time, or none."
         )
-    order = np.lexsort((times, owners))
-    owners, times = owners[order], times[order]
-    opens = np.append(True, (owners[1:] != owners[:-1]) | (times[1:] != times[:-1]))
-    renumbered = np.empty_like(order)
-    renumbered[order] = np.cumsum(opens) - 1
-    return renumbered, owners[opens], times[opens]
+    return arrange(owners, times, group=True)
 
 
-def _names(text: str, numbers: list[int]) -> dict[str, int]:
+def _names(text: bytes, numbers: list[int]) -> dict[str, int]:
     """The name of each item, from the @ITEM lines or else its number."""
     given: dict[int, str] = {}
-    for number, name in ((int(found[1]), clean(found[2])) for found in _NAME.finditer(text)):
+    for number, name in (
+        (int(found[1]), clean(found[2].decode())) for found in _NAME.finditer(text)
+    ):
         if name and given.setdefault(number, name) != name:
             raise InputError(f"Item {number} is named both {given[number]!r} and {name!r}.")
     number_of: dict[str, int] = {}

@@ -1,174 +1,155 @@
-"""From an event table, one row an event, to sequences."""
+"""From an event table, one row an event, to sequences. Every tabular format ends here."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 import numpy as np
-import polars as pl
 
+from patterngraph.compiled import Array
 from patterngraph.errors import InputError
 from patterngraph.progress import counted, note
-from patterngraph.readers.columns import Role, candidates, is_clock, plain, unsure
-from patterngraph.readers.options import BY_ROW, ReadOptions
-from patterngraph.readers.times import Times, kind_of_times, readings
+from patterngraph.readers.activities import Items, completions, transitions, with_transitions
+from patterngraph.readers.cells import Coded, Table, coded
+from patterngraph.readers.choosing import Chosen, choose, choose_time
+from patterngraph.readers.columns import candidates
+from patterngraph.readers.options import ReadOptions
+from patterngraph.readers.times import Readings, readings, with_clock
+from patterngraph.sequences.arranging import Arrangement, arrange
+from patterngraph.sequences.conventions import Conventions, unsure_dates
 from patterngraph.sequences.database import Database
 
-
-@dataclass(frozen=True)
-class Table:
-    header: list[str]  # names may repeat
-    cells: pl.DataFrame  # all text
-    first_row: int  # as a spreadsheet numbers it
-
-    def text(self, column: int) -> pl.Series:
-        """A column without the spaces around its cells. Empty cells are null."""
-        return self.cells.to_series(column).str.strip_chars().replace("", None)
-
-    def find(self, role: Role, chosen: str | None) -> int:
-        found = candidates(self.header, role, chosen)
-        if not found or any(
-            not self.text(other).equals(self.text(found[0])) for other in found[1:]
-        ):
-            raise unsure(self.header, role, chosen, found)
-        return found[0]
+STREAM = "stream"  # the id of the one case of a table that has no case column
 
 
 def read_table(table: Table, options: ReadOptions) -> Database:
-    case, activity = table.find("case", options.case), table.find("activity", options.activity)
-    if case == activity:
-        raise InputError("The case and the activity must be different columns.")
-    rows = pl.DataFrame({"case": table.text(case), "item": table.text(activity)})
-    rows = rows.with_columns(pl.all().str.normalize("NFC")).with_row_index("row")
-    rows = _drop_incomplete(rows, table, (table.header[case], table.header[activity]))
-    cases = rows["case"].unique(maintain_order=True)
-    rows = _apply_lifecycle(rows, table, options)
+    chosen = choose(table, options)
+    cases = _column(table, chosen.case)
+    parts = [Items.of(table, column, len(chosen.activities) > 1) for column in chosen.activities]
+    kept = _complete_rows(table, chosen, cases, parts)
+    is_used = np.bincount(cases.codes[kept], minlength=len(cases.names)) > 0
+    labels = None if chosen.label is None else _labels(table, chosen.label, cases, kept, is_used)
 
-    timed = _find_time(table, options, rows["row"], taken=(case, activity))
-    order = " and ".join(repr(table.header[column]) for column in timed)
-    note(
-        f"Columns: case {table.header[case]!r}, activity {table.header[activity]!r}, "
-        + (f"time {order}." if timed else "no time, so events are in the order of the rows.")
-    )
-    names = rows["item"].unique()
-    rows = rows.with_columns(
-        pl.col("case").cast(pl.Enum(cases)).to_physical().cast(pl.Int64),
-        pl.col("item").cast(pl.Enum(names)).to_physical().cast(pl.Int64),
-    )
-    group = options.ties != "row-order"
-    if timed:
-        parts = [table.text(column).gather(rows["row"]) for column in timed]
-        text = parts[0] if len(parts) == 1 else parts[0] + " " + parts[1]
-        times = readings(text, rows["row"] + table.first_row, options.date_order)
-        events, unit = _in_agreed_order(rows, times, group), times[0].unit
-    else:
-        events, unit = rows.sort("case", maintain_order=True).with_columns(opens=True), None
+    conventions = Conventions()
+    if found := candidates(table.header, "lifecycle", None):
+        steps, first = transitions(table.columns[found[0]]), parts[0].where(kept[parts[0].rows])
+        if options.lifecycle == "all":
+            parts[0], conventions = with_transitions(first, steps), Conventions(lifecycle="all")
+        else:
+            others, conventions = completions(first, steps)
+            kept[others] = False
+            if len(parts) > 1:  # an append could not tell which other items came from those rows
+                conventions = replace(conventions, unfinished=())
 
-    opens = events["opens"].to_numpy()
-    database = Database.assemble(
-        names.to_list(),
-        items=events["item"].to_numpy(),
-        events=np.cumsum(opens) - 1,
-        owners=events["case"].to_numpy()[opens],
-        n_sequences=len(cases),
-    )
-    if grouped := len(opens) - int(opens.sum()):
-        repeats = len(opens) - len(database.steps.values)
+    rows = np.flatnonzero(kept)
+    timed = choose_time(table, options, rows, chosen)
+    _name_columns(table, chosen, timed)
+    owners = (np.cumsum(is_used, dtype=np.int32) - 1)[cases.codes[rows]]
+    times = _times(table, timed, rows, options) if timed else Readings([None], None)
+    placed = _in_agreed_order(owners, times, group=options.ties != "row-order")
+
+    items = Items.joined([part.where(kept[part.rows]) for part in parts])
+    events = placed.events[(np.cumsum(kept, dtype=np.int32) - 1)[items.rows]]
+    database = Database.assemble(items.names, items.codes, events, placed.owners, is_used.sum())
+    if grouped := len(rows) - len(placed.owners):
+        repeats = len(events) - len(database.steps.values)
         note(
             f"Grouped {counted(grouped, 'event')} with an earlier one of the same case and time"
             + (f"; {repeats:,} of them only repeat an activity." if repeats else ".")
         )
-    event_times = events["time"].to_numpy()[opens] if timed else None
-    return replace(database, case_ids=cases.to_list(), times=event_times, time_unit=unit)
-
-
-def _drop_incomplete(rows: pl.DataFrame, table: Table, header: tuple[str, str]) -> pl.DataFrame:
-    """Leave out empty rows, repeats of the header, and rows that lack a case or an activity."""
-    case, item = pl.col("case"), pl.col("item")
-    faults = {
-        "no case id": case.is_null() & item.is_not_null(),
-        "no activity": case.is_not_null() & item.is_null(),
-        "the header again": (case == header[0]) & (item == header[1]),
-    }
-    for reason, fault in faults.items():
-        if len(left_out := rows.filter(fault)):
-            first = left_out["row"][0] + table.first_row
-            note(f"Left out {counted(len(left_out), 'row')} with {reason} (first: row {first}).")
-    rows = rows.drop_nulls().filter(~faults["the header again"])
-    if rows.is_empty():
-        raise InputError("There are no events: no row below the header has a case and an activity.")
-    return rows
-
-
-def _apply_lifecycle(rows: pl.DataFrame, table: Table, options: ReadOptions) -> pl.DataFrame:
-    found = candidates(table.header, "lifecycle", None)
-    if not found:
-        return rows
-    rows = rows.with_columns(step=table.text(found[0]).gather(rows["row"]).str.to_lowercase())
-    step = pl.col("step")
-    if options.lifecycle == "all":
-        return rows.with_columns(item=pl.concat_str("item", step, separator="+", ignore_nulls=True))
-    kept = rows.filter(
-        step.is_null() | (step == "complete") | ~(step == "complete").any().over("item")
+    ties = (options.ties or "group") if timed else None
+    return replace(
+        database,
+        case_ids=[cases.names[code] for code in np.flatnonzero(is_used).tolist()],
+        times=placed.times,
+        time_unit=times.unit,
+        labels=labels,
+        conventions=replace(conventions, ties=ties, date_orders=times.orders),
     )
-    if left_out := len(rows) - len(kept):
-        note(
-            f"Left out {counted(left_out, 'record')} of activities that also have 'complete' "
-            "records. --lifecycle all keeps them."
-        )
+
+
+def _column(table: Table, column: int | None) -> Coded:
+    if column is None:
+        return Coded(np.zeros(len(next(iter(table.columns.values()))), np.int32), [STREAM])
+    return coded(table.columns[column].alias(table.header[column]))
+
+
+def _complete_rows(table: Table, chosen: Chosen, cases: Coded, parts: list[Items]) -> Array:
+    """All but empty rows, repeats of the header, and rows that lack a case or an activity."""
+    has_case = cases.codes >= 0
+    has_item, is_header = np.zeros((2, len(has_case)), bool)
+    for part in parts:
+        has_item[part.rows] = True
+    title = table.header[chosen.activities[0]]
+    titled = Coded(parts[0].codes, parts[0].names).equal_to("=".join([title] * min(len(parts), 2)))
+    is_header[parts[0].rows[titled]] = True
+    faults = {"no case id": ~has_case & has_item}
+    if chosen.case is not None:
+        is_header &= cases.equal_to(table.header[chosen.case])
+        faults["no activity"] = has_case & ~has_item
+    else:
+        is_header &= _repeats_other_titles(table, chosen)
+    for reason, fault in (faults | {"the header again": is_header}).items():
+        if fault.any():
+            rows = counted(int(fault.sum()), "row")
+            note(f"Left out {rows} with {reason} (first: {table.place(int(fault.argmax()))}).")
+    kept: Array = has_case & has_item & ~is_header
+    if not kept.any():
+        raise InputError("There are no events: no row below the header has a case and an activity.")
     return kept
 
 
-def _find_time(
-    table: Table, options: ReadOptions, rows: pl.Series, taken: tuple[int, int]
-) -> list[int]:
-    """The time column, a date column and a clock column, or none if the table has no dates."""
-    if options.time is not None:
-        is_column = candidates(table.header, "time", options.time)
-        by_row = plain(options.time) == BY_ROW and not is_column
-        return [] if by_row else [table.find("time", options.time)]
-    kinds = {
-        column: kind_of_times(table.text(column).gather(rows))
-        for column in range(len(table.header))
-        if column not in taken
-    }
-    named = [column for column in candidates(table.header, "time", None) if column in kinds]
-    dated = [column for column, kind in kinds.items() if kind in ("date", "moment")]
-    clocks = [column for column, kind in kinds.items() if kind == "clock"]
-    found = named or dated or clocks
-    if len(found) == 1 and kinds[found[0]] in ("date", "clock"):
-        found = sorted({*found, *(clocks if kinds[found[0]] == "date" else dated)})
-    found.sort(key=lambda column: kinds[column] == "clock")
-    for column in found:
-        if kinds[column] == "clock" and column not in named and not is_clock(table.header[column]):
-            raise InputError(
-                f"Column {table.header[column]!r} may hold times of day or durations. Choose the "
-                "time column with --time, or order by row with --time none."
-            )
-    if [kinds[column] for column in found] == ["date", "clock"]:
-        return found
-    if any(not table.text(other).equals(table.text(found[0])) for other in found[1:]):
-        raise unsure(table.header, "time", None, found)
-    return found[:1]
+def _repeats_other_titles(table: Table, chosen: Chosen) -> Array | bool:
+    """Without a case column, one more cell has to show that a row is no event."""
+    for column, cells in table.columns.items():
+        if column not in chosen.activities and not cells.dtype.is_nested():
+            return (table.text(column) == table.header[column]).fill_null(False).to_numpy()
+    return False
 
 
-def _in_agreed_order(rows: pl.DataFrame, times: list[Times], group: bool) -> pl.DataFrame:
-    """Sort the rows by each possible reading of the times, and refuse if the results differ."""
-    case, time = pl.col("case"), pl.col("time")
-    opens = case.ne_missing(case.shift()) | time.ne_missing(time.shift()) | (not group)
-    first, *others = (
-        rows.with_columns(time=reading.values)
-        .sort("case", "time", maintain_order=True)
-        .with_columns(opens=opens)
-        for reading in times
-    )
+def _labels(
+    table: Table, column: int, cases: Coded, kept: Array, is_used: Array
+) -> list[str | None]:
+    """A case's label may stand in any of its rows, but they must agree."""
+    codes, names = _column(table, column)
+    rows = np.flatnonzero(kept & (codes >= 0))
+    theirs, firsts = cases.codes[rows], np.full(len(cases.names), -1)
+    firsts[theirs[::-1]] = codes[rows[::-1]]
+    if len(others := rows[codes[rows] != firsts[theirs]]):
+        case = cases.codes[others[0]]
+        raise InputError(
+            f"In {table.place(others[0])}, case {cases.names[case]!r} has the label "
+            f"{names[codes[others[0]]]!r}, but earlier {names[firsts[case]]!r}. A case has one."
+        )
+    if lacking := int(np.count_nonzero(firsts[is_used] < 0)):
+        note(f"Column {table.header[column]!r} has no label for {counted(lacking, 'case')}.")
+    return [names[code] if code >= 0 else None for code in firsts[is_used].tolist()]
+
+
+def _name_columns(table: Table, chosen: Chosen, timed: list[int]) -> None:
+    def spelled(role: str, *columns: int) -> str:
+        return f"{role} {' and '.join(repr(table.header[column]) for column in columns)}"
+
+    roles = [
+        "no case, so one stream" if chosen.case is None else spelled("case", chosen.case),
+        spelled("activity", *chosen.activities),
+        *([] if chosen.label is None else [spelled("label", chosen.label)]),
+        spelled("time", *timed) if timed else "no time, so events are in the order of the rows",
+    ]
+    note(f"Columns: {', '.join(roles)}.")
+
+
+def _times(table: Table, timed: list[int], rows: Array, options: ReadOptions) -> Readings:
+    columns = [table.columns[column].alias(table.header[column]) for column in timed]
+    columns = [each if len(each) == len(rows) else each.gather(rows) for each in columns]
+    cells = columns[0] if len(columns) == 1 else with_clock(*columns)
+    return readings(cells, lambda at: table.place(rows[at]), options)
+
+
+def _in_agreed_order(owners: Array, times: Readings, group: bool) -> Arrangement:
+    """Arrange the rows by each possible reading of the times, and refuse if the results differ."""
+    first, *others = (arrange(owners, values, group) for values in times.values)
+    if any(not np.array_equal(other.events, first.events) for other in others):
+        raise unsure_dates(times.orders, "the order of events")
     if others:
-        ways = " or ".join(f"--date-order {reading.order}" for reading in times)
-        if any(
-            not other.select("row", "opens").equals(first.select("row", "opens"))
-            for other in others
-        ):
-            raise InputError(
-                "The dates do not show which number is the day and which the month, and the order "
-                f"of events depends on it. Choose {ways}."
-            )
+        ways = " or ".join(f"--date-order {order}" for order in times.orders)
         note(f"The dates fit {ways}, with events in the same order. The first was used.")
     return first

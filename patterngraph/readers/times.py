@@ -4,143 +4,133 @@ Day, month and year are in one order throughout a column. The rest may vary from
 it does when a spreadsheet leaves out midnight, or an export leaves out a zero fraction.
 """
 
-from typing import Literal, NamedTuple
+import re
+from collections.abc import Sequence
+from typing import Any, NamedTuple
 
+import numpy as np
 import polars as pl
 
+from patterngraph.compiled import Array
 from patterngraph.errors import InputError
-from patterngraph.readers.options import DateOrder
+from patterngraph.readers.cells import Place, alike, as_text
+from patterngraph.readers.options import ReadOptions
+from patterngraph.readers.shapes import NO_CLOCK, Shapes
+from patterngraph.readers.spellings import NUMBER, PLACES, day_number, spelling
 
-_MONTHS = "jan feb mar apr may jun jul aug sep oct nov dec".split()  # noqa: SIM905
-_WEEKDAY = r"(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*\.?,? +)?"
-_PART = rf"[0-9]{{1,4}}|(?:{'|'.join(_MONTHS)})[a-z]*"
-_GAP = r"(?:st|nd|rd|th)?(?:[-/]|[.,]? +|\.)"
-_DATE = rf"{_WEEKDAY}(?<a>{_PART}){_GAP}(?<b>{_PART}){_GAP}(?<c>[0-9]{{1,4}})\.?"
-_CLOCK = (
-    r"(?<hour>[0-9]{1,2})[:.](?<minute>[0-9]{2})"
-    r"(?:[:.](?<second>[0-9]{2})(?:[.,:](?<fraction>[0-9]+))?)?\s*(?:(?<half>[ap])\.?m\.?)?"
-)
-_ZONE = r"\s*(?<zone>z|utc|gmt)?\s*(?:(?<sign>[-+])(?<hours>[0-9]{1,2}):?(?<minutes>[0-9]{2})?)?"
-_SPELLING = rf"^(?:{_DATE})?(?:(?:^|t|,?\s+(?:at )?){_CLOCK}{_ZONE})?$"
-_NUMBER = r"^[-+]?[0-9]*[.,]?[0-9]+(?:e[-+]?[0-9]+)?$"
-# The groups that hold the year, the month and the day.
-_PLACES: dict[DateOrder, list[str]] = {"dmy": list("cba"), "mdy": list("cab"), "ymd": list("abc")}
+_UNREADABLE = "{} is not a date or a time. Write it like 2024-03-02 14:05:00."
+_YEAR_LAST = r"^([0-3]?[0-9])([0-3][0-9])((?:19|20)[0-9]{2})$"
+_YEAR_FIRST = r"^(?:19|20)[0-9]{2}[01][0-9][0-3][0-9]$"
 
 
-class Times(NamedTuple):
-    values: pl.Series
+class Readings(NamedTuple):
+    values: Sequence[Array | None]  # one array for each way in which the whole column can be read
     unit: str | None  # "us" or "ns" since 1970, or None for plain numbers
-    order: DateOrder | None = None
+    orders: tuple[str, ...] = ()  # of day and month in each way, where that is a question
 
 
-def kind_of_times(text: pl.Series) -> Literal["date", "clock", "moment", "other"]:
-    """What most of a column's first cells look like. A moment is a date with a clock time."""
-    sample = text.drop_nulls().head(200).str.to_lowercase()
-    parts = _parts(sample.filter(~sample.str.contains(_NUMBER)))
-    parts = parts.filter(
-        pl.col("a").is_null() | pl.any_horizontal(_day(o).is_not_null() for o in _PLACES)
-    )
-    if 2 * parts["a"].count() > len(sample):
-        return (
-            "moment"
-            if (parts["hour"].cast(pl.Int64) + parts["minute"].cast(pl.Int64)).sum()
-            else "date"
-        )
-    return "clock" if 2 * parts["hour"].count() > len(sample) else "other"
+class _Column(NamedTuple):
+    cells: pl.Series
+    place: Place
+
+    def refuse(self, faulty: Any, fault: str) -> None:
+        if count := int(np.count_nonzero(faulty)):
+            at = int(np.argmax(faulty))
+            more = f" ({count:,} rows are like it.)" if count > 1 else ""
+            cell = repr(str(self.cells[at])[:100])
+            raise InputError(f"In {self.place(at)}, " + fault.format(cell) + more)
 
 
-def readings(text: pl.Series, rows: pl.Series, order: DateOrder | None) -> list[Times]:
-    """Every way in which the whole column can be read. `rows` number its cells in messages."""
+def with_clock(dates: pl.Series, clocks: pl.Series) -> pl.Series:
+    days = as_text(dates).str.replace(r"(?i)[ t](0?0:00(:00(\.0+)?)?|12:00(:00)? am)$", "")
+    return days + " " + as_text(clocks)
 
-    def refuse(faulty: pl.Series, fault: str) -> None:
-        if faulty.any():
-            at = faulty.arg_true()[0]
-            more = f" ({faulty.sum():,} rows are like it.)" if faulty.sum() > 1 else ""
-            raise InputError(f"In row {rows[at]}, " + fault.format(repr(text[at])) + more)
 
-    refuse(
-        text.is_null(),
+def readings(cells: pl.Series, place: Place, options: ReadOptions) -> Readings:
+    is_typed = cells.dtype in (pl.Datetime, pl.Duration)
+    column = _Column(cells if is_typed else as_text(cells), place)
+    column.refuse(
+        column.cells.is_null().to_numpy(),
         "the event has no time. Fill it in, remove the row, or order by row with --time none.",
     )
-    lower = text.str.to_lowercase()
-    is_number = lower.str.contains(_NUMBER)
-    if 2 * is_number.sum() > len(text):
-        refuse(~is_number, "the time {} is not a number, as the others are.")
-        refuse(
-            lower.str.contains(r"^[-+]?[1-9][0-9]{0,2},[0-9]{3}$")
-            & (not lower.str.contains(r",(?:[0-9]{1,2}|[0-9]{4,})$|(?:^0|[0-9]{4}),").any()),
+    if is_typed:
+        ticks, unit = cells.to_physical().to_numpy(), getattr(cells.dtype, "time_unit", "us")
+        if unit == "ns" and np.any(ticks % 1000):
+            return Readings([ticks], "ns")
+        return Readings([{"ms": ticks * 1000, "us": ticks, "ns": ticks // 1000}[unit]], "us")
+
+    shapes = Shapes(column.cells)
+    samples = column.cells.gather(shapes.firsts).to_list()
+    is_number = np.array([bool(NUMBER.fullmatch(cell)) for cell in samples])[shapes.of_cell]
+    if 2 * is_number.sum() <= len(cells):
+        return _dates(column, shapes, samples, options)
+    column.refuse(~is_number, "the time {} is not a number, as the others are.")
+    text = column.cells
+    is_compact = {*map(len, samples)} <= {7, 8} and text.str.contains(_YEAR_LAST).all()
+    if is_compact and not text.str.contains(_YEAR_FIRST).all():
+        return readings(text.str.replace(_YEAR_LAST, "$1-$2-$3"), place, options)
+    return Readings([_numbers(column, any("," in cell for cell in samples))], None)
+
+
+def _numbers(column: _Column, has_commas: bool) -> Array:
+    text = column.cells
+    if has_commas and not text.str.contains(r",(?:[0-9]{1,2}|[0-9]{4,})$|(?:^0|[0-9]{4}),").any():
+        column.refuse(
+            text.str.contains(r"^[-+]?[1-9][0-9]{0,2},[0-9]{3}$").to_numpy(),
             "the comma in the time {} may mark decimals or thousands. Write it without one.",
         )
-        whole = lower.cast(pl.Int64, strict=False)
-        return [
-            Times(
-                lower.str.replace(",", ".").cast(pl.Float64) if whole.has_nulls() else whole, None
-            )
-        ]
+    whole = text.cast(pl.Int64, strict=False)
+    if not whole.has_nulls():
+        return whole.to_numpy()
+    values: Array = text.str.replace(",", ".", literal=True).cast(pl.Float64).to_numpy() + 0.0
+    is_long = text.str.contains(r"^[-+]?[0-9]{17,}$").to_numpy()
+    column.refuse(~np.isfinite(values) | is_long, "the time {} is too large to be exact.")
+    return values
 
-    parts = _parts(lower)
-    clock = parts.select(_nanoseconds()).to_series()
-    unreadable = "{} is not a date or a time. Write it like 2024-03-02 14:05:00."
-    refuse(clock.is_null() | (parts["a"].is_null() & parts["hour"].is_null()), unreadable)
-    has_date = parts["a"].is_not_null()
-    refuse(~has_date & has_date.any(), "the time {} has no date, but others do.")
-    has_zone = parts["zone"].is_not_null() | parts["sign"].is_not_null()
-    if parts.select(_offset() != 0).to_series().any():
-        refuse(~has_zone, "the time {} has no time zone, but others do.")
-    unit, scale = ("ns", 1) if (clock % 1000 != 0).any() else ("us", 1000)
+
+def _dates(column: _Column, shapes: Shapes, samples: list[str], options: ReadOptions) -> Readings:
+    matches: list[re.Match[str]] = []
+    for shape, cell in enumerate(samples):
+        if found := spelling(cell):
+            matches.append(found)
+        else:
+            column.refuse(shapes.of_cell == shape, _UNREADABLE)
+    keys, clocks, has_offsets = shapes.read(matches)
+    column.refuse(clocks == NO_CLOCK, _UNREADABLE)
+    has_date = np.array([bool(found["a"]) for found in matches])
+    if has_date.any():
+        column.refuse(~has_date[shapes.of_cell], "the time {} has no date, but others do.")
+    if has_offsets:
+        has_zone = np.array([bool(found["zone"] or found["sign"]) for found in matches])
+        column.refuse(~has_zone[shapes.of_cell], "the time {} has no time zone, but others do.")
+    unit, scale = ("ns", 1) if np.any(clocks % 1000) else ("us", 1000)
+    clocks //= scale
     if not has_date.any():
-        return [Times(clock // scale, unit)]
+        return Readings([clocks], unit)
 
-    days = parts.select(**{each: _day(each) for each in ([order] if order else _PLACES)})
-    best = min(days, key=lambda column: column.null_count())
-    refuse(
-        best.is_null(), f"{{}} is not a date in the order {best.name}, which fits the column best."
-    )
+    firsts, dates = alike(keys)
+    days = _days(column, firsts, dates, options)
+    distinct = {each.tobytes(): order for order, each in reversed(days.items())}
+    orders = [order for order in days if order in distinct.values()]
     if unit == "ns":
-        refuse(best.abs() > 106_000, "{} is too far from 1970 for times with nanoseconds.")
-    return [
-        Times(column * (86_400 * 10**9 // scale) + clock // scale, unit, column.name)  # type: ignore[arg-type]
-        for column in days
-        if not column.has_nulls() and (column.name == best.name or not column.equals(best))
-    ]
+        is_far = np.abs(days[orders[0]])[dates] > 106_000
+        column.refuse(is_far, "{} is too far from 1970 for times with nanoseconds.")
+    values = [days[order][dates] * (86_400 * 10**9 // scale) + clocks for order in orders]
+    tells_nothing = len(orders) == 1 and (len(days) > 1 or orders == ["ymd"])
+    return Readings(values, unit, () if tells_nothing else tuple(orders))
 
 
-def _parts(lower: pl.Series) -> pl.DataFrame:
-    return lower.str.extract_groups(_SPELLING).struct.unnest()
-
-
-def _whole(name: str) -> pl.Expr:
-    return pl.col(name).cast(pl.Int64, strict=False)
-
-
-def _day(order: DateOrder) -> pl.Expr:
-    """Days since 1970, or null where the date does not fit the order."""
-    year, month, day = _PLACES[order]
-    digits = pl.col(year).str.len_bytes()
-    short = _whole(year) + pl.when(_whole(year) < 69).then(2000).otherwise(1900)
-    years: pl.Expr = pl.when(digits == 4).then(_whole(year)).when(digits == 2).then(short)
-    named = pl.col(month).str.head(3).replace_strict(_MONTHS, range(1, 13), default=None)
-    if order == "ymd":  # nobody writes 24 Mar 02 for a day in 2024
-        years = pl.when((digits == 4) | named.is_null()).then(years)
-    date = pl.concat_str(years, pl.coalesce(_whole(month), named), _whole(day), separator="-")
-    return date.str.to_date("%Y-%m-%d", strict=False).cast(pl.Int64)
-
-
-def _offset() -> pl.Expr:
-    """The zone's minutes ahead of UTC."""
-    minutes = _whole("hours").fill_null(0) * 60 + _whole("minutes").fill_null(0)
-    return pl.when(pl.col("sign") == "-").then(-minutes).otherwise(minutes)
-
-
-def _nanoseconds() -> pl.Expr:
-    """The time of day in UTC, or null if no clock shows it."""
-    hour, minute, second = (_whole(name).fill_null(0) for name in ("hour", "minute", "second"))
-    half = pl.col("half")
-    is_valid = (
-        (hour <= pl.when(half.is_null()).then(24).otherwise(12)) & (minute < 60) & (second <= 60)
-    )
-    hour = pl.when(half.is_null()).then(hour).otherwise(hour % 12 + (half == "p") * 12)
-    fraction = pl.col("fraction").str.head(9).str.pad_end(9, "0").cast(pl.Int64).fill_null(0)
-    return pl.when(is_valid).then(
-        ((hour * 60 + minute - _offset()) * 60 + second) * 10**9 + fraction
-    )
+def _days(column: _Column, firsts: Array, dates: Array, options: ReadOptions) -> dict[str, Array]:
+    """For each order that fits the whole column, the day of each distinct date."""
+    matches = [found for cell in column.cells.gather(firsts) if (found := spelling(cell))]
+    orders = [options.date_order] if options.date_order else PLACES
+    days = {o: np.array([day_number(found, o) for found in matches], float) for o in orders}
+    counts = np.bincount(dates)
+    best = min(days, key=lambda order: counts[np.isnan(days[order])].sum())
+    fault = f"{{}} is not a date in the order {best}, which fits the column best."
+    column.refuse(np.isnan(days[best])[dates], fault)
+    fitting = {
+        str(o): each.astype(np.int64) for o, each in days.items() if not np.isnan(each).any()
+    }
+    usual = options.usual_date_order
+    return {usual: fitting[usual]} if usual and usual in fitting else fitting

@@ -9,6 +9,7 @@ import numpy as np
 from patterngraph.compiled import Array
 from patterngraph.progress import counted
 from patterngraph.ragged import Ragged
+from patterngraph.sequences.conventions import Conventions
 from patterngraph.sequences.notation import Events, item_order
 from patterngraph.sequences.steps import JOIN, join_events, recode, spell, split_events
 
@@ -23,6 +24,8 @@ class Database:
     times: Array | None = field(default=None, repr=False)  # by event, for all sequences in turn
     time_unit: str | None = None  # "us" or "ns" since 1970 for dates, None for plain numbers
     item_numbers: Sequence[int] | None = field(default=None, repr=False)  # an SPMF file's own
+    labels: Sequence[str | None] | None = field(default=None, repr=False)  # the class of each
+    conventions: Conventions = field(default=Conventions(), repr=False)
 
     def __len__(self) -> int:
         return self.steps.n_rows

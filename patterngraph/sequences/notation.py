@@ -6,8 +6,10 @@ of these goes in quotes, where a backslash escapes a quote, a backslash or a cha
 
 import re
 import unicodedata
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence, Set
+from functools import lru_cache
 from itertools import takewhile
+from typing import Any, cast
 
 from patterngraph.errors import InputError
 
@@ -18,13 +20,9 @@ SequenceLike = str | Iterable[str | int | Iterable[str | int]]
 
 WAYS_SHOWN = 3  # in a caption
 
-_TOKEN = re.compile(
-    r"""[\s,]*(?:(?P<bracket>[()])
-    |(?:"(?P<double>(?:[^"\\]|\\.)*)"|'(?P<single>(?:[^'\\]|\\.)*)'|“(?P<curly>[^”]*)”)(?![^\s,()])
-    |(?P<bare>[^\s,()"“]+)(?!["“])(?![^\s,()])
-    |(?P<stray>[^\s,]))""",
-    re.VERBOSE | re.DOTALL,
-)
+_QUOTED = re.compile(r""""(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'|“[^”]*”""", re.DOTALL)
+_TOKEN = re.compile(rf"[()]|(?:{_QUOTED.pattern})(?![^\s,()])|[^\s,()]+", re.DOTALL)
+_QUOTE = re.compile("[\"'“]")
 _ESCAPE = re.compile(r"""\\(?:(["'\\])|u([0-9a-fA-F]{4})|U(00(?:0[0-9a-fA-F]|10)[0-9a-fA-F]{4}))""")
 _BARE = re.compile(r"""[^\s,()"“'\\][^\s,()"“\\]*""")
 
@@ -46,13 +44,16 @@ def events_of(sequence: SequenceLike) -> Events:
     True
     """
     events = _parse(sequence) if isinstance(sequence, str) else sequence
-    if not isinstance(events, Iterable):
+    if not isinstance(events, Iterable) or isinstance(events, Mapping | Set):
         raise InputError(f"A sequence is text or a list of events, not {sequence!r}.")
-    return tuple(_itemset(event) for event in events)
+    return tuple(
+        [_single(event) if type(event) in (str, int) else _itemset(event) for event in events]
+    )
 
 
 def _itemset(event: object) -> Itemset:
-    items = [event] if isinstance(event, str) or not isinstance(event, Iterable) else list(event)
+    is_single = isinstance(event, str | bytes | Mapping) or not isinstance(event, Iterable)
+    items = [event] if is_single else list(cast(Iterable[object], event))
     for item in items:
         if not (isinstance(item, str) or hasattr(item, "__index__")):
             raise InputError(f"An item is text or a whole number, not {item!r}.")
@@ -64,26 +65,49 @@ def _itemset(event: object) -> Itemset:
     return tuple(sorted(names, key=item_order))
 
 
-def _parse(text: str) -> list[list[str]]:
-    events: list[list[str]] = []
-    is_open = False
-    for token in _TOKEN.finditer(text):
-        kind = str(token.lastgroup)
-        if kind == "stray" or (kind == "bracket" and is_open == (token[kind] == "(")):
-            fault = "a quote is not closed" if kind == "stray" else "parentheses do not pair up"
+_single: Callable[[Any], Itemset] = lru_cache(1 << 16)(_itemset)
+
+
+def tokens_of(text: str) -> list[str]:
+    """Parentheses, and items as they are written."""
+    if _QUOTE.search(text):
+        return _TOKEN.findall(text)
+    return text.replace(",", " ").replace("(", " ( ").replace(")", " ) ").split()
+
+
+def item_of(token: str) -> str:
+    """The name that a token stands for, or "" if it has none."""
+    try:
+        return _single(_unquoted(token) or "")[0]
+    except InputError:
+        return ""
+
+
+def _unquoted(token: str) -> str | None:
+    if _QUOTED.fullmatch(token):
+        return _ESCAPE.sub(_unescape, token[1:-1])
+    return None if '"' in token or "“" in token else token
+
+
+def _parse(text: str) -> list[str | list[str]]:
+    events: list[str | list[str]] = []
+    itemset: list[str] | None = None
+    for number, token in enumerate(tokens_of(text)):
+        name = _unquoted(token)
+        if name is None or token == (")" if itemset is None else "("):
+            fault = "a quote is not closed" if name is None else "parentheses do not pair up"
+            place = list(_TOKEN.finditer(text))[number].start() + 1
             raise InputError(
-                f"In the sequence, {fault} at character {token.start(kind) + 1}. "
+                f"In the sequence, {fault} at character {place}. "
                 'Write it like this: A (B C) "two words"'
             )
-        if not is_open:
-            events.append([])
-        if kind == "bracket":
-            is_open = not is_open
+        if token == "(":
+            events.append(itemset := [])
+        elif token == ")":
+            itemset = None
         else:
-            events[-1].append(
-                token[kind] if kind == "bare" else _ESCAPE.sub(_unescape, token[kind])
-            )
-    if is_open:
+            (events if itemset is None else itemset).append(name)
+    if itemset is not None:
         raise InputError("The sequence has a ( without a ).")
     return events
 

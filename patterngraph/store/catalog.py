@@ -13,8 +13,9 @@ if TYPE_CHECKING:
 LONGEST_NAME = 200
 
 _DATASET = """
-MATCH (dataset:PatternGraph {key: 'dataset:' + $name})-[:CURRENT]->(version:PatternGraph)
+MATCH (dataset:PatternGraph {key: 'dataset:' + $name})-[current:CURRENT]->(version:PatternGraph)
 RETURN dataset.uid AS uid, properties(version) AS version,
+  coalesce(current.inputs, [version.digest + toString(version.has_case_ids)]) AS inputs,
   [(dataset)-[:HAS_RUN]->(run:PatternGraph) | run.name] AS runs
 """
 _RUN = """
@@ -44,7 +45,10 @@ def check_name(name: str, what: str) -> str:
 
 
 def find_dataset(connection: Connection, name: str) -> Row | None:
-    """Its `uid`, the properties of its current `version`, and the names of its `runs`."""
+    """Its `uid`, the properties of its current `version`, and the names of its `runs`.
+
+    `inputs` has the `fingerprint` of each input that went into that version.
+    """
     return next(iter(connection.read(_DATASET, name=visible(name))), None)
 
 

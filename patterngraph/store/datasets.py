@@ -16,6 +16,7 @@ from patterngraph.compiled import Array
 from patterngraph.errors import ConflictError
 from patterngraph.progress import Advance, stage
 from patterngraph.ragged import Ragged, spans
+from patterngraph.sequences.conventions import Conventions
 from patterngraph.sequences.database import Database
 from patterngraph.sequences.ids import hash_sequences, hash_texts, spell_ids
 from patterngraph.sequences.notation import item_order
@@ -37,7 +38,8 @@ MATCH (version:PatternGraph {key: $uid})
 UNWIND $rows AS row
 MERGE (sequence:PatternGraph {key: $family + row[0]})
 ON CREATE SET sequence:Sequence, sequence.id = row[1], sequence.name = row[1],
-  sequence.items = row[3], sequence.starts = row[4], sequence.times = row[5]
+  sequence.items = row[3], sequence.starts = row[4], sequence.times = row[5],
+  sequence.label = row[6]
 CREATE (version)-[:HAS_SEQUENCE {position: row[2]}]->(sequence)
 """
 _PUBLISH = """
@@ -51,8 +53,9 @@ DELETE current
 REMOVE version:Draft
 SET version:Version, version += $facts, version.number = number, version.created = datetime(),
   version.name = $name + ' v' + toString(number)
-CREATE (dataset)-[:CURRENT]->(version), (dataset)-[:HAS_VERSION]->(version)
+CREATE (dataset)-[:CURRENT {inputs: $inputs}]->(version), (dataset)-[:HAS_VERSION]->(version)
 """
+_REVISE = "MATCH (version:PatternGraph {key: $uid}) SET version += $facts"
 _LOAD_ITEMS = """
 MATCH (version:PatternGraph {key: $uid})-[link:HAS_ITEM]->(item:PatternGraph)
 RETURN item.name AS name, link.number AS number
@@ -60,7 +63,7 @@ RETURN item.name AS name, link.number AS number
 _LOAD_SEQUENCES = """
 MATCH (:PatternGraph {key: $key})-[link:HAS_SEQUENCE]->(sequence:PatternGraph)
 WITH link.position AS position,
-  [sequence.id, sequence.items, sequence.starts, sequence.times] AS row
+  [sequence.id, sequence.items, sequence.starts, sequence.times, sequence.label] AS row
 """
 _PAGES = """
 ORDER BY position
@@ -77,12 +80,14 @@ class Content:
 
     @cached_property
     def hashes(self) -> Array:
-        """Of each sequence's id, events and times."""
+        """Of each sequence's id, events, times and label."""
         database, times = self.database, self.database.event_times
         columns = [hash_texts(database.cases), hash_sequences(database.steps, database.names)]
         if times is not None:
             unit = hash_texts([f"{database.time_unit} {times.values.dtype}"])
             columns.append(times.holding(times.values.view(np.uint64)).hashes() ^ unit)
+        if database.labels is not None:
+            columns.append(hash_texts([label or "" for label in database.labels]))
         starts = np.arange(len(database) + 1) * len(columns)
         return Ragged(np.stack(columns, axis=1).ravel(), starts).hashes()
 
@@ -91,8 +96,15 @@ class Content:
         """The same for the same sequences in any order."""
         return hashlib.sha256(np.sort(self.hashes).astype("<u8").tobytes()).hexdigest()
 
+    @property
+    def fingerprint(self) -> str:
+        """Unlike the digest, it tells a case with the id 0 from one that only comes first."""
+        return self.digest + str(self.database.case_ids is not None).lower()
 
-def write_version(change: Change, name: str, content: Content, family: str | None) -> str:
+
+def write_version(
+    change: Change, name: str, content: Content, family: str | None, inputs: list[str]
+) -> str:
     """Make the content the dataset's current version. `family` is the uid of one that exists."""
     database, uid, family = content.database, change.draft(), family or secrets.token_hex(6)
     keys = spell_ids("i", hash_texts(database.names)).astype(str).tolist()
@@ -113,9 +125,17 @@ def write_version(change: Change, name: str, content: Content, family: str | Non
         "has_case_ids": database.case_ids is not None,
         "has_times": database.times is not None,
         "time_unit": database.time_unit,
+        "has_labels": database.labels is not None,
+        **database.conventions.facts(),
     }
-    change.publish(_PUBLISH, name=name, uid=uid, family=family, facts=facts)
+    change.publish(_PUBLISH, name=name, uid=uid, family=family, facts=facts, inputs=inputs)
     return uid
+
+
+def revise_version(change: Change, version: Row, conventions: Conventions) -> None:
+    """The same sequences may have been read with more certainty, such as with a --date-order."""
+    if conventions != Conventions():
+        change.publish(_REVISE, uid=version["uid"], facts=conventions.facts())
 
 
 def flat_lists(steps: Ragged, names: Array) -> tuple[list[list[str]], list[list[int]]]:
@@ -135,6 +155,7 @@ def _sequence_rows(content: Content) -> Iterator[list[Any]]:
             range(start, stop),
             *flat_lists(database.steps.span(start, stop), names),
             [None] * (stop - start) if times is None else times.span(start, stop).lists(),
+            database.labels[start:stop] if database.labels else [None] * (stop - start),
         )
         yield list(zip(*columns, strict=True))
 
@@ -177,11 +198,12 @@ def load_version(connection: Connection, version: Row) -> Database:
     """`version` is the properties of a `Version` node."""
     number_of = load_names(connection, version)
     code_of = {name: code for code, name in enumerate(number_of)}
-    cases, steps, times = list[str](), list[Ragged](), list[Any]()
+    cases, steps, times, labels = list[str](), list[Ragged](), list[Any](), list[str | None]()
     with stage("Loading the dataset", version["sequences"]) as advance:
         pages = read_pages(connection, _LOAD_SEQUENCES, version["uid"], advance)
-        for ids, items, starts, moments in pages:
+        for ids, items, starts, moments, classes in pages:
             cases += ids
+            labels += classes
             steps.append(steps_of(items, starts, code_of))
             times += (moment for row in moments for moment in row or ())
     if len(cases) != version["sequences"]:
@@ -193,4 +215,6 @@ def load_version(connection: Connection, version: Row) -> Database:
         times=np.array(times) if times else None,
         time_unit=version.get("time_unit"),
         item_numbers=[number for number in number_of.values() if number is not None] or None,
+        labels=labels if version.get("has_labels") else None,
+        conventions=Conventions.among(version),
     )

@@ -148,7 +148,7 @@ def test_columns_can_be_chosen(read):
         ("case,activity,time\n", "no events"),
         ("case,activity,Duration\n1,a,00:09\n1,b,00:05\n", "times of day or durations"),
         ("case,activity,date,Waited\n1,a,2024-01-01,00:09\n", "times of day or durations"),
-        ("just some words\n", "neither an SPMF file nor a table"),
+        ("just some words\n", "no header row .* --input-format lines"),
         ("who,what\n1,a\n", "--case. The columns are 'who', 'what'"),
         ("user_id,session_id,page\n1,2,a\n", "'user_id', 'session_id'. Choose one with --case"),
         ("case,activity,activity\n1,a,b\n", "different names"),

@@ -130,3 +130,37 @@ def broken_rule(patterns, vertices, edges):
             if _stays_inside(patterns, vertices, merged, unused=gone):
                 return "two vertices can be merged"
     return None
+
+
+def sequences_of_log(rows, apart=False):
+    """From (case, activity, time, transition) to each case's events as (time, set of items)."""
+    completing = {row[1] for row in rows if str(row[3]).lower() == "complete"}
+    cases = {row[0]: [] for row in rows}
+    for case, activity, time, transition in sorted(rows, key=lambda row: row[2]):
+        if activity in completing and str(transition).lower() not in ("complete", "none"):
+            continue
+        if apart or not cases[case] or cases[case][-1][0] != time:
+            cases[case].append((time, set()))
+        cases[case][-1][1].add(activity)
+    return cases
+
+
+def cut_at_pauses(events, idle):
+    pieces = []
+    for event in events:
+        if not pieces or event[0] - pieces[-1][-1][0] > idle:
+            pieces.append([])
+        pieces[-1].append(event)
+    return pieces
+
+
+def event_windows(events, width, step):
+    if len(events) <= width:
+        return [events]
+    return [events[:width], *event_windows(events[step:], width, step)]
+
+
+def time_windows(events, width, step):
+    starts = (t for t in range(events[0][0] - width, events[-1][0] + 1) if t % step == 0)
+    windows = ([event for event in events if t <= event[0] < t + width] for t in starts)
+    return [window for window in windows if window]

@@ -1,0 +1,121 @@
+"""Choosing a table's columns by their names and, for the time, by what they hold."""
+
+import os
+from typing import NamedTuple
+
+import polars as pl
+
+from patterngraph.compiled import Array
+from patterngraph.errors import InputError
+from patterngraph.readers.cells import Table, as_text
+from patterngraph.readers.columns import Role, candidates, is_clock, listing, plain, unsure
+from patterngraph.readers.options import NO_COLUMN, ReadOptions
+from patterngraph.readers.spellings import kind_of_times
+
+SAMPLE = 1000  # rows
+
+
+class Chosen(NamedTuple):
+    case: int | None  # None for one stream
+    activities: list[int]
+    label: int | None
+
+
+def named(header: list[str], options: ReadOptions) -> set[int]:
+    """The columns that have the name of some role."""
+    roles: list[tuple[Role, str | None]] = [("activity", name) for name in options.activities]
+    roles += [("case", options.case), ("time", options.time), ("lifecycle", None)]
+    roles += [("label", options.label)] if isinstance(options.label, str) else []
+    return {column for role in roles for column in candidates(header, *role)}
+
+
+def may_matter(header: list[str], cells: pl.LazyFrame, options: ReadOptions) -> list[int]:
+    """The columns to load: those named, and those that begin with times or with nothing."""
+    head, wanted = cells.head(SAMPLE).collect(), named(header, options)
+    return [
+        column
+        for column, first in enumerate(head.get_columns()[: len(header)])
+        if column in wanted or (options.time is None and _kind(first) != "other")
+    ]
+
+
+def choose(table: Table, options: ReadOptions) -> Chosen:
+    is_stream = _declines(table, "case", options.case)
+    if options.cuts and options.case is None and not candidates(table.header, "case", None):
+        is_stream = sum(map(bool, table.header)) <= len(options.activities) + _n_times(table)
+        if not is_stream:
+            raise InputError(
+                "Choose the case column with --case, or give --case none if all rows are one "
+                f"stream. The columns are {listing(table.header)}."
+            )
+    case = None if is_stream else _find(table, "case", options.case)
+    activities = list(dict.fromkeys(_find(table, "activity", n) for n in options.activities))
+    if case in activities:
+        raise InputError("The case and the activity must be different columns.")
+    if len({table.header[column] for column in activities}) < len(activities):
+        raise unsure(table.header, "activity", None, activities)
+    label = options.label
+    is_column = isinstance(label, str) and (
+        candidates(table.header, "label", label) or not os.path.exists(label)
+    )
+    return Chosen(case, activities, _find(table, "label", str(label)) if is_column else None)
+
+
+def choose_time(table: Table, options: ReadOptions, rows: Array, chosen: Chosen) -> list[int]:
+    """The time column, a date column and a clock column, or none if the table has no dates."""
+    if options.time is not None:
+        return (
+            [] if _declines(table, "time", options.time) else [_find(table, "time", options.time)]
+        )
+    taken = (chosen.case, chosen.label, *chosen.activities)
+    kinds = {
+        column: _kind(cells if len(rows) == len(cells) else cells.gather(rows))
+        for column, cells in table.columns.items()
+        if column not in taken
+    }
+    usual = [column for column in candidates(table.header, "time", None) if column in kinds]
+    dated = [column for column, kind in kinds.items() if kind in ("date", "moment")]
+    clocks = [column for column, kind in kinds.items() if kind == "clock"]
+    found = usual or dated or clocks
+    if len(found) == 1 and kinds[found[0]] in ("date", "clock"):
+        found = sorted({*found, *(clocks if kinds[found[0]] == "date" else dated)})
+    found.sort(key=lambda column: kinds[column] == "clock")
+    for column in found:
+        if kinds[column] == "clock" and column not in usual and not is_clock(table.header[column]):
+            raise InputError(
+                f"Column {table.header[column]!r} may hold times of day or durations. Choose the "
+                "time column with --time, or order by row with --time none."
+            )
+    if [kinds[column] for column in found] == ["date", "clock"]:
+        return found
+    if not _are_copies(table, found):
+        raise unsure(table.header, "time", None, found)
+    return found[:1]
+
+
+def _kind(cells: pl.Series) -> str:
+    if cells.dtype.is_nested() or cells.dtype in (pl.Object, pl.Binary):
+        return "other"
+    sample = as_text(cells.drop_nulls().head(SAMPLE)).drop_nulls().head(200)
+    return kind_of_times(sample.to_list()) if len(sample) else "empty"
+
+
+def _n_times(table: Table) -> int:
+    usual = candidates(table.header, "time", None)
+    kinds = ("date", "moment", "clock")
+    return max(1 if usual else 0, sum(_kind(cells) in kinds for cells in table.columns.values()))
+
+
+def _declines(table: Table, role: Role, chosen: str | None) -> bool:
+    return plain(chosen or "") == NO_COLUMN and not candidates(table.header, role, chosen)
+
+
+def _find(table: Table, role: Role, chosen: str | None) -> int:
+    found = candidates(table.header, role, chosen)
+    if not found or not _are_copies(table, found):
+        raise unsure(table.header, role, chosen, found)
+    return found[0]
+
+
+def _are_copies(table: Table, columns: list[int]) -> bool:
+    return all(table.text(other).equals(table.text(columns[0])) for other in columns[1:])

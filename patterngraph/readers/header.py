@@ -1,0 +1,62 @@
+"""Finding a table's header, which may stand below titles."""
+
+import csv
+import io
+from collections.abc import Iterable, Iterator, Sequence
+from typing import NamedTuple
+
+from patterngraph.errors import InputError
+from patterngraph.readers.columns import candidates
+from patterngraph.readers.options import ReadOptions
+
+SEPARATORS = ",;\t|"
+LINES_SEARCHED = 50
+LONGEST = 100_000  # characters
+
+
+class Header(NamedTuple):
+    names: list[str]
+    line: int  # from 0
+    separator: str = ""
+
+
+def cells_of(text: str, separator: str) -> list[str]:
+    """Those of the first row."""
+    rows = csv.reader(io.StringIO(text[:LONGEST]), delimiter=separator, skipinitialspace=True)
+    return [cell.strip() for cell in next(rows, [])]
+
+
+def text_headers(text: str) -> Iterator[Header]:
+    """Each of the first lines, cut in each possible way."""
+    offset = 0
+    for line in range(LINES_SEARCHED):
+        ways = (Header(cells_of(text[offset:], each), line, each) for each in SEPARATORS)
+        yield from sorted(ways, key=lambda way: -len(way.names))
+        offset = text.find("\n", offset) + 1 or len(text)
+
+
+def names_roles(names: Sequence[str], options: ReadOptions, with_case: bool = True) -> bool:
+    has_case = not with_case or candidates(names, "case", options.case)
+    return bool(has_case and candidates(names, "activity", options.activities[0]))
+
+
+def find_header(possible: Iterable[Header], options: ReadOptions) -> Header:
+    """The first that names a case and an activity, or else the one most like a header."""
+    headers = list(possible)
+
+    def likeness(header: Header) -> tuple[bool, bool, int]:
+        width = sum(map(bool, header.names))
+        has_activity = names_roles(header.names, options, with_case=False)
+        is_enough = has_activity and options.cuts and header.line == 0
+        return names_roles(header.names, options), is_enough or width > 1, min(width, 3)
+
+    best = max(headers, key=likeness, default=None)
+    if best is None or not any(likeness(best)[:2]):
+        raise InputError(
+            "There is no header row that names a case column and an activity column. "
+            "If each line is a sequence, give --input-format lines."
+        )
+    if options.cuts and not likeness(best)[0]:
+        streams = (h for h in headers if names_roles(h.names, options, with_case=False))
+        return next(streams, best)
+    return best

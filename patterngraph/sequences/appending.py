@@ -1,0 +1,206 @@
+"""Adding one database to another. The outcome is what reading all the events at once would give."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from patterngraph.compiled import Array
+from patterngraph.errors import InputError
+from patterngraph.progress import counted, note
+from patterngraph.ragged import Ragged
+from patterngraph.sequences.arranging import arrange
+from patterngraph.sequences.conventions import Conventions
+from patterngraph.sequences.cutting import at_pauses, stream_of
+from patterngraph.sequences.database import Database
+from patterngraph.sequences.durations import Duration
+from patterngraph.sequences.limits import within_limits
+from patterngraph.sequences.steps import split_events
+
+
+def append(old: Database, new: Database) -> Database:
+    """
+    >>> first, second = Database.of([(("a",),)]), Database.of([(("b",),)])
+    >>> list(append(replace(first, case_ids=["x"]), replace(second, case_ids=["x"])))
+    [(('a',), ('b',))]
+    """
+    times, time_unit = _joined_times(old, new)
+    conventions = _joined_conventions(old, new)
+    is_recut = bool(conventions.idle and new.case_ids)
+    ids, places = _joined_cases(old, new, is_recut)
+    n_cases = int(places.max()) + 1
+    names = list(dict.fromkeys(old.names + new.names))
+    code_of = {name: code for code, name in enumerate(names)}
+    (before, old_events), (after, new_events) = split_events(old.steps), split_events(new.steps)
+    recoded = np.array([code_of[name] for name in new.names], np.int32)[after.values]
+    itemsets = Ragged.stack([before, after.holding(recoded)])
+    owners = places[np.concatenate([old_events.owners, new_events.owners + len(old)])]
+
+    counts = np.concatenate(
+        [_still_count(old, before, conventions), _still_count(new, after, conventions)]
+    )
+    if n_superseded := int(np.count_nonzero(~counts)):
+        note(f"Left out {counted(n_superseded, 'record')} of activities that now complete.")
+    itemsets = itemsets.keep(counts)
+    kept = itemsets.sizes > 0
+    group = conventions.ties != "row-order"
+    if times is not None and not group:
+        kept &= ~_repeats(itemsets.hashes(), owners, times, before.n_rows)
+    itemsets = itemsets.take(np.flatnonzero(kept))
+    placed = arrange(owners[kept], None if times is None else times[kept], group)
+    joined = replace(
+        Database.assemble(
+            names, itemsets.values, placed.events[itemsets.owners], placed.owners, n_cases
+        ),
+        case_ids=ids,
+        times=placed.times,
+        time_unit=time_unit,
+        labels=_joined_labels(old, new, places, n_cases),
+        conventions=conventions,
+    )
+    _report(old, new, joined, places)
+    joined = replace(joined, item_numbers=_joined_numbers(old, new, joined.names))
+    if is_recut:
+        joined = at_pauses(joined, Duration.parse(str(conventions.idle), "--idle"))
+    return within_limits(joined)
+
+
+def _joined_cases(old: Database, new: Database, is_recut: bool) -> tuple[list[str] | None, Array]:
+    """The ids of the outcome, and the place in it of each old and then each new sequence."""
+    if old.case_ids is None and new.case_ids is None:
+        return None, np.arange(len(old) + len(new))
+    mark, taken = "#", {*(old.case_ids or ()), *(new.case_ids or ())}
+    unnamed = range(len(old), len(old) + len(new)) if old.case_ids else range(len(old))
+    while None in (old.case_ids, new.case_ids) and any(f"{mark}{n}" in taken for n in unnamed):
+        mark += "#"
+    first, second = (each.case_ids or [f"{mark}{n}" for n in unnamed] for each in (old, new))
+    ids = map(stream_of, [*first, *second]) if is_recut else [*first, *second]
+    place_of: dict[str, int] = {}
+    places = np.array([place_of.setdefault(id, len(place_of)) for id in ids])
+    return list(place_of), places
+
+
+def _joined_times(old: Database, new: Database) -> tuple[Array | None, str | None]:
+    has, brings = (
+        "no times" if each.times is None else "dates" if each.time_unit else "numbers as times"
+        for each in (old, new)
+    )
+    if has != brings:
+        advice = " --time none reads a table without its times." * (old.times is None)
+        raise InputError(f"The dataset has {has}, but the input has {brings}.{advice}")
+    if old.times is None or new.times is None:
+        return None, None
+    if old.time_unit == new.time_unit:
+        times = np.concatenate([old.times, new.times])
+        if old.times.dtype != new.times.dtype and np.abs(times).max() > 2**53:
+            raise InputError("Times with fractions cannot be joined to whole ones this large.")
+        return times, old.time_unit
+    if np.abs(old.times if old.time_unit == "us" else new.times).max() >= 2**63 // 1000:
+        raise InputError("Times with nanoseconds cannot be joined to dates this far from 1970.")
+    up = (1000, 1) if old.time_unit == "us" else (1, 1000)
+    return np.concatenate([old.times * up[0], new.times * up[1]]), "ns"
+
+
+def _joined_conventions(old: Database, new: Database) -> Conventions:
+    ours, theirs = old.conventions, new.conventions
+    if ours.ties is None and _has_ties(old):
+        ours = replace(ours, ties="row-order")
+    if old.case_ids or new.case_ids:
+        if ours.is_windowed or theirs.is_windowed:
+            raise InputError(
+                "Windows cannot be appended or appended to, as some would span both inputs. "
+                "Ingest the whole stream with --replace."
+            )
+        if ours.idle != theirs.idle or (ours.idle and not (old.case_ids and new.case_ids)):
+            how = f"with --idle {ours.idle}" if ours.idle else "without --idle"
+            raise InputError(f"The dataset was read {how}. Append the same kind of log likewise.")
+    for option in ("ties", "lifecycle"):
+        used, given = getattr(ours, option), getattr(theirs, option)
+        if used and given and used != given:
+            raise InputError(f"The dataset was read with --{option} {used}. Append with that too.")
+    completed = dict.fromkeys(ours.completed + theirs.completed)
+    unfinished = dict.fromkeys(ours.unfinished + theirs.unfinished)
+    return replace(
+        ours,
+        ties=ours.ties or theirs.ties,
+        lifecycle=ours.lifecycle or theirs.lifecycle,
+        date_orders=_joined_date_orders(ours, theirs),
+        completed=tuple(completed),
+        unfinished=tuple(name for name in unfinished if name not in completed),
+    )
+
+
+def _joined_date_orders(ours: Conventions, theirs: Conventions) -> tuple[str, ...]:
+    theirs.require_sure_dates("appending")
+    if len(ours.date_orders) > 1 and theirs.date_orders != ours.date_orders[:1]:
+        raise InputError(
+            f"The dataset's dates fit {' and '.join(ours.date_orders)} and were taken for the "
+            "first, which this input does not bear out. Ingest the earlier file again with "
+            "--replace and the right --date-order, and then append."
+        )
+    return theirs.date_orders or ours.date_orders
+
+
+def _still_count(part: Database, itemsets: Ragged, whole: Conventions) -> Array:
+    """By item of each event. A 'start' record counts only until its activity has a 'complete' one."""
+    superseded = {*part.conventions.unfinished} & {*whole.completed}
+    return np.array([name not in superseded for name in part.names])[itemsets.values]
+
+
+def _has_ties(database: Database) -> bool:
+    times = database.event_times
+    return times is not None and bool(
+        np.any((np.diff(times.values) == 0) & (np.diff(times.owners) == 0))
+    )
+
+
+def _repeats(hashes: Array, owners: Array, times: Array, n_old: int) -> Array:
+    """Which new events are old ones again. Of three alike, with two stored, the third is not."""
+    keys = np.stack([hashes.view(np.int64), owners, times.view(np.int64)], axis=1)
+    firsts, kinds = Ragged(keys.ravel(), np.arange(len(keys) + 1) * 3).distinct()
+    alike = Ragged.grouped(kinds[n_old:], np.arange(n_old, len(keys)), len(firsts))
+    ordinals = np.arange(len(alike.values)) - alike.starts[alike.owners]
+    stored = np.bincount(kinds[:n_old], minlength=len(firsts))
+    repeats = np.zeros(len(keys), bool)
+    repeats[alike.values] = ordinals < stored[alike.owners]
+    return repeats
+
+
+def _joined_labels(
+    old: Database, new: Database, places: Array, n_cases: int
+) -> list[str | None] | None:
+    if old.labels is None and new.labels is None:
+        return None
+    labels: list[str | None] = [None] * n_cases
+    given = [*(old.labels or [None] * len(old)), *(new.labels or [None] * len(new))]
+    changed = 0
+    for place, label in zip(places.tolist(), given, strict=True):
+        if label is not None:
+            changed += labels[place] not in (None, label)
+            labels[place] = label
+    if changed:
+        note(f"The input changes the label of {counted(changed, 'case')}.")
+    return labels
+
+
+def _joined_numbers(old: Database, new: Database, names: Sequence[str]) -> list[int] | None:
+    """The items' numbers in SPMF files, if both files agree on them."""
+    pairs = {
+        p for each in (old, new) for p in zip(each.names, each.item_numbers or (), strict=False)
+    }
+    number_of = dict(pairs)
+    agree = len(pairs) == len(number_of) == len({*number_of.values()})
+    return [number_of[name] for name in names] if agree and {*names} <= {*number_of} else None
+
+
+def _report(old: Database, new: Database, joined: Database, places: Array) -> None:
+    n_known = int(places[: len(old)].max()) + 1
+    n_met = int(np.count_nonzero(np.unique(places[len(old) :]) < n_known))
+    growth = len(joined.steps.values) - len(old.steps.values)
+    message = f"The input has {counted(len(joined) - n_known, 'new case')}"
+    if n_met and joined.times is None:
+        message += f" and {n_met:,} known. With no times, its events follow their stored ones"
+    elif n_met:
+        repeated = len(new.steps.values) - growth
+        message += f" and {n_met:,} known. {counted(repeated, 'event')} added nothing"
+    note(message + ".")

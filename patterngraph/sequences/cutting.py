@@ -1,0 +1,120 @@
+"""Cutting long streams into sequences: at pauses, or by sliding windows.
+
+Windows of time follow Winepi (Mannila, Toivonen and Verkamo, 1997): they are half open and overhang
+both ends of a stream, so that no event is in fewer windows for being near one.
+"""
+
+import math
+from dataclasses import replace
+from fractions import Fraction
+
+import numpy as np
+
+from patterngraph.compiled import Array
+from patterngraph.errors import InputError
+from patterngraph.progress import counted, note
+from patterngraph.ragged import Ragged
+from patterngraph.sequences.database import Database
+from patterngraph.sequences.durations import Duration
+from patterngraph.sequences.limits import require_few
+from patterngraph.sequences.steps import split_events
+
+DEFAULT_OVERLAP = 10  # windows that hold an event, where time has no natural step
+_ADVICE = " Give a larger --window-step."
+
+
+def at_pauses(database: Database, idle: Duration) -> Database:
+    """A new sequence starts after every gap that is longer than `idle`."""
+    times, (longest,) = _whole_ticks(database, idle)
+    events = split_events(database.steps)[1]
+    owners = events.owners
+    starts = np.flatnonzero(np.append(True, (np.diff(times) > longest) | (np.diff(owners) > 0)))
+    pieces = _pieces(database, owners[starts], Ragged(events.values, np.append(starts, len(times))))
+    return replace(pieces, conventions=replace(database.conventions, idle=str(idle)))
+
+
+def by_events(database: Database, width: int, step: int) -> Database:
+    """Full windows only, but the last of a stream may be short rather than leave events out."""
+    events = split_events(database.steps)[1]
+    width, step = (min(value, len(events.values)) for value in (width, step))
+    counts = (-(-np.maximum(events.sizes - width, 0) // step) + 1) * (events.sizes > 0)
+    windows = _ranges(np.zeros(len(database), np.int64), counts)
+    starts = events.starts[windows.owners] + windows.values * step
+    sizes = np.minimum(width, events.starts[windows.owners + 1] - starts)
+    return _windows(database, windows.owners, _ranges(starts, sizes))
+
+
+def by_time(database: Database, width: Duration, step: Duration | None) -> Database:
+    """Windows start at the multiples of the step. Those that hold no event are left out."""
+    step = step or _default_step(database, width)
+    times, (size, stride) = _whole_ticks(database, width, step)
+    if not 0 < stride <= size:
+        raise InputError("--window-step must be above 0 and at most as long as --time-window.")
+    events = split_events(database.steps)[1]
+    first, last = (times - size) // stride + 1, times // stride  # the windows of each event
+    held = _ranges(first, last - first + 1)
+
+    # Number the windows that hold events, stream by stream. An event's are consecutive.
+    is_head = np.append(True, np.diff(events.owners) > 0)
+    fresh = last - np.where(is_head, first - 1, np.maximum(first - 1, np.roll(last, 1)))
+    numbers = held.values + (np.cumsum(fresh) - 1 - last)[held.owners]
+    windows = Ragged.grouped(numbers, held.owners, 0)
+    n_empty = int((last - fresh - np.roll(last, 1))[~is_head].sum())
+    note(f"Windows are {step} apart. Left out {counted(n_empty, 'window')} with no event.")
+    return _windows(database, np.repeat(events.owners, fresh), windows)
+
+
+def _default_step(database: Database, width: Duration) -> Duration:
+    is_whole = not database.time_unit and np.asarray(database.times).dtype.kind == "i"
+    amount = Fraction(1) if is_whole and width.amount >= 1 else width.amount / DEFAULT_OVERLAP
+    return Duration(amount, width.has_unit, "--window-step")
+
+
+def _whole_ticks(database: Database, *lengths: Duration) -> tuple[Array, list[int]]:
+    """The times and lengths in one unit in which all are whole, so that 0.4 - 0.1 is 0.3."""
+    times, option = database.times, lengths[0].option
+    if times is None:
+        raise InputError(f"{option} needs times, and these events have none.")
+    database.conventions.require_sure_dates(option)
+    ticks = [length.ticks(database.time_unit) for length in lengths]
+    largest = max(float(np.abs(times).max()), 1.0)
+    if times.dtype.kind == "f":
+        scale = Fraction(10) ** (15 - math.floor(math.log10(largest)) - 1)  # a float's sure digits
+        times = np.rint(times * float(scale)).astype(np.int64)
+    else:
+        scale = Fraction(math.lcm(*(each.denominator for each in ticks)))
+        if largest * scale >= 2**62:
+            raise InputError(f"{option} is finer than the times. Give whole numbers of their unit.")
+        times = times * int(scale)
+    return times, [min(round(each * scale), 2**62) for each in ticks]
+
+
+def _ranges(firsts: Array, sizes: Array) -> Ragged:
+    require_few(sizes.sum(dtype=float), "The windows", _ADVICE)
+    ranges = Ragged.sized(np.arange(sizes.sum()), sizes)
+    return ranges.holding(ranges.values + np.repeat(firsts - ranges.starts[:-1], sizes))
+
+
+def _windows(database: Database, streams: Array, events: Ragged) -> Database:
+    require_few(split_events(database.steps)[0].sizes[events.values].sum(), "The windows", _ADVICE)
+    pieces = _pieces(database, streams, events)
+    return replace(pieces, conventions=replace(database.conventions, is_windowed=True))
+
+
+def _pieces(database: Database, streams: Array, events: Ragged) -> Database:
+    """Piece `i` is from `streams[i]` and has row `i` of `events`. The second of `u` is `u#2`."""
+    itemsets = split_events(database.steps)[0].holding(database.steps.values)
+    ids, labels, theirs = database.case_ids, database.labels, streams.tolist()
+    ordinals = (np.arange(len(streams)) - np.searchsorted(streams, streams) + 1).tolist()
+    note(f"Cut {counted(len(database), 'stream')} into {counted(len(streams), 'sequence')}.")
+    return replace(
+        database,
+        steps=itemsets.regroup(events),
+        times=None if database.times is None else database.times[events.values],
+        case_ids=ids and [f"{ids[s]}#{n}" for s, n in zip(theirs, ordinals, strict=True)],
+        labels=labels and [labels[stream] for stream in theirs],
+    )
+
+
+def stream_of(piece: str) -> str:
+    return piece.rpartition("#")[0]

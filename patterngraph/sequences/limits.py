@@ -1,0 +1,23 @@
+"""How large a database may be. Positions in it are 32-bit, and a sequence is one Neo4j node."""
+
+from patterngraph.errors import InputError
+from patterngraph.sequences.database import Database
+
+MAX_ITEMS = 200_000_000  # occurrences, in all sequences
+MAX_LENGTH = 1_000_000  # occurrences, in one
+
+
+def require_few(count: float, what: str, advice: str = "") -> None:
+    if count > MAX_ITEMS:
+        raise InputError(f"{what} would be more than the limit of {MAX_ITEMS:,} items.{advice}")
+
+
+def within_limits(database: Database) -> Database:
+    require_few(len(database.steps.values), "The sequences")
+    sizes = database.steps.sizes
+    if sizes.max() > MAX_LENGTH:
+        raise InputError(
+            f"Sequence {database.cases[int(sizes.argmax())]!r} has {sizes.max():,} items, more "
+            f"than the limit of {MAX_LENGTH:,}. Cut it with --window, --time-window or --idle."
+        )
+    return database
