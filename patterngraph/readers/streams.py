@@ -10,7 +10,7 @@ from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import IO, Any, cast
 
-from charset_normalizer import from_bytes
+import chardet
 
 from patterngraph.errors import InputError
 from patterngraph.readers.paths import STANDARD_INPUT
@@ -18,7 +18,7 @@ from patterngraph.readers.paths import STANDARD_INPUT
 MAX_BYTES = 2_000_000_000  # of anything that is read whole, once it is unpacked
 PIECE = 1 << 22
 
-_NOT_TEXT = "This is not a text file. If it is one, name its --encoding."
+_DISGUISED = ("utf-7", "hz")  # plain ASCII can pass for these
 
 
 def described(source: Any) -> tuple[str, str]:
@@ -87,25 +87,32 @@ def _held(stream: IO[Any]) -> IO[bytes]:
 
 def pieces(stream: IO[bytes], encoding: str) -> Iterator[bytes]:
     """UTF-8 with line feeds, plain spaces and no byte order marks, a piece at a time."""
+    line = 1
     try:
         text = io.TextIOWrapper(stream, encoding)
         while piece := text.read(PIECE):
+            line += piece.partition("\0")[0].count("\n")
             if "\0" in piece:
-                raise InputError(_NOT_TEXT)
+                raise InputError(
+                    f"Line {line} has a NUL character, so this is not a text file, or it is in "
+                    "another --encoding."
+                )
             yield piece.replace("\ufeff", "").replace("\xa0", " ").encode()
     except LookupError:
         raise InputError(f"{encoding!r} is no known --encoding.") from None
     except UnicodeError as error:
-        reason = getattr(error, "reason", error)
-        raise InputError(f"It is not {encoding} ({reason}). Name its --encoding.") from None
+        raise InputError(
+            f"This is not a text file in {encoding} ({getattr(error, 'reason', error)}). "
+            "Name its --encoding."
+        ) from None
 
 
 def whole_text(stream: IO[bytes], encoding: str | None) -> bytes:
     """As `pieces`, but all at once, and with a line feed at the end."""
     data, text = whole(stream), io.BytesIO()
-    encoding = encoding or getattr(from_bytes(data).best(), "encoding", None)
     if encoding is None:
-        raise InputError(_NOT_TEXT)
+        found = chardet.detect(data, max_bytes=len(data) + 1, exclude_encodings=_DISGUISED)
+        encoding = found["encoding"] or "utf-8"
     last, is_blank = b"", True
     for last in pieces(io.BytesIO(data), encoding):
         text.write(last)

@@ -93,7 +93,10 @@ def _complete_rows(table: Table, chosen: Chosen, cases: Coded, parts: list[Items
             note(f"Left out {rows} with {reason} (first: {table.place(int(fault.argmax()))}).")
     kept: Array = has_case & has_item & ~is_header
     if not kept.any():
-        raise InputError("There are no events: no row below the header has a case and an activity.")
+        lack = "no row below the header has a case and an activity"
+        if chosen.case is not None and has_case.any() != has_item.any():
+            lack = f"column {title if has_case.any() else table.header[chosen.case]!r} is empty"
+        raise InputError(f"There are no events: {lack}.")
     return kept
 
 

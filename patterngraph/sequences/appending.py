@@ -142,7 +142,7 @@ def _joined_date_orders(ours: Conventions, theirs: Conventions) -> tuple[str, ..
 
 
 def _still_count(part: Database, itemsets: Ragged, whole: Conventions) -> Array:
-    """By item of each event. A 'start' record counts only until its activity has a 'complete' one."""
+    """By item of each event. A 'start' counts only until its activity has a 'complete'."""
     superseded = {*part.conventions.unfinished} & {*whole.completed}
     return np.array([name not in superseded for name in part.names])[itemsets.values]
 

@@ -60,6 +60,14 @@ def test_files_as_people_save_them(read, text):
     assert read(text) == {"1": "é b"}
 
 
+@pytest.mark.parametrize(
+    ("name", "encoding"),
+    [("挫撮炯垢" * 3, "utf-8"), ("Añadir", "cp1252"), ("注文を確認", "cp932"), ("~{ab~}", "ascii")],
+)
+def test_the_encoding_is_found(read, name, encoding):
+    assert read(f"Case ID,Activity\n1,{name}\n".encode(encoding)) == {"1": name}
+
+
 def test_the_encoding_can_be_named(read):
     assert read("case,activity\n1,Café".encode("cp1252"), encoding="cp1252") == {"1": "Café"}
 
@@ -79,6 +87,14 @@ def test_the_encoding_can_be_named(read):
         ("Mon, 01 Apr 2024 10:00:00 GMT", "Sat, 30 Mar 2024 10:00:00 GMT"),
         ("2024/10/09 14:50:17.000", "2024/9/10 14:50:17.000"),
         ("9999-12-31", "1500-01-01"),
+        ("02/Mar/2024:14:05:00 +0100", "02/Mar/2024:13:04:59 +0000"),
+        ("Sat Mar  2 14:05:00 CET 2024", "Sat Mar  2 14:06:00 CEST 2024"),
+        ("20240302T140500Z", "20240301T150500Z"),
+        ("2:05\u202fPM, 13/3/2024", "11:00\u202fAM, 13/3/2024"),
+        ("2024年10月1日 9:00", "2024年9月30日 10:00"),
+        ("2024-03-02T10:00+01:00[Europe/Paris]", "2024-03-02T10:00+02:00[Europe/Kyiv]"),
+        ("01032024", "28022024"),
+        (20240301, 20240228),
         ("10:00", "9:00"),
         (10, 9),
         (1.5, -2),
@@ -149,6 +165,8 @@ def test_columns_can_be_chosen(read):
         ("case,activity,Duration\n1,a,00:09\n1,b,00:05\n", "times of day or durations"),
         ("case,activity,date,Waited\n1,a,2024-01-01,00:09\n", "times of day or durations"),
         ("just some words\n", "no header row .* --input-format lines"),
+        ("case,activity\n1,\n", "column 'activity' is empty"),
+        ("case,activity\n1,a\n1,b\0\n", "Line 3 has a NUL"),
         ("who,what\n1,a\n", "--case. The columns are 'who', 'what'"),
         ("user_id,session_id,page\n1,2,a\n", "'user_id', 'session_id'. Choose one with --case"),
         ("case,activity,activity\n1,a,b\n", "different names"),
