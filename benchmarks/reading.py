@@ -14,13 +14,13 @@ from benchmarks.harness import print_row, product, scratch_server, time_process
 
 # Each runs in a process of its own, once to warm up if it is quick. Imports are not timed.
 TIMER = """
-import json, resource, sys, time
+import json, re, sys, time
 def timed():
     began = time.perf_counter()
     counts = read(*sys.argv[1:])
     return time.perf_counter() - began, counts
 seconds, counts = timed()
-peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 2**20
+peak = int(re.search("VmHWM:(.*)kB", open("/proc/self/status").read())[1]) * 1024 / 1e9
 if seconds < 8:
     seconds = sorted(timed()[0] for _ in range(3))[1]
 print(json.dumps([seconds, peak, counts]))

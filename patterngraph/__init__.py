@@ -21,7 +21,7 @@ if TYPE_CHECKING:
     from patterngraph.run import Run
     from patterngraph.tables import Table
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 
 __all__ = [
     "BudgetError",

@@ -2,9 +2,10 @@
 
 import os
 import threading
-from collections.abc import Callable, Iterator
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Callable, Generator, Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager
+from itertools import islice
 from typing import TypeVar
 
 import numpy as np
@@ -43,6 +44,15 @@ def per_thread(make: Callable[[], Part]) -> Callable[[], Part]:
         return local.value  # type: ignore[no-any-return]
 
     return get
+
+
+def ahead(parts: Iterator[Part]) -> Generator[Part]:
+    """The same parts, each made in another thread while the one before it is being used."""
+    with ThreadPoolExecutor(1, initializer=pass_on()) as pool:
+        coming: Future[list[Part]] = pool.submit(list, islice(parts, 1))
+        while ready := coming.result():
+            coming = pool.submit(list, islice(parts, 1))
+            yield ready[0]
 
 
 def map_spans(

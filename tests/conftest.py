@@ -136,9 +136,9 @@ def command(*arguments):
     return [sys.executable, "-m", "patterngraph", *map(str, arguments)]
 
 
-def run_command(*arguments, env=None, fails=False, cwd=None):
+def run_command(*arguments, env=None, fails=False, cwd=None, input=None):
     done = subprocess.run(
-        command(*arguments), env=env, cwd=cwd, capture_output=True, encoding="utf-8"
+        command(*arguments), input=input, env=env, cwd=cwd, capture_output=True, encoding="utf-8"
     )
     assert "Traceback" not in done.stderr
     assert (done.returncode != 0) == fails, done.stderr
@@ -147,7 +147,9 @@ def run_command(*arguments, env=None, fails=False, cwd=None):
 
 @pytest.fixture
 def cli(environment):
-    def run(*arguments, fails=False, cwd=None, **variables):
-        return run_command(*arguments, env=environment | variables, fails=fails, cwd=cwd)
+    def run(*arguments, fails=False, cwd=None, input=None, **variables):
+        return run_command(
+            *arguments, env=environment | variables, fails=fails, cwd=cwd, input=input
+        )
 
     return run

@@ -39,7 +39,10 @@ def read_baskets(stream: IO[bytes], options: ReadOptions) -> Database:
     if len(odd := rows.filter(pl.col("size").ne_missing(pl.col("items").list.len()))):
         line, _, _, size, items = odd.row(0)
         fault = "has no size" if size is None else f"has the size {size} but {len(items)} items"
-        raise InputError(f"Line {line} {fault}. A basket is: sequence event size item item…")
+        raise InputError(
+            f"Line {line} {fault}. A basket is: sequence event size item item… "
+            "If each line is a sequence, give --input-format lines."
+        )
     header = ["sequence", "items", "event"]
     table = Table(header, dict(enumerate(rows[header])), on_lines(rows["line"].to_numpy()))
     return read_table(table, ReadOptions(case="sequence", activity="items", time="event"))

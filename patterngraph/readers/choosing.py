@@ -30,13 +30,12 @@ def named(header: list[str], options: ReadOptions) -> set[int]:
 
 
 def may_matter(header: list[str], cells: pl.LazyFrame, options: ReadOptions) -> list[int]:
-    """The columns to load: those named, and those that begin with times or with nothing."""
-    head, wanted = cells.head(SAMPLE).collect(), named(header, options)
-    return [
-        column
-        for column, first in enumerate(head.get_columns()[: len(header)])
-        if column in wanted or (options.time is None and _kind(first) != "other")
-    ]
+    """The columns to load: those named and, unless that settles the time, any that may hold it."""
+    head, wanted = cells.head(SAMPLE).collect().get_columns(), named(header, options)
+    usual = candidates(header, "time", None)
+    if options.time is not None or (usual and all(_kind(head[c]) == "moment" for c in usual)):
+        return sorted(wanted)
+    return [c for c in range(len(header)) if c in wanted or _kind(head[c]) != "other"]
 
 
 def choose(table: Table, options: ReadOptions) -> Chosen:
@@ -96,7 +95,7 @@ def choose_time(table: Table, options: ReadOptions, rows: Array, chosen: Chosen)
 def _kind(cells: pl.Series) -> str:
     if cells.dtype.is_nested() or cells.dtype in (pl.Object, pl.Binary):
         return "other"
-    sample = as_text(cells.drop_nulls().head(SAMPLE)).drop_nulls().head(200)
+    sample = as_text(cells.drop_nulls().head(SAMPLE)).drop_nulls().head(100)
     return kind_of_times(sample.to_list()) if len(sample) else "empty"
 
 

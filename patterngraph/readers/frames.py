@@ -1,7 +1,6 @@
 """Tables whose columns have types: Polars and pandas frames, lists of dicts, and Parquet."""
 
 from collections.abc import Iterable, Iterator, Mapping
-from datetime import date, time
 from typing import IO, Any
 
 import numpy as np
@@ -13,6 +12,7 @@ from patterngraph.readers.choosing import may_matter
 from patterngraph.readers.options import ReadOptions
 from patterngraph.readers.streams import whole
 from patterngraph.readers.table import read_table
+from patterngraph.readers.values import text_of
 from patterngraph.sequences.database import Database
 from patterngraph.sequences.limits import require_few
 
@@ -109,15 +109,6 @@ def _from_objects(values: list[Any]) -> pl.Series:
         return isinstance(value, list | tuple | set | frozenset | np.ndarray)
 
     if not any(map(is_many, values)):
-        return pl.Series([_text(value) for value in values], dtype=pl.String)
-    lists = [[_text(item) for item in (value if is_many(value) else [value])] for value in values]
+        return pl.Series([text_of(value) for value in values], dtype=pl.String)
+    lists = [[text_of(item) for item in (value if is_many(value) else [value])] for value in values]
     return pl.Series(lists, dtype=pl.List(pl.String))
-
-
-def _text(value: Any) -> str | None:
-    if value is None or (isinstance(value, float | date) and value != value):
-        return None
-    if isinstance(value, date | time):
-        return value.isoformat()
-    text = str(value).removesuffix(".0") if isinstance(value, float) else str(value)
-    return text.lower() if isinstance(value, bool) else text.encode(errors="replace").decode()

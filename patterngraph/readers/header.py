@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from patterngraph.errors import InputError
 from patterngraph.readers.columns import candidates
-from patterngraph.readers.options import ReadOptions
+from patterngraph.readers.options import NO_COLUMN, ReadOptions
 
 SEPARATORS = ",;\t|"
 LINES_SEARCHED = 50
@@ -36,27 +36,22 @@ def text_headers(text: str) -> Iterator[Header]:
 
 
 def names_roles(names: Sequence[str], options: ReadOptions, with_case: bool = True) -> bool:
-    has_case = not with_case or candidates(names, "case", options.case)
+    has_case = not with_case or options.case == NO_COLUMN or candidates(names, "case", options.case)
     return bool(has_case and candidates(names, "activity", options.activities[0]))
 
 
 def find_header(possible: Iterable[Header], options: ReadOptions) -> Header:
-    """The first that names a case and an activity, or else the one most like a header."""
-    headers = list(possible)
-
-    def likeness(header: Header) -> tuple[bool, bool, int]:
-        width = sum(map(bool, header.names))
-        has_activity = names_roles(header.names, options, with_case=False)
-        is_enough = has_activity and options.cuts and header.line == 0
-        return names_roles(header.names, options), is_enough or width > 1, min(width, 3)
-
-    best = max(headers, key=likeness, default=None)
-    if best is None or not any(likeness(best)[:2]):
+    """The first that names a case and an activity, or else the first that looks like a row."""
+    headers = []
+    for header in possible:
+        if names_roles(header.names, options):
+            return header
+        headers.append(header)
+    streams = [h for h in headers if options.cuts and names_roles(h.names, options, False)]
+    widths = [min(sum(map(bool, header.names)), 3) for header in headers]
+    if not streams and max(widths, default=0) < 2:
         raise InputError(
             "There is no header row that names a case column and an activity column. "
             "If each line is a sequence, give --input-format lines."
         )
-    if options.cuts and not likeness(best)[0]:
-        streams = (h for h in headers if names_roles(h.names, options, with_case=False))
-        return next(streams, best)
-    return best
+    return streams[0] if streams else headers[widths.index(max(widths))]

@@ -8,6 +8,7 @@ from patterngraph.errors import InputError
 from patterngraph.progress import counted
 from patterngraph.readers.options import Labels
 from patterngraph.readers.streams import opened, whole_text
+from patterngraph.readers.values import text_of
 from patterngraph.sequences.database import Database
 from patterngraph.sequences.notation import clean
 
@@ -24,7 +25,7 @@ def labelled(database: Database, given: Labels) -> Database:
         values = given
     else:
         raise InputError(f"The label is a column, a file or a list of labels, not {given!r}.")
-    labels = [None if v is None or v != v else clean(str(v)) or None for v in values]
+    labels = [clean(text_of(value) or "") or None for value in values]
     if len(labels) != len(database):
         raise InputError(
             f"--label gives {counted(len(labels), 'label')} for "

@@ -50,7 +50,7 @@ def read_table(table: Table, options: ReadOptions) -> Database:
     events = placed.events[(np.cumsum(kept, dtype=np.int32) - 1)[items.rows]]
     database = Database.assemble(items.names, items.codes, events, placed.owners, is_used.sum())
     if grouped := len(rows) - len(placed.owners):
-        repeats = len(events) - len(database.steps.values)
+        repeats = len(rows) - len(database.steps.values) if len(events) == len(rows) else 0
         note(
             f"Grouped {counted(grouped, 'event')} with an earlier one of the same case and time"
             + (f"; {repeats:,} of them only repeat an activity." if repeats else ".")

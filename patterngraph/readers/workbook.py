@@ -1,7 +1,10 @@
 """Spreadsheets: xlsx, and the others that calamine reads."""
 
 import io
+import re
 import zipfile
+import zlib
+from functools import reduce
 from typing import IO
 
 import fastexcel
@@ -16,7 +19,9 @@ from patterngraph.readers.options import ReadOptions
 from patterngraph.readers.streams import require_small, whole
 from patterngraph.readers.table import read_table
 from patterngraph.sequences.database import Database
+from patterngraph.sequences.limits import MAX_ITEMS
 
+_CORNER = re.compile(rb'dimension ref="\w+:([A-Z]+)([0-9]+)"')
 _DAY_ZERO = "1899-12-31 "  # the date of a cell that holds only a time of day
 
 
@@ -30,9 +35,7 @@ def read_xlsx(stream: IO[bytes], options: ReadOptions) -> Database:
 def _load(data: bytes, chosen: str | None) -> dict[str, pl.DataFrame]:
     try:
         if data.startswith(b"PK"):
-            require_small(
-                sum(each.file_size for each in zipfile.ZipFile(io.BytesIO(data)).filelist)
-            )
+            _require_modest(zipfile.ZipFile(io.BytesIO(data)))
         book = fastexcel.read_excel(data)
         names = book.sheet_names
         if chosen is not None:
@@ -43,12 +46,26 @@ def _load(data: bytes, chosen: str | None) -> dict[str, pl.DataFrame]:
             name: book.load_sheet(name, header_row=None, skip_rows=0, dtypes="string").to_polars()
             for name in names
         }
-    except (fastexcel.FastExcelError, zipfile.BadZipFile) as error:
+    except (fastexcel.FastExcelError, zipfile.BadZipFile, zlib.error, RuntimeError) as error:
         reason = str(error).partition("\n")[0]
         raise InputError(
             f"It cannot be read as a workbook ({reason}). It may be damaged, have a password, or "
             "be of another format."
         ) from None
+
+
+def _require_modest(archive: zipfile.ZipFile) -> None:
+    """The reader makes room for a sheet's whole rectangle, and aborts the process if it cannot."""
+    require_small(sum(each.file_size for each in archive.filelist))
+    for name in (name for name in archive.namelist() if "worksheets/" in name):
+        if found := _CORNER.search(archive.open(name).read(4000)):
+            letters, height = found[1].decode(), int(found[2])
+            width = reduce(lambda total, letter: 26 * total + ord(letter) - 64, letters, 0)
+            if width * height > MAX_ITEMS:
+                raise InputError(
+                    f"A sheet reaches to cell {letters}{height}, past the limit of {MAX_ITEMS:,} "
+                    "cells. Delete the rows and columns beyond the data."
+                )
 
 
 def _choose_sheet(sheets: dict[str, pl.DataFrame], options: ReadOptions) -> pl.DataFrame:

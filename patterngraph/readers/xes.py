@@ -4,6 +4,7 @@ import json
 import re
 from collections import defaultdict
 from collections.abc import Iterator
+from contextlib import closing
 from dataclasses import replace
 from functools import cache
 from typing import IO
@@ -23,6 +24,7 @@ from patterngraph.readers.streams import peek, pieces, require_small, stored_siz
 from patterngraph.readers.table import read_table
 from patterngraph.sequences.database import Database
 from patterngraph.sequences.limits import require_few
+from patterngraph.threads import ahead
 
 MAX_BYTES = 50_000_000_000
 CASE = "case:concept:name"
@@ -33,8 +35,9 @@ _REFERENCE = re.compile(r"&(?:(\w{1,50})|#([0-9]{1,7})|#x([0-9a-fA-F]{1,6}));|&"
 
 def read_xes(stream: IO[bytes], options: ReadOptions) -> Database:
     log = _Log(options)
-    for scanned in markup.scan(_text(stream, options)):
-        log.take(scanned)
+    with closing(ahead(markup.scan(_text(stream, options)))) as parts:
+        for scanned in parts:
+            log.take(scanned)
     if not log.n_events:
         raise InputError("There are no events in the log.")
     traces = np.concatenate(log.traces)

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from patterngraph.compiled import Array
+from patterngraph.compiled import Array, kernel
 from patterngraph.ragged import Ragged
 
 
@@ -20,24 +20,36 @@ def arrange(owners: Array, times: Array | None, group: bool) -> Arrangement:
     >>> arrange(np.array([1, 0, 0, 0]), np.array([1, 7, 5, 7]), group=True).events.tolist()
     [2, 1, 0, 1]
     """
-    order = _by_owner(owners, np.arange(len(owners), dtype=np.int32))
-    in_turn = owners[order]
-    opens = np.ones(len(owners), bool)
+    records = np.arange(len(owners), dtype=np.int32)
+    if np.all(owners[1:] >= owners[:-1]):
+        by_owner = Ragged.sized(records, np.bincount(owners))
+    else:
+        by_owner = Ragged.grouped(owners, records, 0)
+    order, in_turn, opens = by_owner.values, by_owner.owners, np.ones(len(owners), bool)
     if times is not None:
-        is_other, moments = in_turn[1:] != in_turn[:-1], times[order]
-        if not np.all(is_other | (moments[1:] >= moments[:-1])):
-            order = _by_owner(owners, np.argsort(times, kind="stable").astype(np.int32))
-            moments = times[order]
+        moments = times[order]
+        _sort_by_time(by_owner, moments)
         if group:
-            opens[1:] = is_other | (moments[1:] != moments[:-1])
+            opens[1:] = (in_turn[1:] != in_turn[:-1]) | (moments[1:] != moments[:-1])
         times = moments[opens]
     events = np.empty(len(owners), np.int32)
     events[order] = np.cumsum(opens, dtype=np.int32) - 1
     return Arrangement(events, in_turn[opens], times)
 
 
-def _by_owner(owners: Array, records: Array) -> Array:
-    theirs = owners[records]
-    return (
-        records if np.all(theirs[1:] >= theirs[:-1]) else Ragged.grouped(theirs, records, 0).values
-    )
+@kernel
+def _sort_by_time(records: Ragged, times: Array) -> None:
+    """Shell sort of each row, and its times with it. A record's number breaks ties."""
+    numbers = records.values
+    for row in range(len(records.starts) - 1):
+        start, stop, gap = records.starts[row], records.starts[row + 1], 1
+        while gap < (stop - start) // 3:
+            gap = 9 * gap // 4 + 2
+        while gap > 0:
+            for i in range(start + gap, stop):
+                entry, hole = (times[i], numbers[i]), i
+                while hole - gap >= start and (times[hole - gap], numbers[hole - gap]) > entry:
+                    times[hole], numbers[hole] = times[hole - gap], numbers[hole - gap]
+                    hole -= gap
+                times[hole], numbers[hole] = entry
+            gap = 0 if gap == 1 else max(1, 4 * gap // 9)

@@ -1,8 +1,8 @@
-"""The one loader through which all bulk writes go."""
+"""The one way in which bulk is written, and the one in which it is read."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
-from typing import Any
+from typing import Any, NamedTuple
 
 from patterngraph.progress import Advance
 from patterngraph.store.connection import Connection
@@ -34,3 +34,23 @@ def load(
             running.add(pool.submit(send, rows))
         for future in running:
             future.result()
+
+
+class Pages(NamedTuple):
+    """Many nodes in order. The driver's cost is mostly by record, so a page travels as one."""
+
+    finding: str  # a statement that ends in `WITH position, node`
+    row: str  # a list made of `node`
+
+    def read(
+        self, connection: Connection, key: str, advance: Advance
+    ) -> Iterator[Iterator[tuple[Any, ...]]]:
+        """Each page as columns. Only bare nodes are sorted: their rows might not fit the heap."""
+        statement = f"""
+        {self.finding} ORDER BY position
+        WITH position / 500 AS page, collect(node) AS nodes ORDER BY page
+        RETURN [node IN nodes | {self.row}] AS rows
+        """
+        for page in connection.stream(statement, key=key):
+            yield zip(*page["rows"], strict=True)
+            advance(len(page["rows"]))

@@ -57,17 +57,10 @@ _SWEEPS = (
         """
         UNWIND $rows AS key
         MATCH (node:PatternGraph {key: key})
-        WHERE COUNT { (node)<-[:HAS_SEQUENCE|HAS_ITEM]-(:PatternGraph) } < 2
-        DETACH DELETE node
-        """,
-        writers=1,
-    ),
-    _Sweep(
-        _OTHERS,
-        """
-        UNWIND $rows AS key
-        MATCH (node:PatternGraph {key: key})<-[link:HAS_SEQUENCE|HAS_ITEM]-({key: $key})
+        OPTIONAL MATCH (node)<-[link:HAS_SEQUENCE|HAS_ITEM]-({key: $key})
         DELETE link
+        WITH node WHERE NOT EXISTS { (node)<-[:HAS_SEQUENCE|HAS_ITEM]-(:PatternGraph) }
+        DETACH DELETE node
         """,
         writers=1,
     ),

@@ -14,14 +14,14 @@ import numpy as np
 
 from patterngraph.compiled import Array
 from patterngraph.errors import ConflictError
-from patterngraph.progress import Advance, stage
+from patterngraph.progress import stage
 from patterngraph.ragged import Ragged, spans
 from patterngraph.sequences.conventions import Conventions
 from patterngraph.sequences.database import Database
 from patterngraph.sequences.ids import hash_sequences, hash_texts, spell_ids
 from patterngraph.sequences.notation import item_order
 from patterngraph.sequences.steps import JOIN, item_supports, split_events
-from patterngraph.store.batches import BATCH, load
+from patterngraph.store.batches import BATCH, Pages, load
 from patterngraph.store.changes import Change
 from patterngraph.store.connection import Connection
 from patterngraph.tables import Row
@@ -60,16 +60,11 @@ _LOAD_ITEMS = """
 MATCH (version:PatternGraph {key: $uid})-[link:HAS_ITEM]->(item:PatternGraph)
 RETURN item.name AS name, link.number AS number
 """
-_LOAD_SEQUENCES = """
-MATCH (:PatternGraph {key: $key})-[link:HAS_SEQUENCE]->(sequence:PatternGraph)
-WITH link.position AS position,
-  [sequence.id, sequence.items, sequence.starts, sequence.times, sequence.label] AS row
-"""
-_PAGES = """
-ORDER BY position
-WITH position / 500 AS page, collect(row) AS rows
-RETURN rows ORDER BY page
-"""
+_SEQUENCE_PAGES = Pages(
+    """MATCH (:PatternGraph {key: $key})-[link:HAS_SEQUENCE]->(node:PatternGraph)
+    WITH link.position AS position, node""",
+    "[node.id, node.items, node.starts, node.times, node.label]",
+)
 
 
 class Content:
@@ -160,18 +155,6 @@ def _sequence_rows(content: Content) -> Iterator[list[Any]]:
         yield list(zip(*columns, strict=True))
 
 
-def read_pages(
-    connection: Connection, statement: str, key: str, advance: Advance
-) -> Iterator[Iterator[tuple[Any, ...]]]:
-    """Pages, as columns, of a statement that ends in `WITH position, row`.
-
-    The driver's cost is mostly by record, so a page travels as one.
-    """
-    for page in connection.stream(statement + _PAGES, key=key):
-        yield zip(*page["rows"], strict=True)
-        advance(len(page["rows"]))
-
-
 def steps_of(
     items: Sequence[list[str]], starts: Sequence[list[int]], code_of: dict[str, int]
 ) -> Ragged:
@@ -200,7 +183,7 @@ def load_version(connection: Connection, version: Row) -> Database:
     code_of = {name: code for code, name in enumerate(number_of)}
     cases, steps, times, labels = list[str](), list[Ragged](), list[Any](), list[str | None]()
     with stage("Loading the dataset", version["sequences"]) as advance:
-        pages = read_pages(connection, _LOAD_SEQUENCES, version["uid"], advance)
+        pages = _SEQUENCE_PAGES.read(connection, version["uid"], advance)
         for ids, items, starts, moments, classes in pages:
             cases += ids
             labels += classes

@@ -20,21 +20,23 @@ from patterngraph.result import OrdersResult, Result
 from patterngraph.sequences.containment import Scanner
 from patterngraph.sequences.ids import hash_sequences, name_concepts
 from patterngraph.sequences.patterns import Patterns
+from patterngraph.store.batches import Pages
 from patterngraph.store.connection import Connection
-from patterngraph.store.datasets import load_names, load_version, read_pages, steps_of
+from patterngraph.store.datasets import load_names, load_version, steps_of
 from patterngraph.tables import Row
 
-_PATTERNS = """
-MATCH (:PatternGraph {key: $key})-[:MINED]->(pattern:PatternGraph)
-WITH pattern.position AS position, [pattern.support, pattern.items, pattern.starts] AS row
-"""
-_CONCEPTS = """
-MATCH (:PatternGraph {key: $key})-[:HAS_CONCEPT]->(concept:PatternGraph)
-WITH concept.position AS position, [
-  concept.support,
-  [(concept)-[:HAS_PATTERN]->(pattern:PatternGraph) | pattern.position],
-  [(concept)-[:HAS_PREDECESSOR]->(predecessor:PatternGraph) | predecessor.position]] AS row
-"""
+_PATTERNS = Pages(
+    """MATCH (:PatternGraph {key: $key})-[:MINED]->(node:PatternGraph)
+    WITH node.position AS position, node""",
+    "[node.support, node.items, node.starts]",
+)
+_CONCEPTS = Pages(
+    """MATCH (:PatternGraph {key: $key})-[:HAS_CONCEPT]->(node:PatternGraph)
+    WITH node.position AS position, node""",
+    """[node.support,
+      [(node)-[:HAS_PATTERN]->(pattern:PatternGraph) | pattern.position],
+      [(node)-[:HAS_PREDECESSOR]->(predecessor:PatternGraph) | predecessor.position]]""",
+)
 
 
 class _Arrays(NamedTuple):
@@ -73,10 +75,10 @@ def _read(connection: Connection, run: Row) -> _Arrays:
     steps, intents, predecessors = [nothing], [nothing], [nothing]
     pattern_supports, concept_supports = list[int](), list[int]()
     with stage("Loading the run", run["patterns"] + run["concepts"]) as advance:
-        for supports, items, starts in read_pages(connection, _PATTERNS, run["key"], advance):
+        for supports, items, starts in _PATTERNS.read(connection, run["key"], advance):
             pattern_supports += supports
             steps.append(steps_of(items, starts, code_of))
-        for supports, patterns, above in read_pages(connection, _CONCEPTS, run["key"], advance):
+        for supports, patterns, above in _CONCEPTS.read(connection, run["key"], advance):
             concept_supports += supports
             intents.append(Ragged.of(patterns).sorted())
             predecessors.append(Ragged.of(above).sorted())

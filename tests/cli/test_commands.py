@@ -168,3 +168,15 @@ def test_exploring_a_run(cli, repository, tmp_path):
     cli("show", "r", "--out", tmp_path / "lattice.svg")
     assert diamond in (tmp_path / "lattice.svg").read_text()
     assert "no concept" in cli("show", "r", "c0", fails=True).stderr
+
+
+def test_piped_input_is_previewed_stored_and_appended_to(cli, repository):
+    header = "user,page,device,ts\n"
+    first, second = header + "u,a,tv,1\n", header + "u,a,tv,1\nu,b,,2\n"
+    options = ("-", "--activity", "page", "--activity", "device")
+    assert "u   (device=tv page=a)" in cli("ingest", *options, "--dry-run", input=first).stdout
+    assert not repository.datasets()
+    cli("mine", *options, "--run", "r", input=first)
+    assert "--append" in cli("mine", *options, input=second, fails=True).stderr
+    assert "out of date: r" in cli("ingest", *options, "--append", input=second).stderr
+    assert repository.load("stdin")[0] == (("device=tv", "page=a"), ("page=b",))

@@ -214,3 +214,12 @@ def test_the_sepsis_log():
     database = patterngraph.read(DATA / "logs/sepsis.csv")
     assert str(database) == "1,050 sequences, 16 items, 10,767 itemsets"
     assert "NA" in database.cases
+
+
+@needs_data
+@pytest.mark.parametrize(
+    ("name", "counts"), [("helpdesk", (4580, 14)), ("roadtraffic100", (100, 10))]
+)
+def test_the_other_logs(name, counts):
+    database = patterngraph.read(DATA / f"logs/{name}.csv")
+    assert (len(database), len(database.names)) == counts

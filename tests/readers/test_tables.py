@@ -192,6 +192,14 @@ def test_sheets_are_asked_for_and_rows_numbered_as_shown(load):
         load("a.xlsx", book, sheet="Feb")
 
 
+def test_a_stray_cell_far_away_is_named(tmp_path):
+    book = openpyxl.Workbook()
+    book.active["A1"] = book.active["XFD1048576"] = "x"
+    book.save(tmp_path / "a.xlsx")
+    with pytest.raises(InputError, match="reaches to cell XFD1048576"):
+        patterngraph.read(tmp_path / "a.xlsx")
+
+
 def test_labels_come_from_a_column_a_file_or_a_list(load, tmp_path):
     text = "case,activity,Outcome\n2,a,\n1,b,won\n2,c,lost\n3,a,\n"
     assert load("a.csv", text, label="outcome").labels == ["lost", "won", None]
