@@ -24,4 +24,5 @@ RETURN id, concept.support AS support, concept:ValidPair AS valid_pair,
   COLLECT {
     MATCH (concept)-[:HAS_VERTEX]->(earlier:PatternGraph)-[:PRECEDES]->(later:PatternGraph)
     RETURN [earlier.position, later.position] AS edge ORDER BY edge
-  } AS edges
+  } AS edges,
+  concept.class_supports AS class_supports, concept.class AS class, concept.p_value AS p_value

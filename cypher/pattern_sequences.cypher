@@ -1,6 +1,6 @@
 // Sequences of patterns
 // Sequences that contain all of some patterns.
-// The patterns need not be closed or frequent.
+// The patterns need not be closed or frequent. A run's limits on gaps do not apply here.
 // $run (text): the name of a run
 // $patterns (sequences): each is a list of events, and an event is an item or a list of items
 // Example: :param {run: 'orders', patterns: [['Card declined', 'Shipped'], ['Stock checked']]}

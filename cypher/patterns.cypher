@@ -1,10 +1,10 @@
-// Closed sequences
-// Closed sequences of a run.
-// The most frequent first.
+// Patterns
+// The patterns of a run, of any kind. The most frequent first.
 // $run (text): the name of a run
 // Example: :param {run: 'orders'}
 MATCH (:PatternGraph {key: 'run:' + $run})-[:MINED]->(node:PatternGraph)
 WITH node, node.items AS items, node.starts AS starts
 RETURN node.id AS id, node.support AS support,
-  [k IN range(1, size(starts) - 1) | items[starts[k - 1]..starts[k]]] AS pattern
+  [k IN range(1, size(starts) - 1) | items[starts[k - 1]..starts[k]]] AS pattern,
+  node.class_supports AS class_supports, node.class AS class, node.p_value AS p_value
 ORDER BY support DESC, node.position

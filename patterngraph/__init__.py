@@ -15,9 +15,11 @@ from patterngraph.errors import (
 if TYPE_CHECKING:
     from patterngraph.api import mine, read
     from patterngraph.concepts import Concept, Concepts, Pattern
+    from patterngraph.features import PatternVectorizer as PatternVectorizer
     from patterngraph.matches import Match, Matches
     from patterngraph.partial_order import Explanation, PartialOrder
     from patterngraph.repository import Repository
+    from patterngraph.rules import Rules
     from patterngraph.run import Run
     from patterngraph.tables import Table
 
@@ -37,6 +39,7 @@ __all__ = [
     "Pattern",
     "PatternGraphError",
     "Repository",
+    "Rules",
     "Run",
     "ServerError",
     "Table",
@@ -50,6 +53,8 @@ _MODULES = {
     **dict.fromkeys(("Concept", "Concepts", "Pattern"), "concepts"),
     **dict.fromkeys(("Match", "Matches"), "matches"),
     **dict.fromkeys(("Explanation", "PartialOrder"), "partial_order"),
+    "PatternVectorizer": "features",  # not in `__all__`, as it needs an extra
+    "Rules": "rules",
     "Run": "run",
     "Repository": "repository",
     "Table": "tables",

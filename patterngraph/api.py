@@ -2,13 +2,14 @@
 
 from typing import Unpack
 
-from patterngraph.job import MAX_PATTERNS, Job, Kind, SupportLike
+from patterngraph.job import Job, Mining
 from patterngraph.memory import MinedRun
 from patterngraph.pipeline import run_job
 from patterngraph.readers import source as sources
 from patterngraph.readers.options import Reading, ReadOptions
 from patterngraph.readers.paths import name_of
 from patterngraph.sequences.database import Database
+from patterngraph.support import SupportLike
 
 
 def read(source: sources.Source, **reading: Unpack[Reading]) -> Database:
@@ -19,11 +20,7 @@ def read(source: sources.Source, **reading: Unpack[Reading]) -> Database:
 def mine(
     source: sources.Source,
     min_support: SupportLike | None = None,
-    *,
-    kind: Kind = "orders",
-    max_patterns: int = MAX_PATTERNS,
-    threads: int | None = None,
-    **reading: Unpack[Reading],
+    **options: Unpack[Mining],
 ) -> MinedRun:
     """Mine whatever `read` takes, in memory.
 
@@ -31,6 +28,7 @@ def mine(
     >>> run.concepts()[0].partial_order.edges
     ((0, 1), (0, 2), (1, 3), (2, 3))
     """
-    job = Job.of(min_support, kind, max_patterns, threads)
-    result = run_job(read(source, **reading), job)
+    job, reading = Job.of(min_support, options)
+    reader = sources.read_patterns if job.from_closed else sources.read
+    result = run_job(reader(source, ReadOptions(**reading)), job)
     return MinedRun(job.run_name(name_of(source) or "sequences"), result)

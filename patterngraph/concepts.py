@@ -1,13 +1,13 @@
 """Concepts and patterns as Python objects."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Literal, overload
 
 from patterngraph.export.terminal import draw
 from patterngraph.partial_order import PartialOrder
 from patterngraph.sequences.notation import Events, caption, write
-from patterngraph.tables import Row, Tabular
+from patterngraph.tables import CONTRAST_FIELDS, Row, Tabular
 
 if TYPE_CHECKING:
     import networkx as nx
@@ -24,6 +24,8 @@ class Pattern:
     id: str
     support: int
     events: Events
+    class_supports: Mapping[str, int] | None = field(default=None, hash=False, repr=False)
+    p_value: float | None = field(default=None, repr=False)
 
     def __str__(self) -> str:
         return write(self.events)
@@ -40,13 +42,16 @@ class Concept:
     partial_order: PartialOrder
     predecessor_ids: tuple[str, ...]
     run: "Run" = field(compare=False)
+    class_supports: Mapping[str, int] | None = field(default=None, hash=False)
+    p_value: float | None = None
 
     @staticmethod
     def from_row(row: Row, run: "Run") -> "Concept":
         order = PartialOrder(tuple(map(tuple, row["vertices"])), tuple(map(tuple, row["edges"])))
         patterns = tuple(tuple(map(tuple, pattern)) for pattern in row["patterns"])
         facts = row["id"], row["support"], row["valid_pair"]
-        return Concept(*facts, patterns, order, tuple(row["predecessors"]), run)
+        contrast = row.get("class_supports"), row.get("p_value")
+        return Concept(*facts, patterns, order, tuple(row["predecessors"]), run, *contrast)
 
     def __repr__(self) -> str:
         return f"<Concept {self.id}, support {self.support}: {caption(self.patterns)}>"
@@ -64,6 +69,11 @@ class Concept:
 
     def descendants(self) -> "Concepts":
         return Concepts(self.run, self.run._related(self.id, "descendants"))
+
+    def generators(self) -> list[Events]:
+        """The smallest patterns that have its sequences, if the run was mined with them."""
+        self.run._require_generators()
+        return self.run._generators(self.id)
 
     def sequences(self) -> dict[str, Events]:
         """The sequences that support it, by case id."""
@@ -125,7 +135,7 @@ class Concepts(Sequence[Concept], Tabular):
 
     @property
     def columns(self) -> Sequence[str]:
-        return FIELDS
+        return FIELDS + CONTRAST_FIELDS * bool(self.run.classes)
 
     def to_networkx(self) -> "nx.DiGraph[str]":
         """Nodes are ids, with the other fields as attributes. Edges lead to predecessors."""

@@ -7,7 +7,7 @@ from patterngraph.errors import ConflictError, InputError
 from patterngraph.progress import note
 from patterngraph.readers.options import Reading, ReadOptions
 from patterngraph.readers.paths import looks_like_file, name_of
-from patterngraph.readers.source import Source, read
+from patterngraph.readers.source import Source, read, read_patterns
 from patterngraph.sequences import appending
 from patterngraph.sequences.database import Database
 from patterngraph.store import catalog
@@ -28,14 +28,18 @@ class Intake:
         replace: bool,
         append: bool,
         reading: Reading,
+        is_closed: bool,
     ) -> None:
         if replace and append:
             raise InputError("Give either --append or --replace.")
+        if is_closed and append:
+            raise InputError("--from-closed reads no events, so --append does not apply.")
         self.name = _dataset_name(source, name)
         self._connect, self._replace, self._append = connect, replace, append
         orders = self._dataset["version"].get("date_orders") if append and self._dataset else None
         usual = orders[0] if orders and len(orders) == 1 else None
-        self._input = Content(read(source, ReadOptions(**reading, usual_date_order=usual)))
+        reader = read_patterns if is_closed else read
+        self._input = Content(reader(source, ReadOptions(**reading, usual_date_order=usual)))
 
     @property
     def database(self) -> Database:

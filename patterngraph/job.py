@@ -1,58 +1,26 @@
 """What a caller asks to have mined. A job is checked when it is made, before any work starts."""
 
-import math
-import re
 from dataclasses import dataclass
-from decimal import Decimal
-from fractions import Fraction
-from typing import Literal, get_args
+from typing import Any, cast, get_args
 
+from patterngraph.constraints import Constraints, Filters, Gaps, count_of
 from patterngraph.errors import InputError
+from patterngraph.kinds import MAX_PATTERNS, Kind
+from patterngraph.readers.options import Reading
+from patterngraph.support import Support, SupportLike
 
-SupportLike = int | float | str
-Kind = Literal["orders", "closed"]
-
-MAX_PATTERNS = 2_000_000
 SUMMARY_LIMIT = 100  # concepts that a run ranks
 
 
-@dataclass(frozen=True)
-class Support:
-    """
-    >>> [Support.parse(text).count(100) for text in ("1", "7%", "0.07", "1.0", "0.1%")]
-    [1, 7, 7, 100, 1]
-    """
+class Mining(Constraints, Reading, total=False):
+    """The keyword arguments of `mine`."""
 
-    amount: Decimal
-    is_share: bool
-
-    @staticmethod
-    def parse(given: SupportLike) -> "Support":
-        text = format(Decimal(str(given)), "f") if isinstance(given, float) else str(given)
-        found = re.fullmatch(r"\s*([0-9]{1,18}|[0-9]{0,3}\.[0-9]{1,24})\s*(%?)\s*", text)
-        if found:
-            amount = Decimal(found[1]) / (100 if found[2] else 1)
-            is_share = bool(found[2]) or "." in found[1]
-            if amount > 0 and not (is_share and amount > 1) and found[1] + found[2] != "1.000":
-                return Support(amount, is_share)
-        raise InputError(
-            f"{str(given)!r} is not a minimum support. Give a count of 1 or more, such as 40, "
-            "or a share up to 100%, such as 5% or 0.05."
-        )
-
-    def count(self, n_sequences: int) -> int:
-        """The least number of sequences that reaches the support."""
-        if self.is_share:
-            return math.ceil(Fraction(self.amount) * n_sequences)
-        if self.amount > n_sequences:
-            raise InputError(
-                f"The minimum support {self.amount} is more than the number of sequences, "
-                f"{n_sequences:,}."
-            )
-        return int(self.amount)
-
-    def __str__(self) -> str:
-        return f"{(self.amount * 100).normalize():f}%" if self.is_share else str(self.amount)
+    kind: Kind
+    top: int | None
+    with_generators: bool
+    from_closed: bool
+    max_patterns: int
+    threads: int | None
 
 
 @dataclass(frozen=True)
@@ -61,6 +29,11 @@ class Job:
     kind: Kind = "orders"
     max_patterns: int = MAX_PATTERNS
     threads: int | None = None  # None is all cores
+    top: int | None = None
+    filters: Filters = Filters()  # noqa: RUF009 - it is frozen
+    gaps: Gaps = Gaps()  # noqa: RUF009
+    with_generators: bool = False
+    from_closed: bool = False  # the source holds closed sequences, not data
 
     def __post_init__(self) -> None:
         if self.kind not in get_args(Kind):
@@ -68,17 +41,58 @@ class Job:
         for option, value in (("--max-patterns", self.max_patterns), ("--threads", self.threads)):
             if value is not None and value < 1:
                 raise InputError(f"{option} must be 1 or more, not {value}.")
+        if self.gaps and self.kind in ("orders", "generators"):
+            raise InputError(
+                "Under gaps, a sequence can contain a pattern and not a part of it, so "
+                f"{'partial orders' if self.kind == 'orders' else 'generators'} are not defined. "
+                "Give --kind closed, frequent or maximal."
+            )
+        if self.with_generators and self.kind != "orders":
+            raise InputError(
+                "--with-generators adds them to partial orders. Use --kind generators."
+            )
+        if self.from_closed and (self.kind != "orders" or self.with_generators):
+            raise InputError("--from-closed builds partial orders. Other kinds need the data.")
+        if self.from_closed and (self.filters or self.top):
+            raise InputError(
+                "--from-closed keeps all that the file has, down to any --min-support."
+            )
+        if self.top and self.kind == "maximal" and not self.support:
+            raise InputError("Which patterns are maximal depends on --min-support: give it too.")
 
     @staticmethod
-    def of(
-        support: SupportLike | None, kind: Kind, max_patterns: int, threads: int | None
-    ) -> "Job":
-        return Job(None if support is None else Support.parse(support), kind, max_patterns, threads)
+    def of(support: SupportLike | None, options: Mining) -> tuple["Job", Reading]:
+        """The job, and those of the options that are for reading its source."""
+        if unknown := options.keys() - Mining.__optional_keys__:
+            raise TypeError(f"mine() got an unexpected keyword argument {min(unknown)!r}")
+        job = Job(
+            None if support is None else Support.parse(support),
+            options.get("kind", "orders"),
+            options.get("max_patterns", MAX_PATTERNS),
+            options.get("threads"),
+            count_of(options.get("top"), "top"),
+            Filters.of(options),
+            Gaps.of(options),
+            bool(options.get("with_generators")),
+            bool(options.get("from_closed")),
+        )
+        reading = {
+            name: value for name, value in options.items() if name in Reading.__optional_keys__
+        }
+        return job, cast(Reading, reading)
+
+    def shaping(self) -> dict[str, Any]:
+        """The options, beyond kind and support, that shape the result, as `of` takes them."""
+        own = {name: vars(self)[name] for name in ("top", "with_generators", "from_closed")}
+        return {k: v for k, v in own.items() if v} | self.filters.given() | self.gaps.given()
 
     def run_name(self, dataset: str) -> str:
         """A name made of everything that shapes the result. It has no %, which cron would eat.
 
-        >>> Job(Support.parse(0.2)).run_name("sepsis")
-        'sepsis-orders-20pct'
+        >>> Job.of(0.2, {"top": 5, "min_length": 2})[0].run_name("sepsis")
+        'sepsis-orders-20pct-top5-minlength2'
         """
-        return f"{dataset}-{self.kind}-{str(self.support or 'auto').replace('%', 'pct')}"
+        tags = [self.kind, str(self.support or "auto"), *[f"top{self.top}"] * bool(self.top)]
+        tags += self.filters.tags() + self.gaps.tags()
+        tags += ["generators"] * self.with_generators + ["fromclosed"] * self.from_closed
+        return f"{dataset}-{'-'.join(tags).replace('%', 'pct')}"

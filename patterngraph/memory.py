@@ -15,7 +15,7 @@ from patterngraph.run import Run
 from patterngraph.sequences.database import Database
 from patterngraph.sequences.notation import Events
 from patterngraph.sequences.steps import spell
-from patterngraph.tables import Row
+from patterngraph.tables import CONTRAST_FIELDS, Row
 
 
 class MinedRun(Run):
@@ -23,13 +23,16 @@ class MinedRun(Run):
         self.name, self.kind, self.min_support = name, result.job.kind, result.min_support
         self.n_sequences, self.n_patterns = len(result.database), len(result.patterns)
         self.n_concepts = len(result.lattice) if isinstance(result, OrdersResult) else 0
-        self._mined = result
+        self._mined, self.options = result, result.job.shaping()
+        self.classes = result.database.classes
 
     def patterns(self) -> Iterator[Pattern]:
         patterns, ids = self._mined.patterns, self._mined.pattern_ids
+        contrast = self._mined.pattern_contrast
         for number in np.argsort(-patterns.supports, kind="stable").tolist():
             events = spell(patterns.steps.row(number), self._mined.database.names)
-            yield Pattern(ids[number].decode(), int(patterns.supports[number]), events)
+            facts = ids[number].decode(), int(patterns.supports[number]), events
+            yield Pattern(*facts, *(contrast.of(number) if contrast else ()))
 
     def _result(self) -> Result:
         return self._mined
@@ -53,7 +56,7 @@ class MinedRun(Run):
 
     @cached_property
     def _records(self) -> Records:
-        return Records(self._mined, with_sequences=False)
+        return Records(self._mined, with_sequences=False, with_generators=False)
 
     @cached_property
     def _profile(self) -> Matcher:
@@ -107,3 +110,22 @@ class MinedRun(Run):
         )
         positions = self._mined.patterns.sequences(witness).values.tolist()
         return {database.cases[position]: database[position] for position in positions}
+
+    def _generators(self, id: str) -> list[Events]:
+        assert self._orders.generators
+        found, concepts = self._orders.generators
+        rows = np.flatnonzero(concepts == self._positions[id]).tolist()
+        return [spell(found.steps.row(row), self._mined.database.names) for row in rows]
+
+    def _contrasting(self, count: int) -> list[Row]:
+        result, is_orders = self._mined, self.kind == "orders"
+        assert result.contrast
+        supports = self._orders.lattice.supports if is_orders else result.patterns.supports
+        best = np.lexsort((-supports, -result.contrast.scores))[:count]
+        ids = (self._orders.concept_ids if is_orders else result.pattern_ids)[best].astype(str)
+        return [
+            {"id": id}
+            | {name: row[name] for name in ("support", *CONTRAST_FIELDS)}
+            | {"patterns": row["patterns"] if is_orders else [row["pattern"]]}
+            for id, row in zip(ids.tolist(), self._records.rows(best), strict=True)
+        ]

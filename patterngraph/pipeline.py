@@ -1,41 +1,125 @@
-"""The main job: sequences, closed sequences, valid pairs, partial orders."""
+"""The main job: sequences, patterns, valid pairs, partial orders."""
 
+from dataclasses import replace
+
+import numpy as np
+
+from patterngraph.errors import InputError
 from patterngraph.job import Job
-from patterngraph.lattice.pairs import valid_pairs
+from patterngraph.kinds import NOUNS
+from patterngraph.lattice.pairs import Lattice, valid_pairs
 from patterngraph.mining.choose import TARGET, choose_support
-from patterngraph.mining.closed import mine_closed
+from patterngraph.mining.finding import descend, find, most_frequent
+from patterngraph.mining.gaps import spaced
+from patterngraph.mining.sieve import Sieve
+from patterngraph.mining.team import Request
 from patterngraph.orders.build import build_orders
-from patterngraph.progress import note
-from patterngraph.result import OrdersResult, Result
+from patterngraph.progress import counted, note
+from patterngraph.ragged import Ragged
+from patterngraph.result import Generators, OrdersResult, Result
 from patterngraph.sequences.database import Database
+from patterngraph.sequences.largest import largest
+from patterngraph.sequences.patterns import Patterns
 
 
 def run_job(database: Database, job: Job, with_extents: bool = True) -> Result:
     """`with_extents=False` saves time and memory where nobody will ask which sequences match."""
-    min_support = _min_support(database, job)
-    patterns = mine_closed(
-        database.steps,
-        min_support,
-        with_extents=with_extents or job.kind == "orders",
+    if database.conventions.patterns_only and database.known_patterns is None:
+        raise InputError("This dataset came from --from-closed, and has no events to mine.")
+    sequences, reach = spaced(database, job.gaps)
+    sieve = Sieve.of(job.filters, database)
+    request = Request(
+        kind="closed" if job.kind == "orders" else job.kind,
+        reach=reach,
+        with_extents=with_extents or job.kind == "orders" or database.labels is not None,
         limit=job.max_patterns,
         threads=job.threads,
     )
-    if job.kind == "closed":
-        return Result(job, database, min_support, patterns)
-    lattice = valid_pairs(patterns, job.threads)
-    orders = build_orders(patterns.steps, lattice.intents, job.threads)
-    return OrdersResult(job, database, min_support, patterns, lattice, orders)
+    floor = _min_support(database, sequences, job, request)
+    if sieve.max_support < floor:
+        raise InputError(f"--max-support is below the minimum support, {floor:,}.")
+    if job.kind == "orders":
+        return _orders(database, job, floor, request, sieve)
+    patterns = find(sequences, floor, replace(request, sieve=sieve, top=job.top))
+    is_raised = job.top and len(patterns) >= job.top and job.kind != "maximal"
+    return Result(job, database, int(patterns.supports.min()) if is_raised else floor, patterns)
 
 
-def _min_support(database: Database, job: Job) -> int:
+def _min_support(database: Database, sequences: Ragged, job: Job, request: Request) -> int:
     if job.support is not None:
         count, reason = job.support.count(len(database)), ""
+    elif database.known_patterns is not None:
+        count, reason = int(database.known_patterns.supports.min()), ", the lowest in the file"
+    elif job.top:
+        return 1
     else:
-        count = choose_support(database.steps, threads=job.threads)
-        reason = f", the lowest with at most {TARGET:,} closed sequences"
+        kind = "frequent" if job.gaps else request.kind.replace("maximal", "closed")
+        count = choose_support(sequences, replace(request, kind=kind, with_extents=False))
+        reason = f", the lowest with at most {TARGET:,} {NOUNS[kind]}s"
         if count == len(database):
-            reason = ", as any lower gives too many closed sequences" if count > 1 else ""
+            reason = f", as any lower gives too many {NOUNS[kind]}s" if count > 1 else ""
         reason += ". --min-support sets another"
     share = f"{100 * count / len(database):.3g}%"
     note(f"Minimum support: {count:,} of {len(database):,} sequences ({share}){reason}.")
     return count
+
+
+def _orders(database: Database, job: Job, floor: int, request: Request, sieve: Sieve) -> Result:
+    if database.known_patterns is not None:
+        patterns = _closed_among(database.known_patterns, floor, job.threads)
+    else:
+        floor = _support_for_top(database, floor, job.top, request, sieve) if job.top else floor
+        patterns = find(database.steps, floor, request)
+    lattice = valid_pairs(patterns, job.threads)
+    if job.filters or job.top:
+        patterns, lattice = _selected(patterns, lattice, sieve, job.top)
+    orders = build_orders(patterns.steps, lattice.intents, job.threads)
+    generators = None
+    if job.with_generators:  # at one support, both searches number the sequences alike
+        found = find(database.steps, floor, replace(request, kind="generators"))
+        generators = _of_concepts(found, patterns, lattice)
+    floor = int(lattice.supports[-1]) if job.top and len(lattice) >= job.top else floor
+    return OrdersResult(job, database, floor, patterns, lattice, orders, generators)
+
+
+def _closed_among(listed: Patterns, floor: int, threads: int | None) -> Patterns:
+    closed = listed.take(largest(listed.steps, listed.extents.distinct()[1], threads))
+    if left_out := len(listed) - len(closed):
+        note(f"Left out {counted(left_out, 'pattern')} that a larger one equals in its sequences.")
+    return closed.take(np.flatnonzero(closed.supports >= floor))
+
+
+def _support_for_top(
+    database: Database, floor: int, top: int, request: Request, sieve: Sieve
+) -> int:
+    """A support at which at least `top` concepts pass the filters, or else the floor."""
+
+    def kth_support(found: Patterns) -> int:
+        supports = np.sort(found.supports[found.extents.distinct()[0]])
+        return int(supports[-top]) if len(supports) >= top else 0
+
+    passing = descend(
+        lambda support: find(database.steps, support, replace(request, sieve=sieve)),
+        lambda found: kth_support(found) > 0,
+        len(database),
+        floor,
+    )
+    return kth_support(passing) or floor
+
+
+def _selected(
+    patterns: Patterns, lattice: Lattice, sieve: Sieve, top: int | None
+) -> tuple[Patterns, Lattice]:
+    from patterngraph.lattice.selection import select
+
+    kept = np.flatnonzero(sieve.passes_whole(patterns.steps, lattice.intents, lattice.supports))
+    kept = kept[most_frequent(lattice.supports[kept], top)] if top else kept
+    return select(patterns, lattice, np.isin(np.arange(len(lattice)), kept))
+
+
+def _of_concepts(generators: Patterns, closed: Patterns, lattice: Lattice) -> Generators:
+    """Each generator whose extent is a concept's."""
+    own = closed.extents.take(lattice.witnesses)
+    concepts = Ragged.stack([own, generators.extents]).distinct()[1][len(lattice) :]
+    rows = np.flatnonzero(concepts < len(lattice))
+    return Generators(generators.take(rows), concepts[rows])

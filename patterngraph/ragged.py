@@ -40,6 +40,19 @@ class Ragged(NamedTuple):
         return Ragged.sized(values[order], np.bincount(rows, minlength=n_rows))
 
     @staticmethod
+    def ranges(firsts: Array, sizes: Array) -> "Ragged":
+        """Row `i` counts up from `firsts[i]`."""
+        rows = Ragged.sized(np.arange(sizes.sum()), sizes)
+        return rows.holding(rows.values + np.repeat(firsts - rows.starts[:-1], sizes))
+
+    @staticmethod
+    def beside(*parts: "Ragged") -> "Ragged":
+        """Row `i` joins row `i` of each part."""
+        count = parts[0].n_rows
+        rows = np.arange(count * len(parts)).reshape(len(parts), count).T
+        return Ragged.stack(parts).regroup(Ragged(rows.ravel(), np.arange(count + 1) * len(parts)))
+
+    @staticmethod
     def stack(parts: Sequence["Ragged"]) -> "Ragged":
         values = np.concatenate([part.values for part in parts])
         return Ragged.sized(values, np.concatenate([part.sizes for part in parts]))
@@ -111,6 +124,12 @@ class Ragged(NamedTuple):
     def lists(self) -> list[list[Any]]:
         values = self.values.tolist()
         return [values[start:stop] for start, stop in pairwise(self.starts.tolist())]
+
+    def ranks(self) -> tuple[Array, Array]:
+        """One of each distinct row, in sorted order, and the place among those of every row."""
+        firsts, groups = self.distinct()
+        order = np.array(sorted(range(len(firsts)), key=self.take(firsts).lists().__getitem__), int)
+        return firsts[order], np.argsort(order)[groups]
 
     def hashes(self) -> Array:
         """A 64-bit hash of each row of integers."""

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, Literal, Self, Unpack
 
 from patterngraph.concepts import Concepts
 from patterngraph.errors import ConflictError, InputError, NotFoundError
-from patterngraph.job import MAX_PATTERNS, Job, Kind, SupportLike
+from patterngraph.job import Job, Mining
 from patterngraph.progress import counted, note
 from patterngraph.readers.options import Reading, ReadOptions
 from patterngraph.readers.paths import names_dataset
@@ -18,11 +18,13 @@ from patterngraph.store.address import Address
 from patterngraph.store.changes import changing
 from patterngraph.store.connection import Connection
 from patterngraph.stored import StoredRun
+from patterngraph.support import SupportLike
 from patterngraph.tables import Row, Table
 
 if TYPE_CHECKING:
     from patterngraph.intake import Intake
     from patterngraph.readers.source import Source
+    from patterngraph.rules import Rules
     from patterngraph.sequences.database import Database
 
 
@@ -104,29 +106,26 @@ class Repository:
         min_support: SupportLike | None = None,
         *,
         run: str | None = None,
-        kind: Kind = "orders",
         name: str | None = None,
         replace: bool = False,
         append: bool = False,
-        max_patterns: int = MAX_PATTERNS,
-        threads: int | None = None,
-        **reading: Unpack[Reading],
+        **options: Unpack[Mining],
     ) -> StoredRun:
         """Mine a stored dataset, or ingest and mine anything else, and store the run.
 
         The run takes the place of any with its name. Nothing is stored unless all of it is.
         """
-        job = Job.of(min_support, kind, max_patterns, threads)
+        job, reading = Job.of(min_support, options)
         if run is not None:
             catalog.check_name(run, "run")
-        if names_dataset(source):
+        if names_dataset(source) and not job.from_closed:
             if name is not None or replace or append:
                 raise InputError("--name, --append and --replace do not apply to a stored dataset.")
             ReadOptions(**reading).refuse("a stored dataset")
             name, intake = str(source), None
             version, database = self._load(name)
         else:
-            intake = self._intake(source, name, replace, append, reading)
+            intake = self._intake(source, name, replace, append, reading, job.from_closed)
             name, database = intake.name, intake.database
             if job.support:
                 job.support.count(len(database))
@@ -158,6 +157,25 @@ class Repository:
 
     def summary(self, run: str, count: int = 10) -> Concepts:
         return self.run(run).summary(count)
+
+    def rules(
+        self,
+        run: str,
+        max_size: int = 2,
+        *,
+        min_support: SupportLike | None = None,
+        min_confidence: float = 0,
+        store: bool = False,
+    ) -> "Rules":
+        """`store` keeps the implications in the graph, in place of any kept for the run before."""
+        stored = self.run(run)
+        rules = stored.rules(max_size, min_support=min_support, min_confidence=min_confidence)
+        if store:
+            stored._store_rules(rules)
+        return rules
+
+    def contrast(self, run: str, count: int = 10) -> Table:
+        return self.run(run).contrast(count)
 
     def export(
         self, run: str, path: str | os.PathLike[str], *, with_sequences: bool | None = None
@@ -242,8 +260,14 @@ class Repository:
         return version["uid"], load_version(self._connection, version)
 
     def _intake(
-        self, source: "Source", name: str | None, replace: bool, append: bool, reading: Reading
+        self,
+        source: "Source",
+        name: str | None,
+        replace: bool,
+        append: bool,
+        reading: Reading,
+        is_closed: bool = False,
     ) -> "Intake":
         from patterngraph.intake import Intake
 
-        return Intake(lambda: self._connection, source, name, replace, append, reading)
+        return Intake(lambda: self._connection, source, name, replace, append, reading, is_closed)

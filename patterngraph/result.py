@@ -2,11 +2,13 @@
 
 from dataclasses import dataclass
 from functools import cached_property
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from patterngraph.compiled import Array
 from patterngraph.job import SUMMARY_LIMIT, Job
+from patterngraph.kinds import NOUNS
 from patterngraph.progress import counted
+from patterngraph.ragged import Ragged
 from patterngraph.sequences.database import Database
 from patterngraph.sequences.ids import hash_sequences, name_concepts, spell_ids
 from patterngraph.sequences.patterns import Patterns
@@ -14,6 +16,7 @@ from patterngraph.sequences.patterns import Patterns
 if TYPE_CHECKING:
     from patterngraph.lattice.pairs import Lattice
     from patterngraph.orders.build import Orders
+    from patterngraph.sequences.contrast import Contrast
 
 
 @dataclass(frozen=True)
@@ -24,7 +27,9 @@ class Result:
     patterns: Patterns
 
     def __str__(self) -> str:
-        return f"{counted(len(self.patterns), 'closed sequence')} at support {self.min_support:,}"
+        return (
+            f"{counted(len(self.patterns), NOUNS[self.job.kind])} at support {self.min_support:,}"
+        )
 
     def with_orders(self) -> "OrdersResult":
         """This result, for a caller that has made sure of its kind."""
@@ -39,14 +44,41 @@ class Result:
     def pattern_ids(self) -> Array:
         return spell_ids("p", self.pattern_hashes)
 
+    @cached_property
+    def pattern_contrast(self) -> "Contrast | None":
+        return self._contrast(self.patterns.extents)
+
+    @property
+    def contrast(self) -> "Contrast | None":
+        """Of what the run is about: its concepts if it has them, or else its patterns."""
+        return self.pattern_contrast
+
+    def _contrast(self, extents: Ragged) -> "Contrast | None":
+        if not self.database.classes:
+            return None
+        from patterngraph.sequences.contrast import contrast
+
+        return contrast(extents, self.patterns.merged_into, self.database)
+
+
+class Generators(NamedTuple):
+    patterns: Patterns
+    concepts: Array  # by generator: the one that it generates
+
 
 @dataclass(frozen=True)
 class OrdersResult(Result):
     lattice: "Lattice"
     orders: "Orders"
+    generators: Generators | None = None
 
     def __str__(self) -> str:
-        return f"{counted(len(self.lattice), 'partial order')} from {super().__str__()}"
+        also = self.generators and f", with {counted(len(self.generators.concepts), 'generator')}"
+        return f"{counted(len(self.lattice), 'partial order')} from {super().__str__()}{also or ''}"
+
+    @cached_property
+    def contrast(self) -> "Contrast | None":
+        return self._contrast(self.patterns.extents.take(self.lattice.witnesses))
 
     @cached_property
     def concept_ids(self) -> Array:

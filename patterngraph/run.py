@@ -7,12 +7,15 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Unpack
 
 from patterngraph.concepts import Concept, Concepts, Pattern, Relation
+from patterngraph.constraints import count_of
 from patterngraph.errors import InputError, NotFoundError
 from patterngraph.export.files import check_path, format_of, write_result, write_text
 from patterngraph.job import SUMMARY_LIMIT
+from patterngraph.kinds import NOUNS
 from patterngraph.readers.options import Reading, ReadOptions
 from patterngraph.sequences.notation import Events, SequenceLike, events_of
-from patterngraph.tables import Row
+from patterngraph.support import Support, SupportLike
+from patterngraph.tables import CONTRAST_FIELDS, Row, Table
 
 if TYPE_CHECKING:
     import networkx as nx
@@ -22,6 +25,7 @@ if TYPE_CHECKING:
     from patterngraph.orders.matching import Matcher
     from patterngraph.readers.source import Source
     from patterngraph.result import Result
+    from patterngraph.rules import Rules
 
 REPORT_LIMIT = 10_000  # concepts on a page
 
@@ -35,14 +39,16 @@ class Run(ABC):
     n_sequences: int
     n_patterns: int
     n_concepts: int
+    options: Row  # those given to `mine` that shape the result, beyond kind and support
+    classes: dict[str, int]  # the number of sequences with each label
 
     def __repr__(self) -> str:
-        counts = f"{self.n_concepts:,} concepts, {self.n_patterns:,} closed sequences"
+        counts = f"{self.n_concepts:,} concepts, {self.n_patterns:,} {NOUNS[self.kind]}s"
         return f"<{type(self).__name__} {self.name!r}: {counts} at support {self.min_support:,}>"
 
     @abstractmethod
     def patterns(self) -> Iterator[Pattern]:
-        """The closed sequences, the most frequent first."""
+        """The most frequent first. Those of a run of partial orders are its closed sequences."""
 
     def concepts(self) -> Concepts:
         self._require_orders()
@@ -76,6 +82,33 @@ class Run(ABC):
         matcher, ids = self._matcher()
         return Matches(database.cases, matcher.match(database, most_specific=not all), ids)
 
+    def rules(
+        self,
+        max_size: int = 2,
+        *,
+        min_support: SupportLike | None = None,
+        min_confidence: float = 0,
+    ) -> "Rules":
+        """Implications from up to `max_size` patterns, and rules along the lattice's edges."""
+        from patterngraph.rules import Rules
+
+        self._require_orders()
+        if max_size < 0 or not 0 <= min_confidence <= 1:
+            raise InputError("--max-size is 0 or more, and --min-confidence is from 0 to 1.")
+        result = self._result().with_orders()
+        least = self.min_support
+        if min_support is not None:
+            least = Support.parse(min_support).count(self.n_sequences)
+        if least < self.min_support:
+            raise InputError(f"The run knows nothing below its support, {self.min_support:,}.")
+        return Rules(result, max_size, least, min_confidence)
+
+    def contrast(self, count: int = 10) -> Table:
+        """The concepts, or else the patterns, that best tell the classes apart."""
+        self._require_labels()
+        columns = ("id", "support", *CONTRAST_FIELDS, "patterns")
+        return Table(self._contrasting(count_of(count, "top", least=0) or 0), columns)
+
     def to_networkx(self) -> "nx.DiGraph[str]":
         """The whole lattice."""
         return self.concepts().to_networkx()
@@ -98,9 +131,17 @@ class Run(ABC):
     def _require_orders(self) -> None:
         if self.kind != "orders":
             raise InputError(
-                f"Run {self.name!r} has only {self.kind} sequences. "
+                f"Run {self.name!r} has only {NOUNS[self.kind]}s. "
                 "Mine with --kind orders to get concepts and partial orders."
             )
+
+    def _require_labels(self) -> None:
+        if not self.classes:
+            raise InputError(f"Run {self.name!r} has no classes. Mine its data with --label.")
+
+    def _require_generators(self) -> None:
+        if not self.options.get("with_generators"):
+            raise InputError(f"Run {self.name!r} was mined without --with-generators.")
 
     def _no_concept(self, id: str) -> NotFoundError:
         return NotFoundError(f"Run {self.name!r} has no concept {id!r}.")
@@ -140,3 +181,7 @@ class Run(ABC):
     def _compatible(self, events: Events, most_specific: bool) -> list[str]: ...
     @abstractmethod
     def _sequences(self, id: str) -> dict[str, Events]: ...
+    @abstractmethod
+    def _generators(self, id: str) -> list[Events]: ...
+    @abstractmethod
+    def _contrasting(self, count: int) -> list[Row]: ...

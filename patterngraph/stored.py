@@ -1,22 +1,25 @@
 """A run that lives in Neo4j. It is read through the files of `cypher/`."""
 
+import json
 from collections.abc import Callable, Iterator
 from itertools import islice
 from typing import TYPE_CHECKING, Any, TypeVar, cast
 
 from patterngraph.concepts import PAGE, Pattern, Relation
-from patterngraph.errors import ConflictError
+from patterngraph.errors import ConflictError, InputError
 from patterngraph.run import Run
 from patterngraph.sequences.notation import Events
 from patterngraph.store.catalog import absent_items, require_run
+from patterngraph.store.changes import changing
 from patterngraph.store.connection import Connection, is_graph
 from patterngraph.store.queries import Query, named
-from patterngraph.tables import Row
+from patterngraph.tables import CONTRAST_FIELDS, Row
 
 if TYPE_CHECKING:
     from patterngraph.orders.landing import Lander
     from patterngraph.orders.matching import Matcher
     from patterngraph.result import Result
+    from patterngraph.rules import Rules
 
 HELD = 20_000  # rows of an answer that are fetched before any is given out
 Loaded = TypeVar("Loaded")
@@ -36,6 +39,10 @@ class StoredRun(Run):
         self._facts, self.kind, self.min_support = facts, facts["kind"], facts["min_support"]
         self.n_patterns, self.n_concepts = facts["patterns"], facts["concepts"]
         self.n_sequences, self.dataset = facts["version"]["sequences"], str(facts["dataset"])
+        self.options = json.loads(facts.get("options", "{}"))
+        self.classes = dict(
+            zip(facts.get("classes", ()), facts.get("class_sizes", ()), strict=True)
+        )
         return bool(before.get("uid") == facts["uid"])
 
     def _require_still(self, uid: str) -> None:
@@ -56,19 +63,35 @@ class StoredRun(Run):
             if self._is_unchanged():
                 break
         uid = self._facts["uid"]
-        yield from held
+        yield from map(self._with_classes, held)
         if len(held) == HELD:
-            yield from rows
+            yield from map(self._with_classes, rows)
             self._require_still(uid)
+
+    def _with_classes(self, row: Row) -> Row:
+        """Cypher cannot key a map by class, or leave columns out where there are no classes."""
+        if row.get("class_supports"):
+            row["class_supports"] = dict(zip(self.classes, row["class_supports"], strict=True))
+        elif "class_supports" in row:
+            return {name: value for name, value in row.items() if name not in CONTRAST_FIELDS}
+        return row
 
     def _ids(self, name: str, **parameters: Any) -> list[str]:
         return [row["id"] for row in self._read(name, **parameters)]
 
     def query_rows(self, query: Query, parameters: Row) -> Iterator[Row]:
         """A query's rows as plain values. Where they draw a concept, they get all its fields."""
-        if query.name not in ("patterns", "pattern_sequences"):
+        if query.name not in ("patterns", "patterns_with", "pattern_sequences", "contrast"):
             self._require_orders()
-        self._rows([parameters[name] for name in ("id", "other") if name in parameters])
+        if query.name == "contrast":
+            self._require_labels()
+        if query.name == "generators":
+            self._require_generators()
+        if self.options.get("from_closed") and query.name in ("pattern_sequences", "closure"):
+            raise InputError(f"Run {self.name!r} came from --from-closed, and has no events.")
+        self._rows(
+            [parameters[name] for name in ("id", "other") if parameters.get(name) is not None]
+        )
         rows = self._read(query.name, **parameters)
         while page := list(islice(rows, PAGE)):
             if any(map(is_graph, page[0].values())):
@@ -83,7 +106,17 @@ class StoredRun(Run):
 
     def patterns(self) -> Iterator[Pattern]:
         for row in self._read("patterns"):
-            yield Pattern(row["id"], row["support"], tuple(map(tuple, row["pattern"])))
+            facts = row["id"], row["support"], tuple(map(tuple, row["pattern"]))
+            yield Pattern(*facts, row.get("class_supports"), row.get("p_value"))
+
+    def _store_rules(self, rules: "Rules") -> None:
+        """Keep the implications among its rules in the graph, in place of any kept before."""
+        from patterngraph.store.rules import write_rules
+
+        uid = self._facts["uid"]
+        with changing(self._connection) as change:
+            self._require_still(uid)
+            write_rules(change, self._facts, rules, rules.n_implications)
 
     def _load(self, load: Callable[[Connection, Row], Loaded]) -> Loaded:
         """What a function of `restore` makes of the run. It is kept until the run is replaced."""
@@ -134,3 +167,9 @@ class StoredRun(Run):
         return {
             row["id"]: tuple(map(tuple, row["events"])) for row in self._read("sequences", id=id)
         }
+
+    def _generators(self, id: str) -> list[Events]:
+        return [tuple(map(tuple, row["pattern"])) for row in self._read("generators", id=id)]
+
+    def _contrasting(self, count: int) -> list[Row]:
+        return list(self._read("contrast", limit=count))

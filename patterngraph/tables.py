@@ -11,6 +11,7 @@ if TYPE_CHECKING:
     import polars as pl
 
 Row = dict[str, Any]
+CONTRAST_FIELDS = ("class_supports", "class", "p_value")  # of results on labelled sequences
 
 
 class Tabular:

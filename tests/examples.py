@@ -51,3 +51,17 @@ def random_case(seed):
 
 def extent_of(concept):
     return frozenset(map(int, concept.sequences()))
+
+
+def random_filters(chance, min_support):
+    first, second, third = chance.sample("abcz", 3)
+    choices = {
+        "min_length": chance.randint(1, 3),
+        "max_length": chance.randint(3, 4),
+        "max_support": min_support + chance.randint(0, 2),
+        "require": chance.choice([[first], [first, second]]),
+        "exclude": [third],
+        "starts_with": first,
+        "ends_with": second,
+    }
+    return dict(chance.sample(sorted(choices.items()), chance.randint(0, 2)))

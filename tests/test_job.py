@@ -1,7 +1,8 @@
 import pytest
 
 import patterngraph
-from patterngraph.job import Job, Support
+from patterngraph.job import Job
+from patterngraph.support import Support
 
 
 @pytest.mark.parametrize(

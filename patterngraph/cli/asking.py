@@ -44,9 +44,7 @@ def query(
         list[str] | None,
         typer.Option("--param", "-p", metavar="KEY=VALUE", help="Repeat a key to make a list."),
     ] = None,
-    limit: Annotated[
-        int | None, typer.Option(metavar="N", min=0, help="Print only the first rows.")
-    ] = None,
+    limit: options.Limit = None,
     cypher: Annotated[
         bool, typer.Option("--cypher", help="Print the query's text instead of running it.")
     ] = False,

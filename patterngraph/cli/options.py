@@ -7,13 +7,15 @@ from typing import Annotated, Any, Literal, get_args
 
 import typer
 
+from patterngraph.kinds import MAX_PATTERNS, Kind
 from patterngraph.readers.options import DateOrder, InputFormat, Lifecycle, Ties
 
 
-def _reading(help: str, metavar: str | None = None) -> Any:
+def _option(help: str, metavar: str | None = None) -> Any:
     return typer.Option(help=help, metavar=metavar)
 
 
+Command = Callable[..., None]
 Format = Literal["table", "json", "csv"]
 FormatOption = Annotated[Format, typer.Option("--format", help="How to print the results.")]
 RunName = Annotated[str, typer.Argument(metavar="RUN", help="A stored run.")]
@@ -28,6 +30,7 @@ Replace = Annotated[
 Append = Annotated[
     bool, typer.Option("--append", help="Add the file's cases and events to a dataset.")
 ]
+Limit = Annotated[int | None, typer.Option(metavar="N", min=0, help="Print only the first rows.")]
 WithSequences = Annotated[
     bool | None,
     typer.Option(
@@ -39,48 +42,86 @@ WithSequences = Annotated[
 
 _READING = {
     "case": Annotated[
-        str | None, _reading("The column of case ids; 'none' for one stream.", "COLUMN")
+        str | None, _option("The column of case ids; 'none' for one stream.", "COLUMN")
     ],
     "activity": Annotated[
-        list[str] | None, _reading("The column of activities. Several make an itemset.", "COLUMN")
+        list[str] | None, _option("The column of activities. Several make an itemset.", "COLUMN")
     ],
-    "time": Annotated[str | None, _reading("The column of times; 'none' orders by row.", "COLUMN")],
-    "date_order": Annotated[DateOrder | None, _reading("The order of day, month and year.")],
-    "ties": Annotated[Ties | None, _reading("Events with equal times. Default: one itemset.")],
-    "lifecycle": Annotated[Lifecycle | None, _reading("Records that count. Default: complete.")],
+    "time": Annotated[str | None, _option("The column of times; 'none' orders by row.", "COLUMN")],
+    "date_order": Annotated[DateOrder | None, _option("The order of day, month and year.")],
+    "ties": Annotated[Ties | None, _option("Events with equal times. Default: one itemset.")],
+    "lifecycle": Annotated[Lifecycle | None, _option("Records that count. Default: complete.")],
     "label": Annotated[
-        str | None, _reading("A class for each case: a column, or one a line.", "COLUMN|FILE")
+        str | None, _option("A class for each case: a column, or one a line.", "COLUMN|FILE")
     ],
-    "window": Annotated[str | None, _reading("Cut into sliding windows of N events.", "N")],
+    "window": Annotated[str | None, _option("Cut into sliding windows of N events.", "N")],
     "time_window": Annotated[
-        str | None, _reading("Cut into sliding windows of a time such as 2h.", "TIME")
+        str | None, _option("Cut into sliding windows of a time such as 2h.", "TIME")
     ],
-    "window_step": Annotated[str | None, _reading("How far a window slides.", "N|TIME")],
-    "idle": Annotated[str | None, _reading("Cut at pauses longer than, say, 30m.", "TIME")],
-    "sheet": Annotated[str | None, _reading("Default: the one with events.", "NAME")],
-    "encoding": Annotated[str | None, _reading("Such as cp1252. Default: detected.", "NAME")],
+    "window_step": Annotated[str | None, _option("How far a window slides.", "N|TIME")],
+    "idle": Annotated[str | None, _option("Cut at pauses longer than, say, 30m.", "TIME")],
+    "sheet": Annotated[str | None, _option("Default: the one with events.", "NAME")],
+    "encoding": Annotated[str | None, _option("Such as cp1252. Default: detected.", "NAME")],
     "input_format": Annotated[
         InputFormat | None,
-        _reading(
-            f"{', '.join(get_args(InputFormat))}. Default: by extension or content.", "FORMAT"
+        _option(f"{', '.join(get_args(InputFormat))}. Default: by extension or content.", "FORMAT"),
+    ],
+}
+_MINING = {
+    "kind": Annotated[Kind | None, _option("What to find. Default: orders, the partial orders.")],
+    "top": Annotated[int | None, _option("Only the K most frequent, and any ties.", "K")],
+    "with_generators": Annotated[
+        bool | None, typer.Option("--with-generators", help="Add each concept's generators.")
+    ],
+    "from_closed": Annotated[
+        bool | None,
+        typer.Option(
+            "--from-closed", help="FILE has another miner's closed sequences, with #SID:."
         ),
     ],
+    "min_length": Annotated[int | None, _option("At least N items.", "N")],
+    "max_length": Annotated[int | None, _option("At most N items.", "N")],
+    "max_support": Annotated[str | None, _option("A count or a share.", "N")],
+    "require": Annotated[list[str] | None, _option("Has this item. Repeatable.", "ITEM")],
+    "exclude": Annotated[list[str] | None, _option("Lacks this item. Repeatable.", "ITEM")],
+    "starts_with": Annotated[str | None, _option("The first itemset has this item.", "ITEM")],
+    "ends_with": Annotated[str | None, _option("The last itemset has this item.", "ITEM")],
+    "contiguous": Annotated[
+        bool | None, typer.Option("--contiguous", help="No event between two of a pattern's.")
+    ],
+    "min_gap": Annotated[str | None, _option("In events. Adjacent ones have gap 1.", "N")],
+    "max_gap": Annotated[str | None, _option("In events.", "N")],
+    "max_span": Annotated[str | None, _option("The gap from the first to the last event.", "N")],
+    "min_time_gap": Annotated[str | None, _option("Such as 30m, or a plain number.", "TIME")],
+    "max_time_gap": Annotated[str | None, _option("Likewise.", "TIME")],
+    "max_time_span": Annotated[str | None, _option("Likewise.", "TIME")],
+    "max_patterns": Annotated[
+        int | None, _option(f"Stop with an error past this many. Default: {MAX_PATTERNS:,}.", "N")
+    ],
+    "threads": Annotated[int | None, _option("Default: all cores.", "N")],
 }
 
 
-def with_reading(command: Callable[..., None]) -> Callable[..., None]:
-    """Give a command all the options for reading a file, gathered into its `reading` argument."""
+def _gathering(target: str, options: dict[str, Any]) -> Callable[[Command], Command]:
+    """Give a command the options, and hand it those that are set as its argument `target`."""
 
-    @wraps(command)
-    def gathering(**arguments: Any) -> None:
-        reading = {name: arguments.pop(name) for name in _READING}
-        command(**arguments, reading=reading)
+    def decorate(command: Command) -> Command:
+        @wraps(command)
+        def gathered(**arguments: Any) -> None:
+            given = {name: arguments.pop(name) for name in options}
+            command(**arguments, **{target: {k: v for k, v in given.items() if v is not None}})
 
-    own = [each for name, each in signature(command).parameters.items() if name != "reading"]
-    added = [
-        Parameter(name, Parameter.KEYWORD_ONLY, default=None, annotation=annotation)
-        for name, annotation in _READING.items()
-    ]
-    gathering.__signature__ = Signature(own + added)  # type: ignore[attr-defined]
-    gathering.__annotations__ = {each.name: each.annotation for each in own + added}
-    return gathering
+        own = [each for name, each in signature(command).parameters.items() if name != target]
+        added = [
+            Parameter(name, Parameter.KEYWORD_ONLY, default=None, annotation=annotation)
+            for name, annotation in options.items()
+        ]
+        gathered.__signature__ = Signature(own + added)  # type: ignore[attr-defined]
+        gathered.__annotations__ = {each.name: each.annotation for each in own + added}
+        return gathered
+
+    return decorate
+
+
+with_reading = _gathering("reading", _READING)
+with_mining = _gathering("mining", _MINING | _READING)

@@ -3,7 +3,7 @@
 import csv
 import json
 import sys
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from itertools import chain
 from typing import TYPE_CHECKING, Any
 
@@ -17,7 +17,13 @@ if TYPE_CHECKING:
     from patterngraph.sequences.database import Database
 
 SEQUENCES_SHOWN, EVENTS_SHOWN = 10, 30  # by a dry run
-_SEQUENCE_COLUMNS = ("pattern", "events")
+_WRITERS: dict[str, Callable[[Any], str]] = {
+    **dict.fromkeys(("pattern", "events"), write),
+    **dict.fromkeys(
+        ("patterns", "then"), lambda value: caption(value) if isinstance(value, list) else value
+    ),
+    "if": lambda patterns: " & ".join(map(write, patterns)) or "(always)",
+}
 
 
 def print_rows(rows: Iterable[Row], format: Format, columns: Sequence[str] = ()) -> int:
@@ -70,7 +76,7 @@ def print_first_sequences(database: "Database") -> None:
 def _for_reading(row: Row) -> Row:
     if "vertices" not in row:
         return {
-            name: write(value) if name in _SEQUENCE_COLUMNS else value
+            name: _WRITERS[name](value) if name in _WRITERS else value
             for name, value in row.items()
         }
     kept = {name: value for name, value in row.items() if name not in FIELDS[2:]}
@@ -99,6 +105,8 @@ def _print_table(rows: list[Row]) -> int:
 def _text(value: Any) -> str:
     if isinstance(value, bool):
         return "yes" if value else "no"
+    if isinstance(value, dict):
+        return " ".join(f"{_text(key)}:{count}" for key, count in value.items())
     if isinstance(value, list):
         return " ".join(map(_text, value))
     return "" if value is None else visible(str(value))

@@ -1,6 +1,8 @@
 """Commands that change the repository: ingest, mine and drop."""
 
+import dataclasses
 import os
+import shlex
 from pathlib import Path
 from typing import Annotated
 
@@ -12,7 +14,7 @@ from patterngraph.cli.connect import open_repository
 from patterngraph.cli.output import print_first_sequences, print_orders
 from patterngraph.errors import InputError
 from patterngraph.export.files import format_of, write_result
-from patterngraph.job import MAX_PATTERNS, Job, Kind
+from patterngraph.job import Job, Mining
 from patterngraph.progress import counted, note
 from patterngraph.readers.options import Reading, ReadOptions
 from patterngraph.readers.paths import names_dataset
@@ -60,7 +62,7 @@ def ingest(
 
 
 @app.command()
-@options.with_reading
+@options.with_mining
 def mine(
     source: Annotated[str, typer.Argument(metavar="FILE|DATASET", help="What to mine.")],
     min_support: Annotated[
@@ -68,16 +70,13 @@ def mine(
         typer.Option(
             metavar="N",
             help="A count such as 40, or a share such as 5% or 0.05. "
-            "Default: the lowest that gives at most 1,000 closed sequences.",
+            "Default: the lowest that gives at most 1,000 patterns.",
         ),
     ] = None,
     run: Annotated[
         str | None,
         typer.Option(metavar="NAME", help="Replaces a run of this name. Default: after the job."),
     ] = None,
-    kind: Annotated[
-        Kind, typer.Option(help="Partial orders with their lattice, or closed sequences only.")
-    ] = "orders",
     out: Annotated[
         Path | None,
         typer.Option(metavar="FILE", help="Write a file as export does; store nothing."),
@@ -86,19 +85,15 @@ def mine(
     name: options.DatasetName = None,
     append: options.Append = False,
     replace: options.Replace = False,
-    max_patterns: Annotated[
-        int, typer.Option(metavar="N", help="Stop with an error past this many closed sequences.")
-    ] = MAX_PATTERNS,
-    threads: Annotated[int | None, typer.Option(metavar="N", help="Default: all cores.")] = None,
     *,
-    reading: Reading,
+    mining: Mining,
 ) -> None:
-    """Mine closed sequences and their partial orders, and store them as a run.
+    """Mine partial orders or another kind of pattern, and store them as a run.
 
     \b
     Example: patterngraph mine examples/orders.csv --min-support 5% --run orders
     """
-    job = Job.of(min_support, kind, max_patterns, threads)
+    job, reading = Job.of(min_support, mining)
     if out is not None:
         if run is not None or name is not None or replace or append:
             raise InputError("--out stores nothing: leave out --run, --name, --append, --replace.")
@@ -108,34 +103,29 @@ def mine(
         raise InputError("--with-sequences and --without-sequences apply only with --out.")
     with open_repository() as repository:
         stored = repository.mine(
-            source,
-            min_support,
-            run=run,
-            kind=kind,
-            name=name,
-            replace=replace,
-            append=append,
-            max_patterns=max_patterns,
-            threads=threads,
-            **reading,
+            source, min_support, run=run, name=name, replace=replace, append=append, **mining
         )
         if stored.n_concepts:
             note("The most telling of them follows. See more with: patterngraph summary RUN")
             print_orders(stored.summary(1), "table")
+        elif stored.n_patterns:
+            note(f"See them with: patterngraph query patterns -p run={shlex.quote(stored.name)}")
 
 
 def _mine_to_file(
     source: str, job: Job, reading: ReadOptions, out: Path, with_sequences: bool | None
 ) -> None:
-    if format_of(out, job.kind) == "spmf":  # the format has no place for more than closed sequences
-        job = Job(job.support, "closed", job.max_patterns, job.threads)
+    if format_of(out, job.kind) == "spmf" and job.kind == "orders" and not job.shaping():
+        job = dataclasses.replace(job, kind="closed")  # the format has no place for more
     inputs = (path for path in (source, str(reading.label)) if os.path.exists(path))
     if os.path.exists(out) and any(map(out.samefile, inputs)):
         raise InputError(f"{out}: --out would overwrite the input.")
     from patterngraph.pipeline import run_job
-    from patterngraph.readers.source import read
+    from patterngraph.readers.source import read, read_patterns
 
-    if names_dataset(source):
+    if job.from_closed:
+        database = read_patterns(source, reading)
+    elif names_dataset(source):
         reading.refuse("a stored dataset")
         with open_repository() as repository:
             database = repository.load(source)

@@ -11,6 +11,7 @@ from patterngraph.sequences.notation import caption, visible
 
 _KEYS = {
     "node": {"kind": "string", "label": "string", "support": "long", "valid_pair": "boolean"}
+    | {"p_value": "double", "class": "string", "class_supports": "string", "generators": "string"}
     | dict.fromkeys(("patterns", "sequences", "items", "concept"), "string"),
     "edge": {"type": "string"},
 }

@@ -14,12 +14,15 @@ from patterngraph.progress import stage
 from patterngraph.ragged import Ragged, spans
 from patterngraph.result import OrdersResult, Result
 from patterngraph.sequences.texts import beside, fixed, listed, numbers, spelled, spelling, texts
+from patterngraph.tables import CONTRAST_FIELDS
 
 CHUNK = 100_000  # pieces of text rendered at once
 
 
 class Records:
-    def __init__(self, result: Result, with_sequences: bool | None) -> None:
+    def __init__(
+        self, result: Result, with_sequences: bool | None, with_generators: bool = True
+    ) -> None:
         """By default, concepts list their sequences and patterns do not."""
         self._result, patterns = result, result.patterns
         names = _quoted(result.database.names)
@@ -38,6 +41,18 @@ class Records:
         self._cases = texts(_quoted(result.database.cases)) if with_sequences else None
         if not with_sequences:
             self.fields.remove("sequences")
+        self._generators = None
+        if with_generators and isinstance(result, OrdersResult) and result.generators:
+            found, concepts = result.generators
+            self._generators = (
+                found.steps,
+                Ragged.grouped(concepts, np.arange(len(found)), len(result.lattice)),
+            )
+            self.fields.append("generators")
+        self.classes = result.contrast.classes if result.contrast else []
+        if self.classes:
+            self.pieces = self.pieces + len(self.classes)
+            self.fields += CONTRAST_FIELDS
 
     def __iter__(self) -> Iterator[dict[str, Any]]:
         with stage("Writing", len(self.pieces)) as advance:
@@ -54,7 +69,7 @@ class Records:
             return beside(
                 *('{"pattern": [', self._patterns(chosen)),
                 *('], "support": ', numbers(result.patterns.supports[chosen])),
-                *(*self._sequences(chosen), "}\n"),
+                *(*self._sequences(chosen), *self._contrast(chosen), "}\n"),
             )
         lattice, orders = result.lattice, result.orders
         intents, edges = lattice.intents.take(chosen), orders.edges.take(chosen)
@@ -67,11 +82,32 @@ class Records:
             *(', "predecessors": [', listed(self._ids, lattice.predecessors.take(chosen), ", ")),
             *('], "patterns": [', listed(patterns, intents.numbered(), ", ")),
             *('], "vertices": [', listed(self._labels, orders.vertices.take(chosen), ", ")),
-            *('], "edges": [', listed(pairs, edges.numbered(), ", "), "]}\n"),
+            *('], "edges": [', listed(pairs, edges.numbered(), ", "), "]"),
+            *(*self._generators_of(chosen), *self._contrast(chosen), "}\n"),
         )
 
     def _patterns(self, patterns: Array) -> Ragged:
         return spelled(self._result.patterns.steps.take(patterns), self._spelling, ", ")
+
+    def _generators_of(self, concepts: Array) -> list[Ragged | str]:
+        if self._generators is None:
+            return []
+        steps, theirs = self._generators[0], self._generators[1].take(concepts)
+        each = beside("[", spelled(steps.take(theirs.values), self._spelling, ", "), "]")
+        return [', "generators": [', listed(each, theirs.numbered(), ", "), "]"]
+
+    def _contrast(self, chosen: Array) -> list[Ragged | str]:
+        if (contrast := self._result.contrast) is None:
+            return []
+        names, width = texts(_quoted(self.classes)), len(self.classes)
+        counts = numbers(contrast.supports[chosen].ravel())
+        pairs = beside(names.take(np.tile(np.arange(width), len(chosen))), ": ", counts)
+        rows = Ragged(np.arange(pairs.n_rows), np.arange(len(chosen) + 1) * width)
+        return [
+            *(', "class_supports": {', listed(pairs, rows, ", ")),
+            *('}, "class": ', names.take(contrast.favoured[chosen])),
+            *(', "p_value": ', numbers(contrast.p_values[chosen])),
+        ]
 
     def _sequences(self, patterns: Array) -> list[Ragged | str]:
         if self._cases is None:

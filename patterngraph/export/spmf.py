@@ -1,4 +1,4 @@
-"""SPMF's result format: `1 2 -1 3 -1 #SUP: 2`, a closed sequence a line."""
+"""SPMF's result format: `1 2 -1 3 -1 #SUP: 2`, a pattern a line."""
 
 import re
 from dataclasses import replace

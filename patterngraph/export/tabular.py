@@ -1,13 +1,11 @@
 """Records as JSON Lines, CSV and Parquet."""
 
-import csv
-import io
 import tempfile
 from typing import BinaryIO
 
-from patterngraph.export.cells import cell
 from patterngraph.export.chunks import write_lines
 from patterngraph.export.records import Records
+from patterngraph.export.rows import write_cells
 from patterngraph.result import Result
 
 
@@ -17,11 +15,8 @@ def write_jsonl(result: Result, file: BinaryIO, with_sequences: bool | None) -> 
 
 
 def write_csv(result: Result, file: BinaryIO, with_sequences: bool | None) -> None:
-    records, text = Records(result, with_sequences), io.TextIOWrapper(file, "utf-8", newline="")
-    writer = csv.writer(text)
-    writer.writerow(records.fields)
-    writer.writerows(map(cell, row.values()) for row in records)
-    text.detach()
+    records = Records(result, with_sequences)
+    write_cells(file, records.fields, records)
 
 
 def write_parquet(result: Result, file: BinaryIO, with_sequences: bool | None) -> None:
@@ -38,6 +33,10 @@ def write_parquet(result: Result, file: BinaryIO, with_sequences: bool | None) -
         "pattern": pl.List(texts),
         "vertices": pl.List(texts),
         "patterns": pl.List(pl.List(texts)),
+        "generators": pl.List(pl.List(texts)),
+        "class_supports": pl.Struct(dict.fromkeys(records.classes, pl.Int64)),
+        "class": pl.String(),
+        "p_value": pl.Float64(),
     }
     schema = {name: types[name] for name in records.fields}
     with tempfile.TemporaryFile() as lines:

@@ -12,11 +12,11 @@ import numpy as np
 
 from patterngraph.compiled import NONE, Array, bit, inlined, kernel, signed, sort
 from patterngraph.lattice.common import Batch, Family, find_common
-from patterngraph.lattice.subpatterns import find_subpatterns
 from patterngraph.ragged import Ragged, row_of
 from patterngraph.sequences.extents import among_firsts, is_subset, members
 from patterngraph.sequences.patterns import Patterns
 from patterngraph.sequences.steps import contains
+from patterngraph.sequences.subpatterns import find_subpatterns
 from patterngraph.threads import map_spans, per_thread
 
 

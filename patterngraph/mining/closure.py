@@ -15,7 +15,7 @@ An event is numbered 64 * block + bit.
 from typing import Any
 
 from patterngraph.compiled import ALL, NONE, ONE, Bits, bit, highest, inlined, lowest, signed
-from patterngraph.mining.index import Index, events_with
+from patterngraph.mining.index import Index, events_between, events_with
 from patterngraph.mining.stack import Stack
 from patterngraph.sequences.steps import ITEM
 
@@ -48,15 +48,15 @@ def _some_item_fits(
     if pinned and place == 2 * n_itemsets - 1:
         return _some_item_is_on_every(index, stack, node, n_itemsets - 1)
     host = place >> 1 if place & 1 else -1
-    first, beyond = _bounds(index, stack, node.start, n_itemsets, place, pinned)
+    first, beyond = bounds(index, stack, node.start, n_itemsets, place, pinned)
     for block in range(first >> 6, ((beyond - 1) >> 6) + 1):
         n_items = _propose(
-            index, stack, block, _window(index, stack, block, first, beyond, host), host
+            index, stack, block, window_of(index, stack, block, first, beyond, host), host
         )
         match = node.start + 1
         while n_items and match < node.stop:
             if index.owner[stack.blocks[match]] != index.owner[stack.blocks[match - 1]]:
-                start, stop = _bounds(index, stack, match, n_itemsets, place, pinned)
+                start, stop = bounds(index, stack, match, n_itemsets, place, pinned)
                 n_items = _keep_fitting(index, stack, start, stop, host, n_items)
             match += 1
         stack.counters[0].work += 20 * (match - node.start)
@@ -66,7 +66,7 @@ def _some_item_fits(
 
 
 @inlined
-def _bounds(
+def bounds(
     index: Index, stack: Stack, match: int, n_itemsets: int, place: int, pinned: bool
 ) -> tuple[int, int]:
     """The events that a place spans in a sequence, which is given by its first match."""
@@ -133,10 +133,9 @@ def _up_to(event: int) -> Bits:
 
 
 @inlined
-def _window(index: Index, stack: Stack, block: int, start: int, stop: int, host: int) -> Bits:
+def window_of(index: Index, stack: Stack, block: int, start: int, stop: int, host: int) -> Bits:
     """The block's events from `start` to before `stop` that hold itemset `host`, if it is one."""
-    mask = NONE - bit(start) if block == start >> 6 else ALL
-    mask &= _up_to(stop - 1) if block == (stop - 1) >> 6 else ALL
+    mask = events_between(block, start, stop)
     return mask & _events_of(index, stack, block, host) if host >= 0 else mask
 
 
@@ -169,7 +168,7 @@ def _keep_fitting(
     """Move the items that are in the window to the front of the list, and count them."""
     n_kept = 0
     for block in range(start >> 6, ((stop - 1) >> 6) + 1):
-        window = _window(index, stack, block, start, stop, host)
+        window = window_of(index, stack, block, start, stop, host)
         if window == NONE:
             continue
         for i in range(n_kept, n_items):

@@ -1,19 +1,19 @@
 """The frequent children of a pattern: those one step longer.
 
-The pattern's matches decide on which events the next step may fall: after its earliest match for a
-new itemset, on any match for an item that joins the last one. A child's matches are the allowed
-events that hold its item. They can be collected along either axis of the index, and the cheaper is
-taken: through the matches of the pattern's siblings, as in SPADE (Zaki, 2001), which suits dense
-data, or through the cells of its own blocks, as in PrefixSpan (Pei et al., 2001), which suits
-large alphabets.
+The pattern's matches decide on which events the next step may fall: on any match for an item that
+joins the last itemset, and for a new itemset after the earliest match or, under gaps, within reach
+of any. A child's matches are the allowed events that hold its item. They can be collected along
+either axis of the index, and the cheaper is taken: through the matches of the pattern's siblings,
+as in SPADE (Zaki, 2001), which suits dense data, or through the cells of its own blocks, as in
+PrefixSpan (Pei et al., 2001), which suits large alphabets.
 """
 
 from typing import Any
 
 import numpy as np
 
-from patterngraph.compiled import ALL, NONE, ONE, inlined, signed, sort
-from patterngraph.mining.index import Index
+from patterngraph.compiled import ALL, NONE, ONE, Bits, inlined, lowest, signed, sort
+from patterngraph.mining.index import Index, events_between
 from patterngraph.mining.stack import Stack
 from patterngraph.sequences.steps import ITEM
 
@@ -31,6 +31,8 @@ def allow(index: Index, stack: Stack, node: Any, join: int, events: Any) -> int:
         stop = block + ONE
         if join:
             stack.allowed[block] = mask & events
+        elif mask and len(index.reach):
+            _allow_within_reach(index, stack, signed(block), mask, events)
         elif sequence != previous:
             after = mask ^ (NONE - mask) if mask else ALL  # only the empty pattern has no bit
             stack.allowed[block] = after & events
@@ -40,6 +42,20 @@ def allow(index: Index, stack: Stack, node: Any, join: int, events: Any) -> int:
         previous = signed(sequence)
         cells += signed(index.first_cell[stop] - index.first_cell[block])
     return cells
+
+
+@inlined
+def _allow_within_reach(index: Index, stack: Stack, block: int, mask: Bits, events: Any) -> None:
+    """Under gaps every match counts, as a later one may reach further."""
+    sequence = signed(index.owner[block])
+    origin = signed(index.first_block[sequence]) * 64
+    reach, done = index.reach[index.first_event[sequence] + block * 64 - origin :], 0
+    while mask:
+        start, stop = max(origin + reach[lowest(mask), 0], done), origin + reach[lowest(mask), 1]
+        for other in range(start >> 6, ((stop - 1) >> 6) + 1):
+            widened = stack.allowed[other] | events_between(other, start, stop)
+            stack.allowed[other] = widened & events
+        mask, done = mask & (mask - ONE), stop
 
 
 @inlined
@@ -142,7 +158,9 @@ def _sweep(index: Index, stack: Stack, node: Any, deliver: bool) -> int:
         block = max(block, np.uint64(stack.blocks[match]))
         while block < index.first_block[sequence + ONE]:
             allowed = stack.allowed[block]
-            for cell in range(index.first_cell[block], index.first_cell[block + ONE]):
+            for cell in range(
+                index.first_cell[block], index.first_cell[block + ONE if allowed else block]
+            ):
                 item, mask = index.cell_item[cell], index.cell_mask[cell] & allowed
                 if mask == NONE:
                     continue

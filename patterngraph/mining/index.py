@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from patterngraph.compiled import NONE, Array, Bits, bit, inlined, kernel, signed
+from patterngraph.compiled import ALL, NONE, ONE, Array, Bits, bit, inlined, kernel, signed
 from patterngraph.ragged import Ragged, row_of
 from patterngraph.sequences.steps import (
     ITEM,
@@ -31,6 +31,7 @@ class Index(NamedTuple):
     probes: Array  # cells by item, with linear probing; 0 is a free place, and no cell
     cell_item: Array
     cell_mask: Array
+    reach: Array  # by event under gaps, or else empty: as in `Spaced`
     n_items: int
     has_itemsets: bool
 
@@ -43,16 +44,31 @@ class Reduced(NamedTuple):
     merged_into: Array  # the index's sequence for each of the input's
 
 
-def reduce(sequences: Ragged, min_support: int) -> Reduced:
+def reduce(sequences: Ragged, min_support: int, reach: Array | None = None) -> Reduced:
     frequent = item_supports(sequences) >= min_support
     kept = recode(sequences, np.where(frequent, np.cumsum(frequent) - 1, -1).astype(np.int32))
     # Short sequences rule out the most, and most tests stop at the first sequence that says no.
-    distinct, merged_into = like_with_like(kept)
-    index = _build(distinct, np.bincount(merged_into), int(frequent.sum()))
+    if reach is None:
+        (distinct, merged_into), reach = like_with_like(kept), np.empty((0, 2), np.int32)
+    else:
+        reaches = _reach_among_kept(sequences, frequent, reach)
+        merged_into = like_with_like(Ragged.beside(kept, reaches))[1]
+        examples = np.unique(merged_into, return_index=True)[1]
+        distinct, reach = kept.take(examples), reaches.take(examples).values.reshape(-1, 2)
+    index = _build(distinct, np.bincount(merged_into), reach, int(frequent.sum()))
     return Reduced(index, np.flatnonzero(frequent).astype(np.int32), merged_into)
 
 
-def _build(sequences: Ragged, weight: Array, n_items: int) -> Index:
+def _reach_among_kept(sequences: Ragged, frequent: Array, reach: Array) -> Ragged:
+    """Events with no frequent item vanish, but still count towards the gaps between the others."""
+    itemsets, events = split_events(sequences)
+    stays = itemsets.totals(frequent) > 0
+    before, origins = np.append(0, np.cumsum(stays)), events.starts[events.owners][stays, None]
+    renumbered = before[origins + reach[stays]] - before[origins]
+    return Ragged(renumbered.astype(np.int32).ravel(), 2 * before[events.starts])
+
+
+def _build(sequences: Ragged, weight: Array, reach: Array, n_items: int) -> Index:
     events = split_events(sequences)[1]
     blocks = Ragged.sized(np.empty(0), (events.sizes + 63) // 64)
     n_blocks, n_cells = blocks.starts[-1], len(sequences.values) + 1
@@ -66,6 +82,7 @@ def _build(sequences: Ragged, weight: Array, n_items: int) -> Index:
         probes=np.zeros(4 * n_cells, np.uint32),
         cell_item=np.zeros(n_cells, np.uint32),
         cell_mask=np.zeros(n_cells, np.uint64),
+        reach=reach,
         n_items=n_items,
         has_itemsets=len(events.values) < len(sequences.values),
     )
@@ -77,6 +94,13 @@ def _build(sequences: Ragged, weight: Array, n_items: int) -> Index:
 def events_with(index: Index, block: int, item: int) -> Bits:
     """The mask of the block's events that hold the item."""
     return index.cell_mask[index.probes[_probe(index, block, item)]]
+
+
+@inlined
+def events_between(block: int, start: int, stop: int) -> Bits:
+    """The block's events from `start` to before `stop`. An event is numbered 64 * block + bit."""
+    mask = NONE - bit(start) if block == start >> 6 else ALL
+    return mask & ((bit(stop - 1) << ONE) - ONE if block == (stop - 1) >> 6 else ALL)
 
 
 @inlined

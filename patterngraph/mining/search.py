@@ -1,4 +1,4 @@
-"""The depth-first search for closed sequences. It can stop after any node and carry on later.
+"""The depth-first search for all kinds of pattern. It can stop after any node and carry on later.
 
 Children are visited in the order of their steps, so patterns are found in sorted order.
 """
@@ -6,15 +6,28 @@ Children are visited in the order of their steps, so patterns are found in sorte
 from typing import Any, NamedTuple
 
 from patterngraph.compiled import ALL, NONE, Array, inlined, kernel, signed
-from patterngraph.mining.closure import HOPELESS, TIGHT, looseness
+from patterngraph.mining.closure import HOPELESS, LOOSE, TIGHT, looseness
 from patterngraph.mining.extend import allow, push_children, push_node
+from patterngraph.mining.generators import redundancy
 from patterngraph.mining.index import Index, events_with
+from patterngraph.mining.maximality import some_insertion_is_frequent
 from patterngraph.mining.stack import Stack
 from patterngraph.ragged import Ragged
 from patterngraph.sequences.extents import add_member
 from patterngraph.sequences.steps import ITEM, JOIN
 
 DONE, PAUSED, NEEDS_ROOM = 0, 1, 2
+FREQUENT, GENERATORS, CLOSED, MAXIMAL = range(4)
+
+
+class Goal(NamedTuple):
+    """What to look for. The limits only spare the search subtrees that the filters would reject."""
+
+    kind: int
+    min_support: int  # it may rise from one call to the next
+    max_length: int
+    first_item: int  # that the first itemset must hold, or -1
+    is_excluded: Array  # by item
 
 
 class Task(NamedTuple):
@@ -35,7 +48,7 @@ class Found(NamedTuple):
 
 @kernel
 def search(
-    index: Index, stack: Stack, task: Task, min_support: int, max_work: int, found: Found
+    index: Index, stack: Stack, task: Task, goal: Goal, max_work: int, found: Found
 ) -> tuple[int, int]:
     """Go on with a task for about `max_work` nanoseconds. Returns a status and the number found.
 
@@ -45,9 +58,10 @@ def search(
     top.work = n_found = 0
     floor = len(task.prefix)
     while top.work < max_work and _has_room(index, stack, found, n_found):
-        if top.nodes + 2 * index.n_items >= len(stack.nodes):
+        if top.nodes + 2 * index.n_items + top.depth + 1 >= len(stack.nodes):
             return NEEDS_ROOM, n_found
-        if top.matches + 2 * signed(index.first_cell[-1]) >= len(stack.masks):
+        shadows = top.matches if goal.kind == GENERATORS else 0
+        if top.matches + shadows + 2 * signed(index.first_cell[-1]) >= len(stack.masks):
             return NEEDS_ROOM, n_found
         depth = top.depth
         if depth < 0:
@@ -55,7 +69,7 @@ def search(
         else:
             frame = stack.frames[depth]
             if frame.next == frame.limit:
-                if depth == floor:
+                if depth <= floor:
                     return DONE, n_found
                 top.depth -= 1
                 top.nodes, top.matches = frame.start, stack.nodes[frame.start - 1].stop
@@ -63,28 +77,70 @@ def search(
             node = _enter_next(stack, frame)
 
         # The nodes of the prefix belong to other tasks, and are only passed through.
-        verdict = TIGHT
-        if depth >= floor:
-            verdict = looseness(index, stack, node, stack.frames[depth + 1].itemsets)
+        verdict = _judge(index, stack, node, goal) if depth >= floor else LOOSE
         if verdict == HOPELESS:
             continue
-        children = stack.frames[depth + 1]
-        children.start = children.next = top.nodes
-        if depth + 1 < floor:
-            _push_child(index, stack, node, signed(task.prefix[depth + 1]))
-        else:
-            for kind in range(2 if index.has_itemsets and depth >= 0 else 1):
-                siblings = _siblings(stack, depth, kind * JOIN) if depth >= floor else (0, 0)
-                push_children(index, stack, node, kind * JOIN, siblings, min_support)
-        children.limit = children.stop = top.nodes
-        top.depth += 1
-
-        if depth + 1 == floor:
-            _narrow(stack, children, task)
-        elif depth >= floor and verdict == TIGHT and not _has_equal_child(stack, node, children):
+        children = _expand(index, stack, node, task, goal)
+        if verdict == TIGHT and _is_of_kind(index, stack, node, children, goal):
             _record(index, stack, node, found, n_found)
             n_found += 1
     return PAUSED, n_found
+
+
+@inlined
+def _judge(index: Index, stack: Stack, node: Any, goal: Goal) -> int:
+    """TIGHT if the node may be wanted, LOOSE if only its descendants may, or else HOPELESS."""
+    depth = stack.counters[0].depth
+    n_itemsets = stack.frames[depth + 1].itemsets
+    if node.support < goal.min_support or goal.is_excluded[node.step & ITEM]:
+        return HOPELESS
+    if goal.first_item >= 0 and n_itemsets == 2 and node.step < JOIN:
+        has_first = False
+        for step in stack.path[:depth]:
+            has_first |= step & ITEM == goal.first_item
+        if not has_first:
+            return HOPELESS
+    if goal.kind >= CLOSED:
+        return looseness(index, stack, node, n_itemsets)
+    return redundancy(index, stack, node, depth, False) if goal.kind == GENERATORS else TIGHT
+
+
+@inlined
+def _expand(index: Index, stack: Stack, node: Any, task: Task, goal: Goal) -> Any:
+    """Push the node's children, and return their frame."""
+    top = stack.counters[0]
+    depth, floor = top.depth, len(task.prefix)
+    children = stack.frames[depth + 1]
+    children.start = children.next = top.nodes
+    is_last = depth + 1 >= goal.max_length
+    # A generator is rarer than its parent. The other two kinds need children to judge a node by.
+    is_barren = goal.kind == GENERATORS and node.support <= goal.min_support
+    if depth + 1 < floor and goal.kind != GENERATORS:  # which looks at a node's uncles
+        _push_child(index, stack, node, signed(task.prefix[depth + 1]))
+    elif not is_barren and (goal.kind >= CLOSED or not is_last):
+        has_siblings = depth >= floor and len(index.reach) == 0
+        for way in range(2 if index.has_itemsets and depth >= 0 else 1):
+            siblings = _siblings(stack, depth, way * JOIN) if has_siblings else (0, 0)
+            push_children(index, stack, node, way * JOIN, siblings, goal.min_support)
+    children.stop = top.nodes
+    children.limit = children.start if is_last else children.stop
+    if depth < floor:
+        step = signed(task.prefix[depth + 1]) if depth + 1 < floor else -1
+        low, high = (step, step + 1) if step >= 0 else (task.low, task.high)
+        _narrow(stack, children, low, high)
+    if goal.kind == GENERATORS and depth >= 0 and children.next < children.limit:
+        redundancy(index, stack, node, depth, True)
+    top.depth += 1
+    return children
+
+
+@inlined
+def _is_of_kind(index: Index, stack: Stack, node: Any, children: Any, goal: Goal) -> bool:
+    if goal.kind == MAXIMAL:
+        return children.start == children.stop and not some_insertion_is_frequent(
+            index, stack, node, children.itemsets, goal.min_support
+        )
+    return goal.kind != CLOSED or not _has_equal_child(stack, node, children)
 
 
 @inlined
@@ -92,12 +148,13 @@ def _push_root(index: Index, stack: Stack) -> Any:
     """The empty pattern, which has an empty match in the first block of each sequence."""
     top = stack.counters[0]
     top.nodes, top.matches = 0, 1
-    size = 0
+    size = support = 0
     for sequence in range(len(index.weight)):
+        support += signed(index.weight[sequence])
         if index.first_block[sequence] < index.first_block[sequence + 1]:
             size += 1
             stack.blocks[size], stack.masks[size] = index.first_block[sequence], NONE
-    push_node(stack, 0, 0, size)
+    push_node(stack, 0, support, size)
     return stack.nodes[0]
 
 
@@ -151,10 +208,10 @@ def _push_child(index: Index, stack: Stack, node: Any, step: int) -> None:
 
 
 @inlined
-def _narrow(stack: Stack, frame: Any, task: Task) -> None:
-    while frame.next < frame.limit and stack.nodes[frame.next].step < task.low:
+def _narrow(stack: Stack, frame: Any, low: int, high: int) -> None:
+    while frame.next < frame.limit and stack.nodes[frame.next].step < low:
         frame.next += 1
-    while frame.next < frame.limit and stack.nodes[frame.limit - 1].step >= task.high:
+    while frame.next < frame.limit and stack.nodes[frame.limit - 1].step >= high:
         frame.limit -= 1
 
 

@@ -22,6 +22,8 @@ FRAME = np.dtype(
 ITEMSET = np.dtype([(field, np.int64) for field in ("start", "stop", "serial")])
 # Where an itemset falls in a sequence. It holds for as long as `serial` is the current one.
 MEMO = np.dtype([("serial", np.int64), ("itemset", np.int32), ("event", np.uint32)])
+# The event after the earliest match of the node with this serial number.
+END = np.dtype([("serial", np.int64), ("event", np.int64)])
 TALLY = np.dtype([("support", np.uint32), ("size", np.uint32), ("last", np.int64)])
 COUNTERS = np.dtype(
     [(field, np.int64) for field in ("depth", "nodes", "matches", "serial", "work")]
@@ -41,6 +43,7 @@ class Stack(NamedTuple):
     items: Array  # a list of items, for whichever step needs one
     earliest: Array  # a MEMO by sequence and itemset, at the sequence's `first_event`
     latest: Array  # a MEMO by sequence
+    ends: Array  # an END by sequence
 
     @staticmethod
     def for_index(index: Index) -> "Stack":
@@ -59,6 +62,7 @@ class Stack(NamedTuple):
             items=np.zeros(index.n_items + 1, np.uint32),
             earliest=np.zeros(index.first_event[-1], MEMO),
             latest=np.zeros(len(index.weight), MEMO),
+            ends=np.zeros(len(index.weight), END),
         )
 
     @property

@@ -5,6 +5,7 @@ from dataclasses import dataclass, fields
 from os import PathLike
 from typing import Literal, TypedDict, get_args
 
+from patterngraph.constraints import flag
 from patterngraph.errors import InputError
 from patterngraph.sequences.durations import Duration, DurationLike
 
@@ -90,7 +91,7 @@ class ReadOptions:
 
     def duration(self, name: str) -> Duration | None:
         given = getattr(self, name)
-        return None if given is None else Duration.parse(given, _flag(name))
+        return None if given is None else Duration.parse(given, flag(name))
 
     def event_window(self) -> tuple[int, int] | None:
         """The width and the step."""
@@ -112,8 +113,4 @@ class ReadOptions:
                 option.name not in (*but, "usual_date_order")
                 and vars(self)[option.name] is not None
             ):
-                raise InputError(f"{_flag(option.name)} does not apply to {source}.")
-
-
-def _flag(name: str) -> str:
-    return f"--{name.replace('_', '-')}"
+                raise InputError(f"{flag(option.name)} does not apply to {source}.")

@@ -8,6 +8,7 @@ from typing import IO, Any
 
 from patterngraph.errors import InputError
 from patterngraph.progress import note, stage
+from patterngraph.readers.closed import read_closed
 from patterngraph.readers.files import read_file
 from patterngraph.readers.labels import labelled
 from patterngraph.readers.lists import read_lists
@@ -39,6 +40,16 @@ def read(source: Source, options: ReadOptions | None = None) -> Database:
         database = _finished(read_file(source, options), options)
     note(f"Read {database} from {short}.")
     return database
+
+
+def read_patterns(source: Source, options: ReadOptions) -> Database:
+    """A file of closed sequences, as `known_patterns`."""
+    if not (isinstance(source, str | PathLike) or hasattr(source, "read")):
+        raise InputError("--from-closed takes a file.")
+    options.refuse("--from-closed", but=("encoding", "label"))
+    whole, short = described(source)
+    with _blaming(whole), stage(f"Reading {short}"):
+        return _finished(read_closed(source, options), options)
 
 
 @contextmanager

@@ -24,6 +24,8 @@ def append(old: Database, new: Database) -> Database:
     >>> list(append(replace(first, case_ids=["x"]), replace(second, case_ids=["x"])))
     [(('a',), ('b',))]
     """
+    if old.conventions.patterns_only:
+        raise InputError("This dataset came from --from-closed, and has no events to append to.")
     times, time_unit = _joined_times(old, new)
     conventions = _joined_conventions(old, new)
     is_recut = bool(conventions.idle and new.case_ids)

@@ -15,6 +15,7 @@ class Conventions:
     date_orders: tuple[str, ...] = ()  # all that fit the dates. The first was used.
     completed: tuple[str, ...] = ()  # the items that have 'complete' records
     unfinished: tuple[str, ...] = ()  # those that count only because they have none
+    patterns_only: str | None = None  # a digest of them, where the input had no events
 
     def facts(self) -> dict[str, Any]:
         return asdict(self)

@@ -4,7 +4,6 @@ Windows of time follow Winepi (Mannila, Toivonen and Verkamo, 1997): they are ha
 both ends of a stream, so that no event is in fewer windows for being near one.
 """
 
-import math
 from dataclasses import replace
 from fractions import Fraction
 
@@ -18,6 +17,7 @@ from patterngraph.sequences.database import Database
 from patterngraph.sequences.durations import Duration
 from patterngraph.sequences.limits import require_few
 from patterngraph.sequences.steps import split_events
+from patterngraph.sequences.ticks import whole_ticks
 
 DEFAULT_OVERLAP = 10  # windows that hold an event, where time has no natural step
 _ADVICE = " Give a larger --window-step."
@@ -25,7 +25,7 @@ _ADVICE = " Give a larger --window-step."
 
 def at_pauses(database: Database, idle: Duration) -> Database:
     """A new sequence starts after every gap that is longer than `idle`."""
-    times, (longest,) = _whole_ticks(database, idle)
+    times, (longest,) = whole_ticks(database, idle)
     events = split_events(database.steps)[1]
     owners = events.owners
     starts = np.flatnonzero(np.append(True, (np.diff(times) > longest) | (np.diff(owners) > 0)))
@@ -47,7 +47,7 @@ def by_events(database: Database, width: int, step: int) -> Database:
 def by_time(database: Database, width: Duration, step: Duration | None) -> Database:
     """Windows start at the multiples of the step. Those that hold no event are left out."""
     step = step or _default_step(database, width)
-    times, (size, stride) = _whole_ticks(database, width, step)
+    times, (size, stride) = whole_ticks(database, width, step)
     if not 0 < stride <= size:
         raise InputError("--window-step must be above 0 and at most as long as --time-window.")
     events = split_events(database.steps)[1]
@@ -70,29 +70,9 @@ def _default_step(database: Database, width: Duration) -> Duration:
     return Duration(amount, width.has_unit, "--window-step")
 
 
-def _whole_ticks(database: Database, *lengths: Duration) -> tuple[Array, list[int]]:
-    """The times and lengths in one unit in which all are whole, so that 0.4 - 0.1 is 0.3."""
-    times, option = database.times, lengths[0].option
-    if times is None:
-        raise InputError(f"{option} needs times, and these events have none.")
-    database.conventions.require_sure_dates(option)
-    ticks = [length.ticks(database.time_unit) for length in lengths]
-    largest = max(float(np.abs(times).max()), 1.0)
-    if times.dtype.kind == "f":
-        scale = Fraction(10) ** (15 - math.floor(math.log10(largest)) - 1)  # a float's sure digits
-        times = np.rint(times * float(scale)).astype(np.int64)
-    else:
-        scale = Fraction(math.lcm(*(each.denominator for each in ticks)))
-        if largest * scale >= 2**62:
-            raise InputError(f"{option} is finer than the times. Give whole numbers of their unit.")
-        times = times * int(scale)
-    return times, [min(round(each * scale), 2**62) for each in ticks]
-
-
 def _ranges(firsts: Array, sizes: Array) -> Ragged:
     require_few(sizes.sum(dtype=float), "The windows", _ADVICE)
-    ranges = Ragged.sized(np.arange(sizes.sum()), sizes)
-    return ranges.holding(ranges.values + np.repeat(firsts - ranges.starts[:-1], sizes))
+    return Ragged.ranges(firsts, sizes)
 
 
 def _windows(database: Database, streams: Array, events: Ragged) -> Database:

@@ -1,5 +1,6 @@
 """A set of sequences, in the form that the miners read."""
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -11,6 +12,7 @@ from patterngraph.progress import counted
 from patterngraph.ragged import Ragged
 from patterngraph.sequences.conventions import Conventions
 from patterngraph.sequences.notation import Events, item_order
+from patterngraph.sequences.patterns import Patterns
 from patterngraph.sequences.steps import JOIN, join_events, recode, spell, split_events
 
 
@@ -25,6 +27,7 @@ class Database:
     time_unit: str | None = None  # "us" or "ns" since 1970 for dates, None for plain numbers
     item_numbers: Sequence[int] | None = field(default=None, repr=False)  # an SPMF file's own
     labels: Sequence[str | None] | None = field(default=None, repr=False)  # the class of each
+    known_patterns: Patterns | None = field(default=None, repr=False)  # in place of events
     conventions: Conventions = field(default=Conventions(), repr=False)
 
     def __len__(self) -> int:
@@ -45,6 +48,12 @@ class Database:
     def cases(self) -> Sequence[str]:
         """The id of each sequence: its position from 0 where the input has none."""
         return self.case_ids or [str(position) for position in range(len(self))]
+
+    @cached_property
+    def classes(self) -> dict[str, int]:
+        """The number of sequences with each label."""
+        counts = Counter(filter(None, self.labels or ()))
+        return {label: counts[label] for label in sorted(counts, key=item_order)}
 
     @cached_property
     def event_times(self) -> Ragged | None:

@@ -2,6 +2,7 @@
 
 import re
 from datetime import timedelta
+from decimal import Decimal
 from fractions import Fraction
 from typing import NamedTuple
 
@@ -48,8 +49,8 @@ class Duration(NamedTuple):
         return Duration(Fraction(found[1]) * _SECONDS.get(unit, 1), bool(unit), option)
 
     def __str__(self) -> str:
-        amount = self.amount if self.amount.denominator == 1 else float(self.amount)
-        return f"{amount}{'s' * self.has_unit}"
+        amount = Decimal(self.amount.numerator) / self.amount.denominator
+        return f"{amount:f}{'s' * self.has_unit}"
 
     def ticks(self, time_unit: str | None) -> Fraction:
         """The length in the unit in which a database has its times."""

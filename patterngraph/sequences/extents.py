@@ -7,8 +7,8 @@ set costs at most 8 bytes a member, and a quarter of a byte a sequence where it 
 
 import numpy as np
 
-from patterngraph.compiled import NONE, Array, Bits, bit, inlined, signed
-from patterngraph.ragged import Ragged
+from patterngraph.compiled import NONE, Array, Bits, bit, inlined, kernel, signed
+from patterngraph.ragged import Ragged, row_of
 
 HALF: Bits = np.uint64(32)
 MEMBERS: Bits = np.uint64(0xFFFFFFFF)
@@ -20,6 +20,15 @@ def members(extents: Ragged) -> Ragged:
     bits = np.flatnonzero(np.unpackbits(halves.view(np.uint8), bitorder="little"))
     numbers = (extents.values >> HALF).astype(np.int64)[bits >> 5] * 32 + (bits & 31)
     return Ragged(numbers, np.searchsorted(bits, extents.starts * 32))
+
+
+def extents_of(sets: Ragged) -> Ragged:
+    """The inverse of `members`."""
+    keys = sets.owners.astype(np.int64) << 32 | sets.values >> 5
+    opens = np.flatnonzero(np.diff(keys, prepend=-1))
+    bits = np.bitwise_or.reduceat(1 << (sets.values & 31), opens)
+    words = (sets.values[opens] >> 5 << 32 | bits).astype(np.uint64)
+    return Ragged(words, np.searchsorted(opens, sets.starts))
 
 
 def among_firsts(extents: Ragged, others: Ragged) -> Ragged:
@@ -81,3 +90,12 @@ def is_subset(part: Array, whole: Array) -> bool:
         if missing(word, whole[at]):
             return False
     return True
+
+
+@kernel
+def first_outside(extents: Ragged, parts: Array, wholes: Array) -> int:
+    """The first place at which the set in `parts` is not within the one in `wholes`, or -1."""
+    for place in range(len(parts)):
+        if not is_subset(row_of(extents, parts[place]), row_of(extents, wholes[place])):
+            return place
+    return -1

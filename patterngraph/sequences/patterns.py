@@ -26,6 +26,10 @@ class Patterns:
     def __len__(self) -> int:
         return len(self.supports)
 
+    def take(self, rows: Array) -> "Patterns":
+        taken = self.steps.take(rows), self.supports[rows], self.extents.take(rows)
+        return Patterns(*taken, self.merged_into)
+
     def sequences(self, patterns: Array) -> Ragged:
         """For each of the given patterns, the positions of the sequences that contain it."""
         return self._merged.regroup(members(self.extents.take(patterns))).sorted()

@@ -48,6 +48,18 @@ def recode(sequences: Ragged, codes: Array) -> Ragged:
     return join_events(itemsets.holding(recoded).keep(recoded >= 0), events.starts)
 
 
+def deletions(patterns: Ragged) -> Ragged:
+    """For each step of each pattern, the pattern without it.
+
+    >>> deletions(Ragged.of([[0, 1 + JOIN]])).lists()
+    [[1], [0]]
+    """
+    copies = patterns.numbered().take(patterns.owners)
+    steps, deleted = patterns.values[copies.values], copies.owners
+    steps[(copies.values == deleted + 1) & (patterns.values[deleted] < JOIN)] &= ITEM
+    return copies.holding(steps).keep(copies.values != deleted)
+
+
 def like_with_like(sequences: Ragged) -> tuple[Ragged, Array]:
     """The distinct sequences, the shortest first, and the place among them of each one given."""
     firsts, group = sequences.distinct()

@@ -27,10 +27,13 @@ _COLOURS = {
     "Pattern": ("#FFC454", 80),
     "Concept": ("#8DCC93", 100),
     "Vertex": ("#9AD5EB", 80),
+    "RuleSet": ("#A5ABB6", 60),
+    "Rule": ("#C990C0", 100),
     "Repository": ("#A5ABB6", 70),
     "Draft": ("#A5ABB6", 50),
 }
-_ALSO = {"ClosedSequence": "Pattern", "ValidPair": "Concept", "PartialOrder": "Concept"}
+_ALSO = dict.fromkeys(("ClosedSequence", "Maximal", "Generator"), "Pattern")
+_ALSO |= {"ValidPair": "Concept", "PartialOrder": "Concept"}
 
 # Every favourite then runs as it is, on the newest run.
 _PARAMETERS = """\

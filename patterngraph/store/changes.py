@@ -25,6 +25,10 @@ MATCH (version:Version&PatternGraph)
 WHERE NOT EXISTS { (version)<-[:CURRENT|MINED_FROM]-(:PatternGraph&(Dataset|Run)) }
 REMOVE version:Version SET version:Draft
 """
+_RETIRE_UNUSED_RULES = """
+MATCH (set:RuleSet&PatternGraph) WHERE NOT EXISTS { (set)<-[:HAS_RULES]-(:PatternGraph&Run) }
+REMOVE set:RuleSet SET set:Draft
+"""
 
 
 class Change:
@@ -49,6 +53,7 @@ def changing(connection: Connection) -> Iterator[Change]:
     with _locked(connection) as change:
         yield change
         change.publish(_RETIRE_UNUSED_VERSIONS)
+        change.publish(_RETIRE_UNUSED_RULES)
     if connection.read(_DRAFTS):
         with _locked(connection):
             pass

@@ -19,14 +19,16 @@ MATCH (:PatternGraph {key: $key})-[:HAS_CONCEPT]->(node:PatternGraph)
 RETURN collect(node.key) AS keys, collect(5 * node.size + 4) AS weights
 """
 _OTHERS = """
-MATCH (:PatternGraph {key: $key})-[:MINED|HAS_ALPHABET|HAS_SEQUENCE|HAS_ITEM]->(node:PatternGraph)
+MATCH (:PatternGraph {key: $key})
+  -[:MINED|HAS_GENERATOR|HAS_RULE|HAS_ALPHABET|HAS_SEQUENCE|HAS_ITEM]->(node:PatternGraph)
+WITH DISTINCT node
 RETURN collect(node.key) AS keys, collect(4) AS weights
 """
 _DELETE_IF_EMPTY = """
 MATCH (draft:PatternGraph {key: $key})
 WITH draft, EXISTS {
-  (draft)-[:HAS_CONCEPT|MINED|HAS_ALPHABET|HAS_SEQUENCE|HAS_ITEM]->(node:PatternGraph)
-  WHERE node.key IS NOT NULL
+  (draft)-[:HAS_CONCEPT|MINED|HAS_GENERATOR|HAS_RULE|HAS_ALPHABET|HAS_SEQUENCE|HAS_ITEM]->(node)
+  WHERE node:PatternGraph AND node.key IS NOT NULL
 } AS has_members
 FOREACH (_ IN CASE WHEN has_members THEN [] ELSE [1] END | DETACH DELETE draft)
 WITH has_members WHERE has_members

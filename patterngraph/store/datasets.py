@@ -83,6 +83,8 @@ class Content:
             columns.append(times.holding(times.values.view(np.uint64)).hashes() ^ unit)
         if database.labels is not None:
             columns.append(hash_texts([label or "" for label in database.labels]))
+        if digest := database.conventions.patterns_only:
+            columns.append(hash_texts([digest]).repeat(len(database)))
         starts = np.arange(len(database) + 1) * len(columns)
         return Ragged(np.stack(columns, axis=1).ravel(), starts).hashes()
 
@@ -104,7 +106,9 @@ def write_version(
     database, uid, family = content.database, change.draft(), family or secrets.token_hex(6)
     keys = spell_ids("i", hash_texts(database.names)).astype(str).tolist()
     numbers: Sequence[int | None] = database.item_numbers or [None] * len(keys)
-    supports = item_supports(database.steps).tolist()
+    supports = (
+        [None] * len(keys) if database.known_patterns else item_supports(database.steps).tolist()
+    )
     items = list(zip(keys, database.names, supports, numbers, strict=True))
     with stage("Storing the dataset", len(items) + len(database)) as advance:
         batches = (items[start : start + BATCH // 2] for start in range(0, len(items), BATCH // 2))

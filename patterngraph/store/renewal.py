@@ -16,7 +16,7 @@ WITH run, [
   sum(COUNT { (concept)-[:HAS_PREDECESSOR|HAS_PATTERN|HAS_VERTEX]->() }),
   sum(COUNT { (concept)-[:HAS_VERTEX]->()-[:PRECEDES]->() }),
   sum(COUNT { (concept)<-[:ADMITS]-()<-[:HAS_CHECK]-() })] AS counts
-RETURN [COUNT { (run)-[:MINED|HAS_ALPHABET]->() }] + counts AS counts
+RETURN [COUNT { (run)-[:MINED|HAS_ALPHABET|HAS_GENERATOR]->() }] + counts AS counts
 """
 _RENEW = "MATCH (run:PatternGraph {key: 'run:' + $name}) SET run.created = datetime()"
 
@@ -30,7 +30,10 @@ def renew(change: Change, name: str, result: Result, version: str, facts: Row) -
     if isinstance(result, OrdersResult):
         lattice, orders = result.lattice, result.orders
         links = sum(len(r.values) for r in (lattice.predecessors, lattice.intents, orders.vertices))
-        counts = [len(result.patterns) + 1, links, len(orders.edges.values), len(lattice)]
+        n_nodes = (
+            len(result.patterns) + 1 + len(result.generators.concepts if result.generators else ())
+        )
+        counts = [n_nodes, links, len(orders.edges.values), len(lattice)]
     if change.connection.read(_COUNT, name=name)[0]["counts"] != counts:
         return False
     change.publish(_RENEW, name=name)

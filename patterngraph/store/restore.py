@@ -3,6 +3,8 @@
 Each function takes the run as the catalogue found it. The caller checks that it is still there.
 """
 
+import json
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -14,10 +16,12 @@ from patterngraph.lattice.pairs import Lattice
 from patterngraph.orders.build import build_orders
 from patterngraph.orders.landing import Lander
 from patterngraph.orders.matching import Matcher
-from patterngraph.progress import stage
+from patterngraph.pipeline import run_job
+from patterngraph.progress import Watcher, stage, watching
 from patterngraph.ragged import Ragged
 from patterngraph.result import OrdersResult, Result
 from patterngraph.sequences.containment import Scanner
+from patterngraph.sequences.extents import extents_of
 from patterngraph.sequences.ids import hash_sequences, name_concepts
 from patterngraph.sequences.patterns import Patterns
 from patterngraph.store.batches import Pages
@@ -30,6 +34,7 @@ _PATTERNS = Pages(
     WITH node.position AS position, node""",
     "[node.support, node.items, node.starts]",
 )
+_SEQUENCES = _PATTERNS._replace(row="[node.sequences]")
 _CONCEPTS = Pages(
     """MATCH (:PatternGraph {key: $key})-[:HAS_CONCEPT]->(node:PatternGraph)
     WITH node.position AS position, node""",
@@ -59,9 +64,21 @@ def lander(connection: Connection, run: Row) -> Lander | None:
 
 def result(connection: Connection, run: Row) -> Result:
     """Extents are not stored. Partial orders are, but building them is faster than reading them."""
+    database, options = (
+        load_version(connection, run["version"]),
+        json.loads(run.get("options", "{}")),
+    )
+    job = Job.of(run["min_support"], options | {"kind": run["kind"]})[0]
+    if job.gaps or job.with_generators:  # only the search can tell which sequences these have
+        with watching(Watcher()):
+            return run_job(database, replace(job, max_patterns=2**31))
     _, steps, supports, lattice = _read(connection, run)
-    database, job = load_version(connection, run["version"]), Job(kind=run["kind"])
-    patterns = Patterns(steps, supports, *Scanner(steps).extents(database.steps))
+    if job.from_closed:
+        pages = _SEQUENCES.read(connection, run["key"], lambda _: None)
+        sets = Ragged.of((row for (rows,) in pages for row in rows), np.int64)
+        patterns = Patterns(steps, supports, extents_of(sets), np.arange(len(database)))
+    else:
+        patterns = Patterns(steps, supports, *Scanner(steps).extents(database.steps))
     if job.kind != "orders":
         return Result(job, database, run["min_support"], patterns)
     orders = build_orders(steps, lattice.intents)

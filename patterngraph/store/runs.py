@@ -1,33 +1,43 @@
 """Writing a run: its patterns, its concepts with their partial orders, and their links."""
 
-from collections.abc import Iterator
-from typing import Any
-
-import numpy as np
+import json
 
 from patterngraph import __version__
-from patterngraph.compiled import Array
 from patterngraph.lattice.tree import spanning_tree
 from patterngraph.progress import Advance, stage
-from patterngraph.ragged import Ragged, spans
 from patterngraph.result import OrdersResult, Result
-from patterngraph.sequences.notation import write_item
 from patterngraph.sequences.steps import ITEM
-from patterngraph.sequences.texts import spelled, spelling, strings
-from patterngraph.store.batches import BATCH, load
+from patterngraph.store.batches import load
 from patterngraph.store.catalog import retire_run
 from patterngraph.store.changes import Change
-from patterngraph.store.datasets import flat_lists
 from patterngraph.store.renewal import renew
+from patterngraph.store.rows import Rows
 
-CAPTION = 120  # characters
-
+_LABELS = {
+    "orders": ":ClosedSequence",
+    "closed": ":ClosedSequence",
+    "frequent": "",
+    "maximal": ":ClosedSequence:Maximal",
+    "generators": ":Generator",
+}
 _PATTERNS = """
 MATCH (run:PatternGraph {key: $uid})
 UNWIND $rows AS row
-CREATE (run)-[:MINED]->(:PatternGraph:Pattern:ClosedSequence {
+CREATE (run)-[:MINED]->(:PatternGraph:Pattern<labels> {
   key: $uid + row[0], id: row[0], name: row[1], support: row[2], items: row[3], starts: row[4],
-  position: row[5]})
+  class_supports: row[5][0], class: row[5][1], contrast: row[5][2], p_value: row[5][3],
+  position: row[6], sequences: row[7]})
+"""
+# A generator may be one of the closed sequences. Any other has the figures of its concept.
+_GENERATORS = """
+MATCH (run:PatternGraph {key: $uid})
+UNWIND $rows AS row
+MATCH (concept:PatternGraph {key: $uid + row[6]})
+MERGE (node:PatternGraph {key: $uid + row[0]})
+ON CREATE SET node:Pattern, node.id = row[0], node.name = row[1], node.support = row[2],
+  node.items = row[3], node.starts = row[4], node.class_supports = concept.class_supports
+SET node:Generator
+CREATE (run)-[:HAS_GENERATOR]->(node)-[:GENERATES {position: row[5]}]->(concept)
 """
 _ALPHABET = """
 MATCH (run:PatternGraph {key: $uid})
@@ -41,7 +51,8 @@ WITH run, alphabet.items AS items, alphabet.starts AS starts
 UNWIND $rows AS row
 CREATE (run)-[:HAS_CONCEPT]->(concept:PatternGraph:Concept:ValidPair:PartialOrder {
   key: $uid + row[0], id: row[0], name: row[1], support: row[2], size: size(row[3]),
-  paths: row[6], position: row[7]})
+  paths: row[6], position: row[7],
+  class_supports: row[9][0], class: row[9][1], contrast: row[9][2], p_value: row[9][3]})
 CREATE (:PatternGraph:Check {name: 'check', itemsets: row[8]})-[:ADMITS]->(concept)
 WITH concept, row, items, starts
 CALL (concept, row, items, starts) {
@@ -96,12 +107,16 @@ def write_run(change: Change, name: str, result: Result, version: str) -> None:
         "concepts": n_concepts,
         "summary": result.summary_ids if isinstance(result, OrdersResult) else [],
         "release": __version__,
+        "options": json.dumps(result.job.shaping()),
+        "classes": [*result.database.classes],
+        "class_sizes": [*result.database.classes.values()],
     }
     if renew(change, name, result, version, facts):
         return
-    uid, rows = change.draft(), _Rows(result)
+    uid, rows = change.draft(), Rows(result)
     with stage("Storing the run", len(result.patterns) + 2 * n_concepts) as advance:
-        load(change.connection, _PATTERNS, rows.patterns(), advance, uid=uid)
+        statement = _PATTERNS.replace("<labels>", _LABELS[result.job.kind])
+        load(change.connection, statement, rows.patterns(), advance, uid=uid)
         if isinstance(result, OrdersResult):
             _write_concepts(change, uid, result, rows, advance)
     retire_run(change, name)
@@ -109,7 +124,7 @@ def write_run(change: Change, name: str, result: Result, version: str) -> None:
 
 
 def _write_concepts(
-    change: Change, uid: str, result: OrdersResult, rows: "_Rows", advance: Advance
+    change: Change, uid: str, result: OrdersResult, rows: Rows, advance: Advance
 ) -> None:
     itemsets = result.orders.itemsets
     items = itemsets.holding(rows.names[itemsets.values & ITEM])
@@ -119,68 +134,5 @@ def _write_concepts(
     trunks, tested = spanning_tree(result.lattice, result.orders.words.sizes + 1)
     load(change.connection, _CONCEPTS, rows.concepts(result, tested), advance, uid=uid)
     load(change.connection, _LINKS, rows.links(result, trunks), advance, uid=uid)
-
-
-class _Rows:
-    """A result in batches of rows. Lists travel and unpack faster than maps."""
-
-    def __init__(self, result: Result) -> None:
-        self.result = result
-        self.names = np.array(result.database.names, object)
-        written = [write_item(name) for name in result.database.names]
-        self.spelling = spelling(written, alone="{}", first="({}", inner="{}", last="{})")
-
-    def captions(self, steps: Ragged) -> list[str]:
-        whole = strings(spelled(steps, self.spelling, " "))
-        return [text if len(text) <= CAPTION else text[: CAPTION - 1] + "…" for text in whole]
-
-    def patterns(self) -> Iterator[list[Any]]:
-        patterns = self.result.patterns
-        for start, stop in spans(patterns.steps.sizes + 16, 4 * BATCH):
-            steps = patterns.steps.span(start, stop)
-            columns = (
-                self.result.pattern_ids[start:stop].astype(str).tolist(),
-                self.captions(steps),
-                patterns.supports[start:stop].tolist(),
-                *flat_lists(steps, self.names),
-                range(start, stop),
-            )
-            yield list(zip(*columns, strict=True))
-
-    def concepts(self, result: OrdersResult, tested: Ragged) -> Iterator[list[Any]]:
-        lattice, orders = result.lattice, result.orders
-        # A check lists itemsets of the alphabet by their numbers from 1, with 0 after each pattern.
-        # Neo4j reads a list of small numbers ten times as fast as one with a negative number.
-        checks = orders.words.holding(orders.words.values + 1).ended(0)
-        for start, stop in spans(2 * orders.vertices.sizes + orders.edges.sizes + 2, BATCH):
-            edges, intents = orders.edges.span(start, stop), lattice.intents.span(start, stop)
-            captions = self.captions(result.patterns.steps.take(lattice.witnesses[start:stop]))
-            others = [f" +{size - 1}" if size > 1 else "" for size in intents.sizes.tolist()]
-            supports = lattice.supports[start:stop].tolist()
-            columns = (
-                result.concept_ids[start:stop].astype(str).tolist(),
-                map("{}: {}{}".format, supports, captions, others),
-                supports,
-                orders.vertices.span(start, stop).lists(),
-                edges.holding(edges.values >> 32).lists(),
-                edges.holding(edges.values & 0xFFFFFFFF).lists(),
-                orders.paths[start:stop].tolist(),
-                range(start, stop),
-                checks.regroup(tested.span(start, stop)).lists(),
-            )
-            yield list(zip(*columns, strict=True))
-
-    def links(self, result: OrdersResult, trunks: Array) -> Iterator[list[Any]]:
-        lattice = result.lattice
-        ids = result.concept_ids.astype(str).astype(object)
-        pattern_ids = result.pattern_ids.astype(str).astype(object)
-        for start, stop in spans(lattice.predecessors.sizes + lattice.intents.sizes + 1, BATCH):
-            predecessors = lattice.predecessors.span(start, stop)
-            intents = lattice.intents.span(start, stop)
-            columns = (
-                ids[start:stop],
-                np.where(trunks[start:stop] < 0, "", ids[trunks[start:stop]]),
-                predecessors.holding(ids[predecessors.values]).lists(),
-                intents.holding(pattern_ids[intents.values]).lists(),
-            )
-            yield list(zip(*columns, strict=True))
+    if result.generators:
+        load(change.connection, _GENERATORS, rows.generators(result), lambda _: None, 1, uid=uid)

@@ -3,8 +3,9 @@ import random
 import pytest
 
 import patterngraph
-from patterngraph.job import Job, Support
+from patterngraph.job import Job
 from patterngraph.pipeline import run_job
+from patterngraph.support import Support
 from tests import reference
 from tests.examples import DATA, expected, extent_of, random_case, random_sequence
 from tests.reference import parse

@@ -1,14 +1,13 @@
-import hashlib
 import random
 
 import numpy as np
 import pytest
 
 import patterngraph
-from patterngraph.mining import closed
+from patterngraph.mining import team
 from patterngraph.mining.choose import choose_support
 from tests import reference
-from tests.examples import DATA, expected, random_case, random_sequence
+from tests.examples import random_case, random_sequence
 from tests.reference import parse
 
 
@@ -47,16 +46,6 @@ def test_events_far_apart_in_long_sequences():
             assert found == by_definition(database, 2), seed
 
 
-def test_sharing_the_work_after_every_node_changes_nothing(monkeypatch):
-    monkeypatch.setattr(closed, "SLICE", 1)
-    for seed in range(150):
-        database, min_support = random_case(seed)
-        steps = patterngraph.read(database).steps
-        alone, shared = (closed.mine_closed(steps, min_support, threads=n) for n in (1, 4))
-        assert shared.steps.lists() == alone.steps.lists() == sorted(alone.steps.lists()), seed
-        assert shared.supports.tolist() == alone.supports.tolist()
-
-
 @pytest.mark.parametrize(
     ("database", "answer"),
     [
@@ -86,7 +75,7 @@ def test_the_chosen_support_is_the_lowest_within_the_target():
         supports = np.array(list(by_definition(database, 1).values()))
         target = chance.randint(1, 12)
         fitting = [s for s in range(1, len(database) + 1) if (supports >= s).sum() <= target]
-        chosen = choose_support(patterngraph.read(database).steps, target)
+        chosen = choose_support(patterngraph.read(database).steps, team.Request(), target)
         assert chosen == min(fitting, default=len(database)), seed
 
 
@@ -98,25 +87,8 @@ def test_a_search_past_its_budget_is_refused_and_not_cut_short():
 
 
 def test_a_search_that_needs_too_much_memory_is_refused(monkeypatch):
-    monkeypatch.setattr(closed, "LEAST_MEMORY", 1)
+    monkeypatch.setattr(team, "LEAST_MEMORY", 1)
     chance = random.Random(0)
     database = [chance.choices("ab", k=3000) for _ in range(3)]
     with pytest.raises(patterngraph.BudgetError, match="memory"):
         mined(database, 3, max_patterns=10_000, threads=1)
-
-
-@pytest.mark.parametrize(
-    "row",
-    [
-        r
-        for r in expected("expected-patterns.tsv")
-        if not isinstance(r, dict) or r["kind"] == "closed"
-    ],
-    ids=lambda row: row and f"{row['file']}-{row['min_support']}",
-)
-def test_public_data(row, tmp_path):
-    run = patterngraph.mine(DATA / row["file"], row["min_support"], kind="closed")
-    run.export(tmp_path / "out.spmf")
-    lines = sorted((tmp_path / "out.spmf").read_bytes().splitlines(keepends=True))
-    assert len(lines) == int(row["count"])
-    assert hashlib.sha256(b"".join(lines)).hexdigest()[:16] == row["digest"]

@@ -3,8 +3,10 @@
 A sequence or pattern is a tuple of sorted tuples of names.
 """
 
+from collections import Counter
 from functools import cache
-from itertools import combinations, product
+from itertools import combinations, pairwise, product
+from math import inf
 
 
 def parse(text):
@@ -164,3 +166,90 @@ def time_windows(events, width, step):
     starts = (t for t in range(events[0][0] - width, events[-1][0] + 1) if t % step == 0)
     windows = ([event for event in events if t <= event[0] < t + width] for t in starts)
     return [window for window in windows if window]
+
+
+def deletions(pattern):
+    return {
+        tuple(filter(None, (*pattern[:i], tuple(x for x in each if x != item), *pattern[i + 1 :])))
+        for i, each in enumerate(pattern)
+        for item in each
+    }
+
+
+def occurs(sequence, pattern, times, gaps):
+    """Whether any occurrence keeps to the gaps, which are named as the options are."""
+    for places in combinations(range(len(sequence)), len(pattern)):
+        moments = [times[place] for place in places]
+        if all(
+            set(itemset) <= set(sequence[p]) for itemset, p in zip(pattern, places, strict=True)
+        ) and all(
+            gaps.get(f"min{unit}_gap", 0) <= b - a <= gaps.get(f"max{unit}_gap", inf)
+            and axis[-1] - axis[0] <= gaps.get(f"max{unit}_span", inf)
+            for unit, axis in (("", places), ("_time", moments))
+            for a, b in pairwise(axis)
+        ):
+            return True
+    return False
+
+
+def patterns_of(kind, database, min_support, times=None, gaps=None):
+    """Each pattern of the kind, with its support."""
+    supports = Counter(
+        pattern
+        for number, sequence in enumerate(database)
+        for pattern in subpatterns(sequence)
+        if not gaps or occurs(sequence, pattern, times[number], gaps)
+    )
+    frequent = {pattern: n for pattern, n in supports.items() if n >= min_support}
+    if kind == "frequent":
+        return frequent
+    within = [(part, whole) for whole in frequent for part in subpatterns(whole) if part != whole]
+    equal = [(part, whole) for part, whole in within if supports[part] == supports[whole]]
+    ruled_out = {
+        "maximal": {part for part, _ in within},
+        "closed": {part for part, _ in equal},
+        "generators": {whole for _, whole in equal}
+        | {p for p in frequent if frequent[p] == len(database)},
+    }[kind]
+    return {pattern: n for pattern, n in frequent.items() if pattern not in ruled_out}
+
+
+def passes(pattern, support, filters):
+    items = [item for itemset in pattern for item in itemset]
+    return (
+        filters.get("min_length", 0) <= len(items) <= filters.get("max_length", inf)
+        and support <= filters.get("max_support", inf)
+        and set(filters.get("require", ())) <= set(items)
+        and not set(filters.get("exclude", ())) & set(items)
+        and filters.get("starts_with", pattern[0][0]) in pattern[0]
+        and filters.get("ends_with", pattern[-1][0]) in pattern[-1]
+    )
+
+
+def top(supports, count):
+    least = min(sorted(supports.values(), reverse=True)[:count], default=0)
+    return {key: support for key, support in supports.items() if support >= least}
+
+
+def implications(database, min_support, max_size):
+    """Each minimal premise that implies more than itself, with its conclusion and its support."""
+    found = {}
+    frequent = sorted(patterns_of("frequent", database, min_support))
+    holders = cache(lambda pattern: extent(database, [pattern]))
+
+    def common(patterns):
+        return frozenset(range(len(database))).intersection(*map(holders, patterns))
+
+    for premise in (set(each) for n in range(max_size + 1) for each in combinations(frequent, n)):
+        numbers = common(premise)
+        if (
+            len(numbers) >= min_support
+            and all(
+                common(premise - {pattern} | {shorter}) != numbers
+                for pattern in premise
+                for shorter in deletions(pattern)
+            )
+            and (conclusion := intent(database, numbers)) != premise
+        ):
+            found[frozenset(premise)] = conclusion, len(numbers)
+    return found

@@ -268,11 +268,14 @@ def test_each_file_describes_itself_and_its_example_runs(name, repository, cyphe
     query = library()[name]
     assert query.text.startswith("// ")
     assert set(re.findall(r"\$(\w+)", query.text)) == set(query.parameters)
-    assert f'"{name}"' in Path(__file__).read_text() or name.startswith("top_by_")
+    tests = "".join(path.read_text() for path in Path(__file__).parent.glob("*.py"))
+    assert f'"{name}"' in tests or name.startswith("top_by_")
     example = re.search(r"^// Example: :param (.*)$", query.text, re.MULTILINE)
     parameters = cypher(f"RETURN {example[1]}")[0][0] if query.parameters else {}
     assert set(parameters) == set(query.parameters)
-    id = repository.mine(ORDERS, "5%", run="orders").summary()[0].id
+    run = repository.mine(ORDERS, "5%", run="orders", label=["a", "b"] * 200, with_generators=True)
+    id = run.summary()[0].id
+    repository.rules("orders", 1, store=name == "implications")
     parameters |= {
         key: value
         for key, value in {"id": id, "other": id, "ids": [id]}.items()

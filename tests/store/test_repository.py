@@ -7,7 +7,7 @@ import pytest
 
 import patterngraph
 from patterngraph import ConflictError, InputError, NotFoundError, Repository, ServerError
-from patterngraph.store import datasets, runs
+from patterngraph.store import datasets, rows
 from tests.conftest import command
 from tests.examples import AWKWARD, ORDERS, random_case
 from tests.reference import parse
@@ -26,7 +26,7 @@ def census(cypher):
 
 
 def test_a_stored_run_is_the_mined_one(repository, monkeypatch):
-    monkeypatch.setattr(runs, "BATCH", 10)
+    monkeypatch.setattr(rows, "BATCH", 10)
     monkeypatch.setattr(datasets, "BATCH", 10)
     name = dict(zip("abcde", AWKWARD[:5], strict=True))
     for seed in range(12):

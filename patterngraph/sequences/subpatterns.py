@@ -1,4 +1,4 @@
-"""Links from each closed sequence to closed sequences that it contains.
+"""Links from each of some patterns to others of them that it contains.
 
 The links are found by deleting a few steps and looking the rest up, so there may be containments
 that no chain of links shows. They only save work: no result depends on having them all.
@@ -19,7 +19,7 @@ SLOT = np.dtype([("check", np.uint32), ("pattern", np.int32)])
 
 
 def find_subpatterns(patterns: Ragged, threads: int | None) -> Ragged:
-    """For each step of each pattern, what the shortest cut from there leaves, if that is closed."""
+    """For each step of each pattern, what the shortest cut from there leaves, if it is listed."""
     table = np.zeros(2 << patterns.n_rows.bit_length(), SLOT)
     table["pattern"] = -1
     _fill(patterns, table)

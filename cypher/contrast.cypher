@@ -1,0 +1,16 @@
+// Class contrast
+// The concepts, or in a run without them the patterns, that best tell the classes apart.
+// `class_supports` is in the order of the run's `classes`.
+// $run (text): the name of a run on labelled sequences
+// $limit (integer, default 10): how many
+// Example: :param {run: 'orders', limit: 10}
+MATCH (run:PatternGraph {key: 'run:' + $run})-[:HAS_CONCEPT|MINED]->(node:PatternGraph)
+WHERE node.contrast IS NOT NULL AND (node:Concept OR run.kind <> 'orders')
+WITH node ORDER BY node.contrast DESC, node.support DESC, node.position LIMIT $limit
+RETURN node.id AS id, node.support AS support, node.class_supports AS class_supports,
+  node.class AS class, node.p_value AS p_value,
+  COLLECT {
+    MATCH (node)-[:HAS_PATTERN*0..1]->(pattern:Pattern)
+    WITH pattern.items AS items, pattern.starts AS starts ORDER BY pattern.position
+    RETURN [k IN range(1, size(starts) - 1) | items[starts[k - 1]..starts[k]]]
+  } AS patterns

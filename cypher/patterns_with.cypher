@@ -1,0 +1,11 @@
+// Patterns with items
+// The patterns of a run, of any kind, that have all of some items. The most frequent first.
+// $run (text): the name of a run
+// $items (items): the items
+// Example: :param {run: 'orders', items: ['Card declined', 'Shipped']}
+MATCH (:PatternGraph {key: 'run:' + $run})-[:MINED]->(node:PatternGraph)
+WITH node, node.items AS items, node.starts AS starts
+WHERE all(item IN $items WHERE item IN items)
+RETURN node.id AS id, node.support AS support,
+  [k IN range(1, size(starts) - 1) | items[starts[k - 1]..starts[k]]] AS pattern
+ORDER BY support DESC, node.position

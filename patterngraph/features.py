@@ -1,0 +1,97 @@
+"""Patterns as features for scikit-learn."""
+
+from collections.abc import Iterable
+from typing import Any, Self
+
+import numpy as np
+
+from patterngraph.compiled import Array
+from patterngraph.errors import InputError, PatternGraphError
+from patterngraph.job import Job, Mining
+from patterngraph.kinds import MAX_PATTERNS, Kind
+from patterngraph.pipeline import run_job
+from patterngraph.ragged import Ragged
+from patterngraph.readers.lists import read_lists
+from patterngraph.result import OrdersResult
+from patterngraph.sequences.containment import Scanner, holders_by_sequence
+from patterngraph.sequences.database import Database
+from patterngraph.sequences.notation import SequenceLike, events_of, write
+from patterngraph.sequences.steps import spell
+from patterngraph.support import SupportLike
+
+try:
+    from scipy import sparse
+    from sklearn.base import BaseEstimator, TransformerMixin
+    from sklearn.utils.validation import check_is_fitted
+except ImportError:
+    raise PatternGraphError(
+        "PatternVectorizer needs scikit-learn: pip install 'patterngraph[sklearn]'"
+    ) from None
+
+
+class PatternVectorizer(TransformerMixin, BaseEstimator):  # type: ignore[misc]
+    """A column for each pattern or partial order that `fit` mines: 1 if a sequence has it.
+
+    >>> vectorizer = PatternVectorizer("closed", 2).fit(["a b", "a c b", "c"])
+    >>> vectorizer.get_feature_names_out().tolist(), vectorizer.transform(["a x b"]).toarray()
+    (['a b', 'c'], array([[1., 0.]]))
+    """
+
+    def __init__(
+        self,
+        kind: Kind = "generators",
+        min_support: SupportLike | None = None,
+        *,
+        top: int | None = None,
+        min_length: int | None = None,
+        max_length: int | None = None,
+        max_patterns: int = MAX_PATTERNS,
+        threads: int | None = None,
+    ) -> None:
+        self.kind, self.min_support, self.top = kind, min_support, top
+        self.min_length, self.max_length = min_length, max_length
+        self.max_patterns, self.threads = max_patterns, threads
+
+    def fit(self, X: Iterable[SequenceLike], y: Any = None) -> Self:  # noqa: N803
+        options: Mining = self.get_params()
+        job = Job.of(self.min_support, {k: v for k, v in options.items() if k != "min_support"})[0]  # type: ignore[arg-type]
+        result = run_job(read_lists(_listed(X)), job, with_extents=False)
+        self.items_, self.patterns_ = result.database.names, result.patterns.steps
+        alone = Ragged.sized(np.arange(len(result.patterns)), np.ones(len(result.patterns), int))
+        self.features_ = result.lattice.intents if isinstance(result, OrdersResult) else alone
+        self.min_support_ = result.min_support
+        return self
+
+    def transform(self, X: Iterable[SequenceLike]) -> Any:  # noqa: N803
+        """A sparse matrix. A sequence fits a partial order if it has all of its patterns."""
+        check_is_fitted(self)
+        steps = Database.of([events_of(each) for each in _listed(X)]).in_codes_of(self.items_)
+        scanner, features, rows = Scanner(self.patterns_), self.features_, [Ragged.of([])]
+        for start in range(0, steps.n_rows, 64):
+            batch = steps.span(start, start + 64)
+            fits = np.bitwise_and.reduceat(
+                scanner.scan(batch)[features.values], features.starts[:-1]
+            )
+            rows.append(holders_by_sequence(fits, batch.n_rows))
+        columns, starts = Ragged.stack(rows)
+        shape = steps.n_rows, features.n_rows
+        return sparse.csr_matrix((np.ones(len(columns)), columns, starts), shape)
+
+    def get_feature_names_out(self, input_features: Any = None) -> Array:
+        """Each pattern as it is typed. Those of a partial order have ` & ` between them."""
+        check_is_fitted(self)
+        rows = range(self.patterns_.n_rows)
+        written = [write(spell(self.patterns_.row(row), self.items_)) for row in rows]
+        names = [" & ".join(written[pattern] for pattern in row) for row in self.features_.lists()]
+        return np.array(names, object)
+
+    def __sklearn_tags__(self) -> Any:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.string, tags.input_tags.two_d_array = True, False
+        return tags
+
+
+def _listed(sequences: Any) -> list[Any]:
+    if isinstance(sequences, str | dict) or hasattr(type(sequences), "columns"):
+        raise InputError("Give a list of sequences, or what patterngraph.read makes of a log.")
+    return list(sequences)

@@ -1,0 +1,212 @@
+"""Implications G ⇒ Δ(G): whoever has the patterns G has all of Δ(G) (Casas-Garriga, section 4.2).
+
+G is minimal if deleting any one item from any of its patterns lets in another sequence. Then its
+patterns are generators and its subsets are minimal, so the sets are grown one generator at a time.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from patterngraph.compiled import NONE, Array, count_bits, inlined, kernel
+from patterngraph.errors import BudgetError
+from patterngraph.lattice.holders import Holders, holders
+from patterngraph.mining.team import Request, search_all
+from patterngraph.ragged import Ragged, row_of
+from patterngraph.sequences.database import Database
+from patterngraph.sequences.steps import contains, deletions
+from patterngraph.sequences.subpatterns import find_subpatterns
+from patterngraph.threads import map_spans
+
+MAX_SETS = 2_000_000
+MAX_WORK = 2 * 10**11  # words of extents compared in one stage
+_ADVICE = "Give a higher --min-support or a lower --max-size."
+
+
+class Implications(NamedTuple):
+    patterns: Ragged  # sorted
+    premises: Ragged  # by implication: patterns, ascending
+    conclusions: Ragged
+    supports: Array
+
+
+class _Candidates(NamedTuple):
+    patterns: Array
+    deletions: Ragged  # by candidate: patterns, or -1 for the empty one
+
+
+def implications(database: Database, min_support: int, max_size: int) -> Implications:
+    """All with up to `max_size` patterns in G that conclude more than G itself."""
+    generators, closed = _generators_and_closed(database, min_support)
+    shorter = deletions(generators)
+    listed = Ragged.stack([generators, closed, shorter])
+    order, places = listed.ranks()
+    is_empty = int(len(order) > 0 and listed.sizes[order[0]] == 0)
+    patterns, places = listed.take(order[is_empty:]), places - is_empty
+    own, closed_places, deleted = np.split(places, np.cumsum([generators.n_rows, closed.n_rows]))
+    table = holders(patterns, database)
+
+    candidates = _Candidates(own, generators.holding(deleted))
+    levels = [np.empty((1, 0), np.int64)]
+    while len(levels) <= max_size and len(levels[-1]):
+        levels.append(_extended(table, candidates, levels[-1], min_support))
+    sizes = np.repeat(np.arange(len(levels)), [len(level) for level in levels])
+    premises = Ragged.sized(own[np.concatenate([level.ravel() for level in levels])], sizes)
+    conclusions, supports = _closures(table, premises, closed, closed_places)
+
+    kinds = Ragged.stack([premises, conclusions]).distinct()[1].reshape(2, -1)
+    kept = np.flatnonzero(kinds[0] != kinds[1])
+    kept = kept[np.lexsort((-supports[kept], sizes[kept]))]
+    return Implications(patterns, premises.take(kept), conclusions.take(kept), supports[kept])
+
+
+def _generators_and_closed(database: Database, min_support: int) -> tuple[Ragged, Ragged]:
+    if (known := database.known_patterns) is None:
+        found = (
+            search_all(database.steps, min_support, Request(k)) for k in ("generators", "closed")
+        )
+        return next(found).steps, next(found).steps
+    # With no data, closed sequences stand in for it. A deletion that gains a sequence gains one of
+    # them too, so every generator is among theirs.
+    closed = known.steps.take(np.flatnonzero(known.supports >= min_support))
+    return search_all(
+        Ragged.stack([closed, Ragged.of([[]])]), 1, Request("generators")
+    ).steps, closed
+
+
+def _extended(table: Holders, candidates: _Candidates, sets: Array, min_support: int) -> Array:
+    """The minimal, frequent sets that have one more candidate, after all of their own."""
+    count, n_found = len(candidates.patterns), 0
+    _require(len(sets) * count * len(table.everyone) <= 2 * MAX_WORK)
+
+    def work(start: int, stop: int, halt: Array) -> tuple[int, Array]:
+        nonlocal n_found
+        room, extent = np.empty((count + 4096, sets.shape[1] + 1), np.int64), table.everyone.copy()
+        done, size = _extend(table, candidates, sets[start:stop], min_support, extent, room, halt)
+        n_found += size
+        _require(n_found <= MAX_SETS)
+        return start + done, room[:size].copy()
+
+    return np.concatenate(map_spans("Finding minimal sets", len(sets), work, None))
+
+
+def _closures(
+    table: Holders, premises: Ragged, closed: Ragged, places: Array
+) -> tuple[Ragged, Array]:
+    _require(premises.n_rows * closed.n_rows <= MAX_WORK // 4)
+    links, longest_first = find_subpatterns(closed, None), np.argsort(-closed.sizes, kind="stable")
+    family, supports = (closed, places, links, longest_first), np.empty(premises.n_rows, np.int64)
+
+    def work(start: int, stop: int, halt: Array) -> tuple[int, Ragged]:
+        room = Ragged(
+            np.empty(closed.n_rows + 65536, np.int64), np.zeros(stop - start + 1, np.int64)
+        )
+        scratch = table.everyone.copy(), np.full(closed.n_rows, -1)
+        done = _close(
+            table, family, premises.span(start, stop), scratch, room, supports[start:], halt
+        )
+        return start + done, room.head(done)
+
+    intents = Ragged.stack(map_spans("Finding what they imply", premises.n_rows, work, None))
+    return intents.holding(places[intents.values]).sorted(), supports
+
+
+def _require(is_within_budget: bool) -> None:
+    if not is_within_budget:
+        raise BudgetError(f"There are too many sets of patterns to try. {_ADVICE}")
+
+
+@inlined
+def _support(table: Holders, left: Array, right: Array) -> int:
+    support = 0
+    for digit in range(len(table.planes)):
+        for word in range(len(left)):
+            support += count_bits(left[word] & right[word] & table.planes[digit, word]) << digit
+    return support
+
+
+@kernel
+def _extend(
+    table: Holders,
+    candidates: _Candidates,
+    sets: Array,
+    min_support: int,
+    extent: Array,
+    room: Array,
+    halt: Array,
+) -> tuple[int, int]:
+    """Returns how many sets it dealt with before the room ran out, and how many it found."""
+    size, width = 0, sets.shape[1]
+    for row in range(len(sets)):
+        if halt[0] or size + len(candidates.patterns) > len(room):
+            return row, size
+        for word in range(len(extent)):
+            extent[word] = table.everyone[word]
+            for member in sets[row]:
+                extent[word] &= table.bits[candidates.patterns[member], word]
+        for other in range(sets[row, width - 1] + 1 if width else 0, len(candidates.patterns)):
+            if _support(table, extent, table.bits[candidates.patterns[other]]) >= min_support:
+                for place in range(width + 1):
+                    room[size, place] = sets[row, place] if place < width else other
+                size += _is_minimal(table, candidates, room[size])
+    return len(sets), size
+
+
+@inlined
+def _is_minimal(table: Holders, candidates: _Candidates, members: Array) -> bool:
+    for member in members:
+        for shorter in row_of(candidates.deletions, member):
+            gained, word = NONE, 0
+            while gained == NONE and word < len(table.everyone):
+                gained = table.bits[shorter, word] if shorter >= 0 else table.everyone[word]
+                for other in members:
+                    theirs = table.bits[candidates.patterns[other], word]
+                    gained &= ~theirs if other == member else theirs
+                word += 1
+            if gained == NONE:
+                return False
+    return True
+
+
+@kernel
+def _close(
+    table: Holders,
+    family: tuple[Ragged, Array, Ragged, Array],
+    premises: Ragged,
+    scratch: tuple[Array, Array],
+    intents: Ragged,
+    supports: Array,
+    halt: Array,
+) -> int:
+    """List the maximal closed sequences common to each premise. Returns how many it dealt with."""
+    (closed, places, links, longest_first), (extent, covered) = family, scratch
+    for row in range(len(premises.starts) - 1):
+        intent, size = intents.values[intents.starts[row] :], 0
+        if halt[0] or len(intent) < len(places):
+            return row
+        for word in range(len(extent)):
+            extent[word] = table.everyone[word]
+            for pattern in row_of(premises, row):
+                extent[word] &= table.bits[pattern, word]
+        supports[row] = _support(table, extent, extent)
+        for pattern in longest_first:
+            if covered[pattern] != row:
+                if not _is_within(extent, table.bits[places[pattern]]):
+                    continue
+                steps, other = row_of(closed, pattern), 0
+                while other < size and not contains(row_of(closed, intent[other]), steps):
+                    other += 1
+                intent[size] = pattern
+                size += other == size
+            for smaller in row_of(links, pattern):
+                covered[smaller] = row
+        intents.starts[row + 1] = intents.starts[row] + size
+    return len(premises.starts) - 1
+
+
+@inlined
+def _is_within(part: Array, whole: Array) -> bool:
+    word = len(part) - 1  # long sequences come last, and rare patterns have only those
+    while word >= 0 and part[word] & ~whole[word] == NONE:
+        word -= 1
+    return word < 0

@@ -1,0 +1,64 @@
+"""A part of a lattice, linked by the immediate predecessors within that part."""
+
+import numpy as np
+
+from patterngraph.compiled import Array, kernel, signed, sort
+from patterngraph.lattice.pairs import Lattice
+from patterngraph.ragged import Ragged, row_of
+from patterngraph.sequences.extents import is_subset
+from patterngraph.sequences.patterns import Patterns
+
+
+def select(patterns: Patterns, lattice: Lattice, is_kept: Array) -> tuple[Patterns, Lattice]:
+    """The kept concepts, whole, and the patterns of their intents."""
+    kept, extents = np.flatnonzero(is_kept), patterns.extents.take(lattice.witnesses)
+    nearest = Ragged(np.empty(len(lattice), np.int32), np.zeros(len(lattice) + 1, np.int64))
+    candidates, marks, done = np.empty(len(lattice), np.int32), np.full(len(lattice), -1), 0
+    while done < len(lattice):
+        nearest = nearest.holding(np.concatenate([nearest.values, nearest.values]))
+        done = _link(lattice.predecessors, is_kept, extents, done, candidates, marks, nearest)
+    intents, predecessors = lattice.intents.take(kept), nearest.take(kept)
+    used = np.unique(intents.values)
+    return patterns.take(used), Lattice(
+        supports=lattice.supports[kept],
+        intents=intents.holding(np.searchsorted(used, intents.values).astype(np.int32)),
+        predecessors=predecessors.holding(
+            np.searchsorted(kept, predecessors.values).astype(np.int32)
+        ).sorted(),
+        witnesses=np.searchsorted(used, lattice.witnesses[kept]),
+    )
+
+
+@kernel
+def _link(
+    predecessors: Ragged,
+    is_kept: Array,
+    extents: Ragged,
+    start: int,
+    candidates: Array,
+    marks: Array,
+    nearest: Ragged,
+) -> int:
+    """List the nearest kept concepts above each concept. Returns where the room ran out."""
+    for concept in range(start, len(is_kept)):
+        room = nearest.values[nearest.starts[concept] :]
+        if len(room) < len(is_kept):
+            return concept
+        count = size = 0
+        for place in range(predecessors.starts[concept], predecessors.starts[concept + 1]):
+            above = predecessors.values[place : place + 1]
+            for other in above if is_kept[above[0]] else row_of(nearest, above[0]):
+                if marks[other] != concept:
+                    marks[other], candidates[count] = concept, other
+                    count += 1
+        sort(candidates[:count])
+        for other in candidates[:count][::-1]:  # the rarest first
+            below = 0
+            while below < size and not is_subset(
+                row_of(extents, signed(room[below])), row_of(extents, signed(other))
+            ):
+                below += 1
+            room[size] = other
+            size += below == size
+        nearest.starts[concept + 1] = nearest.starts[concept] + size
+    return len(is_kept)

@@ -1,0 +1,113 @@
+"""Does the current pattern keep its support when one of its steps is deleted?
+
+If none does, it is a generator. If a deletion leaves the very same matches, it does so for every
+descendant, and the subtree is skipped. That is the pruning of FEAT (Gao, Wang, He and Zhou, 2008),
+extended to itemsets. Its forward prune is this test on each child.
+
+Nothing is counted afresh. For each step but its last, a pattern has a shadow: the sequences in
+which the pattern without that step ends earlier, or occurs while the pattern does not. Once the two
+end alike in a sequence they always will, so shadows shrink along a path. A shadow is a node above
+the pattern's children. Its "blocks" are sequences, and its "masks" the event after the first end.
+The shadow of the last step but one starts from an uncle, which is the pattern without that step.
+"""
+
+from typing import Any
+
+from patterngraph.compiled import ALL, NONE, bit, inlined, lowest, signed
+from patterngraph.mining.closure import HOPELESS, LOOSE, TIGHT
+from patterngraph.mining.extend import push_node
+from patterngraph.mining.index import Index, events_with
+from patterngraph.mining.stack import Stack
+from patterngraph.sequences.steps import ITEM, JOIN
+
+
+@inlined
+def redundancy(index: Index, stack: Stack, node: Any, depth: int, push: bool) -> int:
+    """TIGHT for a generator, HOPELESS if no descendant is one either, or else LOOSE.
+
+    With `push`, the node's shadows go on the stack. Without, each is left once it shows a loss.
+    """
+    parent = stack.nodes[stack.frames[depth - 1].next - 1 if depth else 0]
+    verdict = LOOSE if parent.support == node.support else TIGHT
+    serial = stack.frames[depth + 1].serial
+    for match in range(node.stop - 1, node.start - 1, -1):
+        end = stack.ends[index.owner[stack.blocks[match]]]
+        end.serial, end.event = serial, _after_first(stack, match)
+    for place in range(depth):
+        deleted = place if push else depth - 1 - place
+        verdict = max(verdict, _follow(index, stack, depth, deleted, push))
+        if verdict == HOPELESS and not push:
+            break
+    return verdict
+
+
+@inlined
+def _follow(index: Index, stack: Stack, depth: int, deleted: int, push: bool) -> int:
+    """Take the parent's shadow for a deleted step one step further."""
+    top, below, step = stack.counters[0], stack.frames[depth + 1], stack.path[depth]
+    last, is_new = stack.itemsets[below.itemsets - 1], deleted == depth - 1
+    source = stack.nodes[_uncle(stack, depth) if is_new else stack.frames[depth].stop + deleted]
+    is_within = deleted >= last.start
+    verdict, size, previous = HOPELESS, 0, -1
+    for entry in range(source.start, source.stop):
+        top.work += 5
+        if is_new:
+            sequence, after = signed(index.owner[stack.blocks[entry]]), _after_first(stack, entry)
+            if sequence == previous:
+                continue
+            previous = sequence
+        else:
+            sequence, start = signed(stack.blocks[entry]), signed(stack.masks[entry])
+            after = _next(index, stack, sequence, start - (step >= JOIN), last, deleted, False) + 1
+            if after == 0:
+                continue
+        end = stack.ends[sequence]
+        if end.serial != below.serial:
+            verdict = TIGHT
+            if not push:
+                break
+        elif end.event == after and not (
+            is_within and _next(index, stack, sequence, after, last, deleted, True) >= 0
+        ):
+            continue
+        verdict = min(verdict, LOOSE)
+        stack.blocks[top.matches + size], stack.masks[top.matches + size] = sequence, after
+        size += 1
+    if push:
+        push_node(stack, 0, 0, size)
+    return verdict
+
+
+@inlined
+def _after_first(stack: Stack, match: int) -> int:
+    return signed(stack.blocks[match]) * 64 + lowest(stack.masks[match]) + 1
+
+
+@inlined
+def _uncle(stack: Stack, depth: int) -> int:
+    """It is at least as frequent as the node, so it is among the parent's siblings."""
+    wanted = stack.path[depth] & (ITEM | stack.path[depth - 1] & JOIN)
+    low, high = stack.frames[depth - 1].start, stack.frames[depth - 1].stop - 1
+    while low < high:
+        middle = (low + high) >> 1
+        low, high = (middle + 1, high) if stack.nodes[middle].step < wanted else (low, middle)
+    return signed(low)
+
+
+@inlined
+def _next(
+    index: Index, stack: Stack, sequence: int, start: int, last: Any, deleted: int, lacking: bool
+) -> int:
+    """The first event from `start` on that holds the last itemset but for the deleted step, or -1.
+
+    With `lacking`, the event must not hold that step's item.
+    """
+    window = NONE - bit(start)
+    for block in range(start >> 6, signed(index.first_block[sequence + 1])):
+        for position in range(last.start, last.stop):
+            holders = events_with(index, block, stack.path[position] & ITEM)
+            window &= holders if position != deleted else ~holders if lacking else ALL
+        if window:
+            return block * 64 + lowest(window)
+        window = ALL
+    return -1

@@ -1,0 +1,96 @@
+"""How well patterns tell classes apart.
+
+Each class is tested against the rest by Fisher's exact test, one-sided. Bonferroni's correction
+multiplies the least p-value by the number of tests. It holds however the tests are related,
+and mining never looks at the labels, so only the patterns that were kept count as tested.
+"""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+from patterngraph.compiled import ONE, Array, inlined, kernel, lowest
+from patterngraph.errors import BudgetError
+from patterngraph.ragged import Ragged, row_of
+from patterngraph.sequences.database import Database
+from patterngraph.sequences.extents import MEMBERS, group_of
+
+MAX_CELLS = 200_000_000  # of the table of supports by class
+
+
+class Contrast(NamedTuple):
+    classes: list[str]
+    supports: Array  # by extent and class
+    favoured: Array  # by extent: the class with the least p-value
+    scores: Array  # by extent: -log10 of that p-value, which ranks where p-values round to 0
+    p_values: Array  # corrected
+
+    def of(self, row: int) -> tuple[dict[str, int], float]:
+        supports = dict(zip(self.classes, self.supports[row].tolist(), strict=True))
+        return supports, float(self.p_values[row])
+
+
+def contrast(extents: Ragged, merged_into: Array, database: Database) -> Contrast:
+    """Sequences with no label take no part."""
+    classes = list(database.classes)
+    if extents.n_rows * len(classes) > MAX_CELLS:
+        raise BudgetError(
+            f"{extents.n_rows:,} patterns by {len(classes):,} classes are too many to count. "
+            "Raise --min-support, or choose a --label with fewer classes."
+        )
+    code_of = {label: code for code, label in enumerate(classes)}
+    codes = np.array([code_of.get(label or "", -1) for label in database.labels or ()])
+    known = codes >= 0
+    pairs, counts = np.unique(merged_into[known] << 32 | codes[known], return_counts=True)
+    shares = Ragged.grouped(pairs >> 32, (pairs << 32) | counts, len(merged_into))
+    sizes = np.array([*database.classes.values()])
+    supports = np.zeros((extents.n_rows, len(classes)), np.int32)
+    favoured, scores = np.zeros(extents.n_rows, np.int64), np.zeros(extents.n_rows)
+    _test(extents, shares, sizes, supports, favoured, scores)
+    p_values = np.minimum(1, 10**-scores * supports.size)
+    return Contrast(classes, supports, favoured, scores.round(6), _rounded(p_values))
+
+
+def _rounded(values: Array) -> Array:
+    """To six digits, so that they read well and are the same on every machine."""
+    distinct, places = np.unique(values, return_inverse=True)
+    return np.array([float(f"{value:.6g}") for value in distinct.tolist()], float)[places]
+
+
+@kernel
+def _test(
+    extents: Ragged, shares: Ragged, sizes: Array, supports: Array, favoured: Array, scores: Array
+) -> None:
+    """A share is a class, and in its low half how many sequences of that class were merged."""
+    total = sizes.sum()
+    for row in range(len(scores)):
+        for word in row_of(extents, row):
+            left = word & MEMBERS
+            while left:
+                for share in row_of(shares, group_of(word) * 32 + lowest(left)):
+                    supports[row, share >> 32] += share & 0xFFFFFFFF
+                left &= left - ONE
+        drawn, best = supports[row].sum(), -1.0
+        for code in range(len(sizes)):
+            score = _surprise(supports[row, code], drawn, sizes[code], total)
+            if score > best + 1e-9:
+                best, favoured[row], scores[row] = score, code, score
+
+
+@inlined
+def _surprise(hits: int, drawn: int, size: int, total: int) -> float:
+    """-log10 of the hypergeometric tail from `hits` up, or 0 if no more than expected."""
+    if hits * total <= drawn * size:
+        return 0.0
+    first = _log_choose(size, hits) + _log_choose(total - size, drawn - hits)
+    tail = term = 1.0
+    while term > 1e-17 * tail:
+        term *= (size - hits) * (drawn - hits) / ((hits + 1) * (total - size - drawn + hits + 1))
+        tail, hits = tail + term, hits + 1
+    return max(0.0, (_log_choose(total, drawn) - first - math.log(tail)) / math.log(10))
+
+
+@inlined
+def _log_choose(n: int, k: int) -> float:
+    return math.lgamma(n + 1.0) - math.lgamma(k + 1.0) - math.lgamma(n - k + 1.0)
