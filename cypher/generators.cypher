@@ -10,7 +10,7 @@ CALL (run) {
   MATCH (run)-[:HAS_CONCEPT]->(concept:PatternGraph) WHERE $id IS NULL RETURN concept
 }
 MATCH (concept)<-[link:GENERATES]-(node:PatternGraph)
-WITH concept, link, node, node.items AS items, node.starts AS starts
+WITH concept, node, node.items AS items, node.starts AS starts
+ORDER BY concept.position, link.position
 RETURN node.id AS id, node.support AS support, concept.id AS concept,
   [k IN range(1, size(starts) - 1) | items[starts[k - 1]..starts[k]]] AS pattern
-ORDER BY concept.position, link.position

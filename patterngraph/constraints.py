@@ -50,11 +50,7 @@ class _Options:
     def given(self) -> dict[str, Any]:
         """The options that are set, as plain values that would set them again."""
         values = {each.name: getattr(self, each.name) for each in fields(self)}  # type: ignore[arg-type]
-        return {
-            name: value if isinstance(value, int | str) or name in _ITEMS else str(value)
-            for name, value in values.items()
-            if value not in (None, ())
-        }
+        return {name: _plain(value) for name, value in values.items() if value not in (None, ())}
 
     def __bool__(self) -> bool:
         return bool(self.given())
@@ -67,6 +63,10 @@ class _Options:
         return tags + [f"items{hashlib.sha256(ascii(items).encode()).hexdigest()[:10]}"] * any(
             items
         )
+
+
+def _plain(value: object) -> object:
+    return [*value] if type(value) is tuple else value if isinstance(value, int) else str(value)
 
 
 _ITEMS = ("require", "exclude", "starts_with", "ends_with")

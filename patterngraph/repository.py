@@ -161,7 +161,7 @@ class Repository:
     def rules(
         self,
         run: str,
-        max_size: int = 2,
+        max_size: int | None = None,
         *,
         min_support: SupportLike | None = None,
         min_confidence: float = 0,

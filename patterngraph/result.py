@@ -73,7 +73,7 @@ class OrdersResult(Result):
     generators: Generators | None = None
 
     def __str__(self) -> str:
-        also = self.generators and f", with {counted(len(self.generators.concepts), 'generator')}"
+        also = self.generators and f" and {counted(len(self.generators.concepts), 'generator')}"
         return f"{counted(len(self.lattice), 'partial order')} from {super().__str__()}{also or ''}"
 
     @cached_property

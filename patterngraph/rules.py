@@ -34,7 +34,7 @@ class Rules(Tabular):
     """Implications, the simplest first, and then the lattice's edges, the most confident first."""
 
     def __init__(
-        self, result: OrdersResult, max_size: int, min_support: int, min_confidence: float
+        self, result: OrdersResult, max_size: int | None, min_support: int, min_confidence: float
     ) -> None:
         self._database = result.database
         self._parts = [
@@ -75,7 +75,7 @@ class Rules(Tabular):
         return cache(lambda pattern: [*map(list, spell(patterns.row(pattern), names))])
 
 
-def _implications(result: OrdersResult, max_size: int, min_support: int) -> _Part:
+def _implications(result: OrdersResult, max_size: int | None, min_support: int) -> _Part:
     database = result.database
     if result.job.from_closed:
         database = replace(database, known_patterns=result.patterns)

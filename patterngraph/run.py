@@ -84,7 +84,7 @@ class Run(ABC):
 
     def rules(
         self,
-        max_size: int = 2,
+        max_size: int | None = None,
         *,
         min_support: SupportLike | None = None,
         min_confidence: float = 0,
@@ -93,7 +93,7 @@ class Run(ABC):
         from patterngraph.rules import Rules
 
         self._require_orders()
-        if max_size < 0 or not 0 <= min_confidence <= 1:
+        if (max_size or 0) < 0 or not 0 <= min_confidence <= 1:
             raise InputError("--max-size is 0 or more, and --min-confidence is from 0 to 1.")
         result = self._result().with_orders()
         least = self.min_support

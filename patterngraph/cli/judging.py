@@ -9,6 +9,7 @@ import typer
 from patterngraph.cli import options
 from patterngraph.cli.connect import open_repository
 from patterngraph.cli.output import print_rows
+from patterngraph.errors import InputError
 from patterngraph.export.files import check_path
 from patterngraph.export.rows import FORMATS
 from patterngraph.progress import counted, note
@@ -20,8 +21,11 @@ app = typer.Typer()
 def rules(
     run: options.RunName,
     max_size: Annotated[
-        int, typer.Option(metavar="N", help="The most patterns in an implication's premise.")
-    ] = 2,
+        int | None,
+        typer.Option(
+            metavar="N", help="Of an implication's premise. Default: 2, or 1 if too many."
+        ),
+    ] = None,
     min_support: Annotated[
         str | None, typer.Option(metavar="N", help="At least the run's, which is the default.")
     ] = None,
@@ -44,6 +48,8 @@ def rules(
     """
     if out:
         check_path(out, FORMATS)
+    if limit is not None and (out or store):
+        raise InputError("--limit applies to what is printed, not to --out or --store.")
     with open_repository() as repository:
         found = repository.rules(
             run, max_size, min_support=min_support, min_confidence=min_confidence, store=store

@@ -58,6 +58,8 @@ def _interrupt(number: int, _: object) -> NoReturn:
 
 def main() -> None:
     gc.set_threshold(200_000)  # imports make many objects and no garbage
+    # Numba imports SciPy if it is installed, for linear algebra that no kernel uses.
+    sys.modules.setdefault("scipy", None)  # type: ignore[arg-type]
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, _interrupt)
     if isinstance(sys.stdout, io.TextIOWrapper):

@@ -22,6 +22,9 @@ _WRITERS: dict[str, Callable[[Any], str]] = {
     **dict.fromkeys(
         ("patterns", "then"), lambda value: caption(value) if isinstance(value, list) else value
     ),
+    **dict.fromkeys(
+        ("premise", "conclusion"), lambda v: " & ".join(v) if isinstance(v, list) else v
+    ),
     "if": lambda patterns: " & ".join(map(write, patterns)) or "(always)",
 }
 
@@ -105,6 +108,8 @@ def _print_table(rows: list[Row]) -> int:
 def _text(value: Any) -> str:
     if isinstance(value, bool):
         return "yes" if value else "no"
+    if isinstance(value, float):
+        return f"{value:.6g}"
     if isinstance(value, dict):
         return " ".join(f"{_text(key)}:{count}" for key, count in value.items())
     if isinstance(value, list):

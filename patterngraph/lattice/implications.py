@@ -12,6 +12,7 @@ from patterngraph.compiled import NONE, Array, count_bits, inlined, kernel
 from patterngraph.errors import BudgetError
 from patterngraph.lattice.holders import Holders, holders
 from patterngraph.mining.team import Request, search_all
+from patterngraph.progress import note
 from patterngraph.ragged import Ragged, row_of
 from patterngraph.sequences.database import Database
 from patterngraph.sequences.steps import contains, deletions
@@ -19,6 +20,7 @@ from patterngraph.sequences.subpatterns import find_subpatterns
 from patterngraph.threads import map_spans
 
 MAX_SETS = 2_000_000
+USUAL_PAIRS = 100_000  # the most that are listed unasked
 MAX_WORK = 2 * 10**11  # words of extents compared in one stage
 _ADVICE = "Give a higher --min-support or a lower --max-size."
 
@@ -35,8 +37,8 @@ class _Candidates(NamedTuple):
     deletions: Ragged  # by candidate: patterns, or -1 for the empty one
 
 
-def implications(database: Database, min_support: int, max_size: int) -> Implications:
-    """All with up to `max_size` patterns in G that conclude more than G itself."""
+def implications(database: Database, min_support: int, max_size: int | None) -> Implications:
+    """All with up to `max_size` patterns in G that conclude more than G. None is 2, if few."""
     generators, closed = _generators_and_closed(database, min_support)
     shorter = deletions(generators)
     listed = Ragged.stack([generators, closed, shorter])
@@ -47,9 +49,7 @@ def implications(database: Database, min_support: int, max_size: int) -> Implica
     table = holders(patterns, database)
 
     candidates = _Candidates(own, generators.holding(deleted))
-    levels = [np.empty((1, 0), np.int64)]
-    while len(levels) <= max_size and len(levels[-1]):
-        levels.append(_extended(table, candidates, levels[-1], min_support))
+    levels = _minimal_sets(table, candidates, min_support, max_size)
     sizes = np.repeat(np.arange(len(levels)), [len(level) for level in levels])
     premises = Ragged.sized(own[np.concatenate([level.ravel() for level in levels])], sizes)
     conclusions, supports = _closures(table, premises, closed, closed_places)
@@ -74,17 +74,36 @@ def _generators_and_closed(database: Database, min_support: int) -> tuple[Ragged
     ).steps, closed
 
 
-def _extended(table: Holders, candidates: _Candidates, sets: Array, min_support: int) -> Array:
+def _minimal_sets(
+    table: Holders, candidates: _Candidates, min_support: int, max_size: int | None
+) -> list[Array]:
+    """For each size from 0, the sets as rows of candidates."""
+    levels = [np.empty((1, 0), np.int64)]
+    while len(levels) <= (1 if max_size is None else max_size) and len(levels[-1]):
+        levels.append(_extended(table, candidates, levels[-1], min_support, MAX_SETS))
+    if max_size is None:
+        try:
+            levels.append(_extended(table, candidates, levels[-1], min_support, USUAL_PAIRS))
+        except BudgetError:
+            note(
+                "Premises have one pattern, as there are very many of two. --max-size 2 adds them."
+            )
+    return levels
+
+
+def _extended(
+    table: Holders, candidates: _Candidates, sets: Array, min_support: int, limit: int
+) -> Array:
     """The minimal, frequent sets that have one more candidate, after all of their own."""
     count, n_found = len(candidates.patterns), 0
-    _require(len(sets) * count * len(table.everyone) <= 2 * MAX_WORK)
+    _require(len(sets) * count * len(table.everyone) <= MAX_WORK * limit / MAX_SETS)
 
     def work(start: int, stop: int, halt: Array) -> tuple[int, Array]:
         nonlocal n_found
         room, extent = np.empty((count + 4096, sets.shape[1] + 1), np.int64), table.everyone.copy()
         done, size = _extend(table, candidates, sets[start:stop], min_support, extent, room, halt)
         n_found += size
-        _require(n_found <= MAX_SETS)
+        _require(n_found <= limit)
         return start + done, room[:size].copy()
 
     return np.concatenate(map_spans("Finding minimal sets", len(sets), work, None))

@@ -24,6 +24,7 @@ from patterngraph.sequences.steps import (
 class Index(NamedTuple):
     weight: Array  # by sequence: how many of the input's it stands for
     first_event: Array  # by sequence, and one past the last
+    first_step: Array  # by event, and one past the last
     first_block: Array  # by sequence, and one past the last
     owner: Array  # by block: its sequence
     first_cell: Array  # by block, and one past the last
@@ -69,12 +70,13 @@ def _reach_among_kept(sequences: Ragged, frequent: Array, reach: Array) -> Ragge
 
 
 def _build(sequences: Ragged, weight: Array, reach: Array, n_items: int) -> Index:
-    events = split_events(sequences)[1]
+    itemsets, events = split_events(sequences)
     blocks = Ragged.sized(np.empty(0), (events.sizes + 63) // 64)
     n_blocks, n_cells = blocks.starts[-1], len(sequences.values) + 1
     index = Index(
         weight=weight.astype(np.uint32),
         first_event=events.starts,
+        first_step=itemsets.starts,
         first_block=blocks.starts.astype(np.uint32),
         owner=blocks.owners.astype(np.uint32),
         first_cell=np.ones(n_blocks + 1, np.uint32),

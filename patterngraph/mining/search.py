@@ -5,7 +5,7 @@ Children are visited in the order of their steps, so patterns are found in sorte
 
 from typing import Any, NamedTuple
 
-from patterngraph.compiled import ALL, NONE, Array, inlined, kernel, signed
+from patterngraph.compiled import ALL, NONE, Array, inlined, kernel, lowest, signed
 from patterngraph.mining.closure import HOPELESS, LOOSE, TIGHT, looseness
 from patterngraph.mining.extend import allow, push_children, push_node
 from patterngraph.mining.generators import redundancy
@@ -25,6 +25,7 @@ class Goal(NamedTuple):
 
     kind: int
     min_support: int  # it may rise from one call to the next
+    min_length: int
     max_length: int
     first_item: int  # that the first itemset must hold, or -1
     is_excluded: Array  # by item
@@ -94,6 +95,9 @@ def _judge(index: Index, stack: Stack, node: Any, goal: Goal) -> int:
     n_itemsets = stack.frames[depth + 1].itemsets
     if node.support < goal.min_support or goal.is_excluded[node.step & ITEM]:
         return HOPELESS
+    lacking = goal.min_length - depth - 1
+    if lacking > 0 and _support_with_room(index, stack, node, lacking) < goal.min_support:
+        return HOPELESS
     if goal.first_item >= 0 and n_itemsets == 2 and node.step < JOIN:
         has_first = False
         for step in stack.path[:depth]:
@@ -103,6 +107,24 @@ def _judge(index: Index, stack: Stack, node: Any, goal: Goal) -> int:
     if goal.kind >= CLOSED:
         return looseness(index, stack, node, n_itemsets)
     return redundancy(index, stack, node, depth, False) if goal.kind == GENERATORS else TIGHT
+
+
+@inlined
+def _support_with_room(index: Index, stack: Stack, node: Any, n_steps: int) -> int:
+    """At least the support of any descendant that is so many steps longer."""
+    support, previous = 0, -1
+    for match in range(node.start, node.stop):
+        block = signed(stack.blocks[match])
+        sequence = signed(index.owner[block])
+        event = 64 * (block - signed(index.first_block[sequence])) + lowest(stack.masks[match])
+        start = index.first_step[index.first_event[sequence] + event]
+        if (
+            sequence != previous
+            and index.first_step[index.first_event[sequence + 1]] - start > n_steps
+        ):
+            support += signed(index.weight[sequence])
+        previous = sequence
+    return support
 
 
 @inlined

@@ -68,10 +68,17 @@ class Sieve:
         passes = self.passes(patterns, np.zeros(patterns.n_rows))
         return np.asarray((intents.totals(passes) > 0) & (supports <= self.max_support))
 
-    def limits(self, items: Array) -> tuple[int, int, Array]:
+    def narrowed(self, sequences: Ragged) -> Ragged:
+        """Empty the sequences that hold no passing pattern, nor any pattern larger than one."""
+        needed = {*self.required, self.first, self.last}
+        for item in (item for item in needed if item is not None):
+            sequences = sequences.keep(_has(sequences, (item,))[sequences.owners])
+        return sequences
+
+    def limits(self, items: Array) -> tuple[int, int, int, Array]:
         """The last fields of a `Goal`, for an index of the given items."""
         first = -1 if self.first is None else [*items.tolist(), self.first].index(self.first)
-        return self.max_length, first, np.isin(items, self.excluded)
+        return self.min_length, self.max_length, first, np.isin(items, self.excluded)
 
 
 def _has(rows: Ragged, items: tuple[int, ...]) -> Array:

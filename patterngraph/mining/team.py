@@ -24,7 +24,7 @@ from patterngraph.threads import per_thread, thread_count, workers
 SLICE = 5_000_000  # the work between two looks at the other threads and at Ctrl-C
 LEAST_MEMORY = 2 << 30  # bytes that a search may take beyond its input, however low its limit
 MEMORY_PER_PATTERN = 1 << 10
-SIFTED_PER_PATTERN = 100  # that filters may reject, for each that the limit allows
+SIFTED_PER_PATTERN = 20  # that filters may reject, for each that the limit allows
 
 _KINDS = {
     "frequent": engine.FREQUENT,
@@ -56,6 +56,8 @@ class Request:
 def search_all(sequences: Ragged, min_support: int, request: Request) -> Patterns:
     """The patterns, sorted by their steps. Raises past the limit on their number, or its memory."""
     with stage(f"Mining {NOUNS[request.kind]}s at support {min_support:,}") as advance:
+        if request.kind != "generators" and request.reach is None:
+            sequences = request.sieve.narrowed(sequences)
         reduced = reduce(sequences, min_support, request.reach)
         team = _Team(reduced, min_support, request, advance)
         parts = team.run(thread_count(request.threads))
@@ -104,7 +106,7 @@ class _Team:
         memory = max(LEAST_MEMORY, MEMORY_PER_PATTERN * limit)
         if self.n_found > limit:
             return f"there are more than {limit:,} {noun}s"
-        if self.n_sifted > (most := SIFTED_PER_PATTERN * max(limit, MAX_PATTERNS // 10)):
+        if self.n_sifted > (most := SIFTED_PER_PATTERN * max(limit, 100_000)):
             return f"there are more than {most:,} {noun}s to filter"
         if self.n_bytes > memory:
             return f"the search needs more than {memory / 2**30:.0f} GB of memory"

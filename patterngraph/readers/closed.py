@@ -74,7 +74,8 @@ def _require_consistent(patterns: Patterns, names: tuple[str, ...]) -> None:
     if (link := first_outside(patterns.extents, links.owners, links.values)) >= 0:
         pair = np.array([links.owners[link], links.values[link]])
         whole, part = (write(spell(patterns.steps.row(each), names)) for each in pair)
-        sequence = np.setdiff1d(*patterns.sequences(pair).lists())[0]
+        theirs = patterns.sequences(pair)
+        sequence = np.setdiff1d(theirs.row(0), theirs.row(1))[0]
         raise InputError(
             f"The pattern {whole} is listed for sequence {sequence}, but its part {part} is not. "
             "The ids are wrong, or the miner limited the gaps."

@@ -1,5 +1,6 @@
 import random
 
+import polars as pl
 import pytest
 
 import patterngraph
@@ -62,10 +63,25 @@ def test_worked_answers():
     assert edge["confidence"] == pytest.approx(2 / 3)
 
 
+def test_rules_in_files(tmp_path):
+    rules = patterngraph.mine(parse("AGT, GCG, TCA, TGCA"), 1).rules()
+    for suffix in ("jsonl", "parquet", "csv"):
+        rules.export(tmp_path / f"rules.{suffix}")
+    assert pl.read_parquet(tmp_path / "rules.parquet").to_dicts() == list(rules)
+    assert pl.read_ndjson(tmp_path / "rules.jsonl").to_dicts() == list(rules)
+    assert pl.read_csv(tmp_path / "rules.csv")["lift"].to_list() == [row["lift"] for row in rules]
+
+
 def test_too_many_are_refused(monkeypatch):
     monkeypatch.setattr(implications, "MAX_SETS", 3)
     with pytest.raises(BudgetError, match="--max-size"):
-        patterngraph.mine(parse("AGT, GCG, TCA, TGCA"), 1).rules()
+        patterngraph.mine(parse("AGT, GCG, TCA, TGCA"), 1).rules(2)
+
+
+def test_many_pairs_are_listed_only_when_asked_for(monkeypatch):
+    monkeypatch.setattr(implications, "USUAL_PAIRS", 1)
+    run = patterngraph.mine(parse("AGT, GCG, TCA, TGCA"), 1)
+    assert implied(run.rules()) == implied(run.rules(1)) != implied(run.rules(2))
 
 
 def test_filters_keep_whole_concepts_linked_among_themselves():

@@ -135,7 +135,9 @@ def test_dense_data_whose_frequent_patterns_cannot_be_listed():
             len(mined(database, 2, "maximal")) == len(mined(database, None, "closed", top=1)) == 1
         )
     with pytest.raises(BudgetError, match="patterns to filter"):
-        mined([items, items], 2, "frequent", min_length=40, ends_with="0", max_patterns=10)
+        mined([items, items], 2, "frequent", min_length=2, ends_with="0", max_patterns=10)
+    assert len(mined([items, items], 2, "frequent", min_length=39)) == 41
+    assert mined([items, items], None, "frequent", top=5, require="absent") == {}
 
 
 @pytest.mark.parametrize(
