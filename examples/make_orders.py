@@ -1,4 +1,8 @@
-"""Write orders.csv: a synthetic event log of a web shop. No real order or customer is in it."""
+"""Write orders.csv: a synthetic event log of a web shop. No real order or customer is in it.
+
+orders.labels says of each order, at random, whether its customer is new. New ones have more trouble
+with their cards.
+"""
 
 import csv
 import random
@@ -44,7 +48,14 @@ def main() -> None:
     with Path(__file__).with_name("orders.csv").open("w", newline="") as file:
         writer = csv.writer(file, lineterminator="\n")
         writer.writerow(["Case ID", "Activity", "Timestamp"])
-        writer.writerows(sorted(rows, key=lambda row: row[2]))
+        rows.sort(key=lambda row: row[2])
+        writer.writerows(rows)
+    declined = {case for case, activity, _ in rows if activity == "Card declined"}
+    labels = (
+        "new" if chance.random() < (0.8 if case in declined else 0.3) else "returning"
+        for case in dict.fromkeys(case for case, _, _ in rows)
+    )
+    Path(__file__).with_name("orders.labels").write_text("".join(f"{each}\n" for each in labels))
 
 
 if __name__ == "__main__":

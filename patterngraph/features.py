@@ -53,8 +53,8 @@ class PatternVectorizer(TransformerMixin, BaseEstimator):  # type: ignore[misc]
         self.max_patterns, self.threads = max_patterns, threads
 
     def fit(self, X: Iterable[SequenceLike], y: Any = None) -> Self:  # noqa: N803
-        options: Mining = self.get_params()
-        job = Job.of(self.min_support, {k: v for k, v in options.items() if k != "min_support"})[0]  # type: ignore[arg-type]
+        options = self.get_params()
+        job = Job.of(options.pop("min_support"), options)[0]
         result = run_job(read_lists(_listed(X)), job, with_extents=False)
         self.items_, self.patterns_ = result.database.names, result.patterns.steps
         alone = Ragged.sized(np.arange(len(result.patterns)), np.ones(len(result.patterns), int))
