@@ -7,7 +7,7 @@ import numpy as np
 
 from patterngraph.compiled import Array
 from patterngraph.errors import InputError, PatternGraphError
-from patterngraph.job import Job, Mining
+from patterngraph.job import Job
 from patterngraph.kinds import MAX_PATTERNS, Kind
 from patterngraph.pipeline import run_job
 from patterngraph.ragged import Ragged

@@ -58,7 +58,9 @@ def _interrupt(number: int, _: object) -> NoReturn:
 
 def main() -> None:
     gc.set_threshold(200_000)  # imports make many objects and no garbage
-    # Numba imports SciPy if it is installed, for linear algebra that no kernel uses.
+    # Numba imports SciPy if it is installed, for linear algebra that no kernel uses. For the same
+    # reason, OpenBLAS need not start threads that spin.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     sys.modules.setdefault("scipy", None)  # type: ignore[arg-type]
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, _interrupt)

@@ -13,7 +13,9 @@ The shadow of the last step but one starts from an uncle, which is the pattern w
 
 from typing import Any
 
-from patterngraph.compiled import ALL, NONE, bit, inlined, lowest, signed
+import numpy as np
+
+from patterngraph.compiled import ALL, NONE, Array, bit, inlined, lowest, signed
 from patterngraph.mining.closure import HOPELESS, LOOSE, TIGHT
 from patterngraph.mining.extend import push_node
 from patterngraph.mining.index import Index, events_with
@@ -25,20 +27,33 @@ from patterngraph.sequences.steps import ITEM, JOIN
 def redundancy(index: Index, stack: Stack, node: Any, depth: int, push: bool) -> int:
     """TIGHT for a generator, HOPELESS if no descendant is one either, or else LOOSE.
 
-    With `push`, the node's shadows go on the stack. Without, each is left once it shows a loss.
+    With `push`, the node's shadows go on the stack for its children. Without, all that matters is
+    whether it is a generator.
     """
     parent = stack.nodes[stack.frames[depth - 1].next - 1 if depth else 0]
     verdict = LOOSE if parent.support == node.support else TIGHT
+    if verdict != TIGHT and not push:
+        return verdict
     serial = stack.frames[depth + 1].serial
     for match in range(node.stop - 1, node.start - 1, -1):
         end = stack.ends[index.owner[stack.blocks[match]]]
         end.serial, end.event = serial, _after_first(stack, match)
     for place in range(depth):
         deleted = place if push else depth - 1 - place
+        if deleted + 2 <= depth and _is_repeated(stack.path, deleted):
+            if push:
+                push_node(stack, 0, 0, 0)
+            continue
         verdict = max(verdict, _follow(index, stack, depth, deleted, push))
-        if verdict == HOPELESS and not push:
+        if verdict == HOPELESS or (verdict == LOOSE and not push):
             break
     return verdict
+
+
+@inlined
+def _is_repeated(path: Array, place: int) -> bool:
+    """Whether deleting the next step instead gives the same pattern, however that goes on."""
+    return bool(path[place] == path[place + 1] and path[place + 2] < JOIN)
 
 
 @inlined
@@ -49,8 +64,9 @@ def _follow(index: Index, stack: Stack, depth: int, deleted: int, push: bool) ->
     source = stack.nodes[_uncle(stack, depth) if is_new else stack.frames[depth].stop + deleted]
     is_within = deleted >= last.start
     verdict, size, previous = HOPELESS, 0, -1
-    for entry in range(source.start, source.stop):
-        top.work += 5
+    top.work += 5 * (source.stop - source.start)
+    free, serial = np.uint64(top.matches), below.serial
+    for entry in range(np.uint64(source.start), np.uint64(source.stop)):
         if is_new:
             sequence, after = signed(index.owner[stack.blocks[entry]]), _after_first(stack, entry)
             if sequence == previous:
@@ -58,11 +74,14 @@ def _follow(index: Index, stack: Stack, depth: int, deleted: int, push: bool) ->
             previous = sequence
         else:
             sequence, start = signed(stack.blocks[entry]), signed(stack.masks[entry])
-            after = _next(index, stack, sequence, start - (step >= JOIN), last, deleted, False) + 1
+            if step < JOIN:  # by far the commonest case
+                after = _next_with(index, sequence, start, step) + 1
+            else:
+                after = _next(index, stack, sequence, start - 1, last, deleted, False) + 1
             if after == 0:
                 continue
-        end = stack.ends[sequence]
-        if end.serial != below.serial:
+        end = stack.ends[np.uint64(sequence)]
+        if end.serial != serial:
             verdict = TIGHT
             if not push:
                 break
@@ -71,7 +90,7 @@ def _follow(index: Index, stack: Stack, depth: int, deleted: int, push: bool) ->
         ):
             continue
         verdict = min(verdict, LOOSE)
-        stack.blocks[top.matches + size], stack.masks[top.matches + size] = sequence, after
+        stack.blocks[free + np.uint64(size)], stack.masks[free + np.uint64(size)] = sequence, after
         size += 1
     if push:
         push_node(stack, 0, 0, size)
@@ -95,6 +114,17 @@ def _uncle(stack: Stack, depth: int) -> int:
 
 
 @inlined
+def _next_with(index: Index, sequence: int, start: int, item: int) -> int:
+    block, window = start >> 6, NONE - bit(start)
+    while block < index.first_block[np.uint64(sequence + 1)]:
+        window &= events_with(index, block, item)
+        if window:
+            return block * 64 + lowest(window)
+        block, window = block + 1, ALL
+    return -1
+
+
+@inlined
 def _next(
     index: Index, stack: Stack, sequence: int, start: int, last: Any, deleted: int, lacking: bool
 ) -> int:
@@ -103,7 +133,7 @@ def _next(
     With `lacking`, the event must not hold that step's item.
     """
     window = NONE - bit(start)
-    for block in range(start >> 6, signed(index.first_block[sequence + 1])):
+    for block in range(start >> 6, signed(index.first_block[np.uint64(sequence + 1)])):
         for position in range(last.start, last.stop):
             holders = events_with(index, block, stack.path[position] & ITEM)
             window &= holders if position != deleted else ~holders if lacking else ALL

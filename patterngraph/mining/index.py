@@ -1,8 +1,8 @@
 """The database as the search sees it: frequent items only, equal sequences merged, events as bits.
 
 A sequence is cut into blocks of 64 events. A block has one cell for each item that occurs in it,
-and the cell's mask has a bit for each event that holds the item. Memory is linear in the input,
-whatever the size of the alphabet and the length of the sequences.
+and the cell's mask has a bit for each event that holds the item. Beyond a small grid, memory
+is linear in the input, whatever the size of the alphabet and the length of the sequences.
 """
 
 from typing import NamedTuple
@@ -20,6 +20,8 @@ from patterngraph.sequences.steps import (
     split_events,
 )
 
+GRID_CELLS = 1 << 20
+
 
 class Index(NamedTuple):
     weight: Array  # by sequence: how many of the input's it stands for
@@ -32,6 +34,7 @@ class Index(NamedTuple):
     probes: Array  # cells by item, with linear probing; 0 is a free place, and no cell
     cell_item: Array
     cell_mask: Array
+    grid: Array  # masks by block and item, to spare the probing; empty if that would be large
     reach: Array  # by event under gaps, or else empty: as in `Spaced`
     n_items: int
     has_itemsets: bool
@@ -84,6 +87,7 @@ def _build(sequences: Ragged, weight: Array, reach: Array, n_items: int) -> Inde
         probes=np.zeros(4 * n_cells, np.uint32),
         cell_item=np.zeros(n_cells, np.uint32),
         cell_mask=np.zeros(n_cells, np.uint64),
+        grid=np.zeros(n_blocks * n_items if n_blocks * n_items <= GRID_CELLS else 0, np.uint64),
         reach=reach,
         n_items=n_items,
         has_itemsets=len(events.values) < len(sequences.values),
@@ -95,6 +99,8 @@ def _build(sequences: Ragged, weight: Array, reach: Array, n_items: int) -> Inde
 @inlined
 def events_with(index: Index, block: int, item: int) -> Bits:
     """The mask of the block's events that hold the item."""
+    if len(index.grid):
+        return index.grid[np.uint64(block * index.n_items + item)]
     return index.cell_mask[index.probes[_probe(index, block, item)]]
 
 
@@ -141,3 +147,5 @@ def _fill(sequences: Ragged, cell_of: Array, index: Index) -> None:
         index.first_probe[number + 1] = index.first_probe[number] + size
         for cell in range(start, stop):
             index.probes[_probe(index, number, signed(index.cell_item[cell]))] = cell
+            if len(index.grid):
+                index.grid[number * index.n_items + index.cell_item[cell]] = index.cell_mask[cell]

@@ -82,6 +82,11 @@ def search(
         if verdict == HOPELESS:
             continue
         children = _expand(index, stack, node, task, goal)
+        if goal.kind == GENERATORS and depth >= 0:
+            verdict = max(
+                verdict, redundancy(index, stack, node, depth, children.next < children.limit)
+            )
+            children.limit = children.next if verdict == HOPELESS else children.limit
         if verdict == TIGHT and _is_of_kind(index, stack, node, children, goal):
             _record(index, stack, node, found, n_found)
             n_found += 1
@@ -104,9 +109,7 @@ def _judge(index: Index, stack: Stack, node: Any, goal: Goal) -> int:
             has_first |= step & ITEM == goal.first_item
         if not has_first:
             return HOPELESS
-    if goal.kind >= CLOSED:
-        return looseness(index, stack, node, n_itemsets)
-    return redundancy(index, stack, node, depth, False) if goal.kind == GENERATORS else TIGHT
+    return looseness(index, stack, node, n_itemsets) if goal.kind >= CLOSED else TIGHT
 
 
 @inlined
@@ -150,8 +153,6 @@ def _expand(index: Index, stack: Stack, node: Any, task: Task, goal: Goal) -> An
         step = signed(task.prefix[depth + 1]) if depth + 1 < floor else -1
         low, high = (step, step + 1) if step >= 0 else (task.low, task.high)
         _narrow(stack, children, low, high)
-    if goal.kind == GENERATORS and depth >= 0 and children.next < children.limit:
-        redundancy(index, stack, node, depth, True)
     top.depth += 1
     return children
 

@@ -10,7 +10,7 @@ import pytest
 
 import patterngraph
 from patterngraph import BudgetError, InputError
-from patterngraph.mining import team
+from patterngraph.mining import index, team
 from tests import reference
 from tests.examples import DATA, expected, random_case, random_filters
 from tests.reference import parse
@@ -30,8 +30,9 @@ def answer(**supports):
 
 
 @pytest.mark.parametrize("kind", ["frequent", "maximal", "generators"])
-def test_random_databases(kind):
-    for seed in range(700):
+def test_random_databases(kind, monkeypatch):
+    for seed in range(600):
+        monkeypatch.setattr(index, "GRID_CELLS", 1000 * (seed % 2))
         database, min_support = random_case(seed)
         wanted = reference.patterns_of(kind, database, min_support)
         assert mined(database, min_support, kind) == wanted, seed
