@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 from sklearn.model_selection import RepeatedStratifiedKFold
 from sklearn.naive_bayes import BernoulliNB
-from sklearn.svm import LinearSVC
+from sklearn.svm import SVC
 
 import patterngraph
 from benchmarks.harness import print_row
@@ -24,7 +24,7 @@ def fold_scores(options, support, sequences, labels, train, test):
     vectorizer = patterngraph.PatternVectorizer(min_support=support, **options)
     known = vectorizer.fit_transform([sequences[row] for row in train])
     unknown = vectorizer.transform([sequences[row] for row in test])
-    models = BernoulliNB(), LinearSVC(random_state=0, max_iter=20_000)
+    models = BernoulliNB(), SVC(kernel="linear")
     scores = (model.fit(known, labels[train]).score(unknown, labels[test]) for model in models)
     return known.shape[1], *scores
 

@@ -63,38 +63,32 @@ def _follow(index: Index, stack: Stack, depth: int, deleted: int, push: bool) ->
     last, is_new = stack.itemsets[below.itemsets - 1], deleted == depth - 1
     source = stack.nodes[_uncle(stack, depth) if is_new else stack.frames[depth].stop + deleted]
     is_within = deleted >= last.start
-    verdict, size, previous = HOPELESS, 0, -1
     top.work += 5 * (source.stop - source.start)
-    free, serial = np.uint64(top.matches), below.serial
+    start = filled = np.uint64(top.matches)
+    previous, has_loss, serial = -1, False, below.serial
     for entry in range(np.uint64(source.start), np.uint64(source.stop)):
         if is_new:
-            sequence, after = signed(index.owner[stack.blocks[entry]]), _after_first(stack, entry)
-            if sequence == previous:
-                continue
-            previous = sequence
+            sequence = signed(index.owner[stack.blocks[entry]])
+            after, previous = _after_first(stack, entry) * (sequence != previous), sequence
         else:
-            sequence, start = signed(stack.blocks[entry]), signed(stack.masks[entry])
+            sequence, earliest = signed(stack.blocks[entry]), signed(stack.masks[entry])
             if step < JOIN:  # by far the commonest case
-                after = _next_with(index, sequence, start, step) + 1
+                after = _next_with(index, sequence, earliest, step) + 1
             else:
-                after = _next(index, stack, sequence, start - 1, last, deleted, False) + 1
-            if after == 0:
-                continue
+                after = _next(index, stack, sequence, earliest - 1, last, deleted, False) + 1
         end = stack.ends[np.uint64(sequence)]
-        if end.serial != serial:
-            verdict = TIGHT
-            if not push:
-                break
-        elif end.event == after and not (
-            is_within and _next(index, stack, sequence, after, last, deleted, True) >= 0
-        ):
-            continue
-        verdict = min(verdict, LOOSE)
-        stack.blocks[free + np.uint64(size)], stack.masks[free + np.uint64(size)] = sequence, after
-        size += 1
+        is_lost, differs = end.serial != serial, end.event != after
+        if is_within and not (is_lost or differs):
+            differs = _next(index, stack, sequence, after, last, deleted, True) >= 0
+        # No branch depends on these, as none could be predicted. `after` is 0 for no occurrence.
+        stack.blocks[filled], stack.masks[filled] = sequence, after
+        filled += np.uint64((after > 0) & (is_lost | differs))
+        has_loss |= (after > 0) & is_lost
+        if not push and has_loss:
+            break
     if push:
-        push_node(stack, 0, 0, size)
-    return verdict
+        push_node(stack, 0, 0, signed(filled - start))
+    return TIGHT if has_loss else LOOSE if filled > start else HOPELESS
 
 
 @inlined
@@ -115,13 +109,12 @@ def _uncle(stack: Stack, depth: int) -> int:
 
 @inlined
 def _next_with(index: Index, sequence: int, start: int, item: int) -> int:
-    block, window = start >> 6, NONE - bit(start)
-    while block < index.first_block[np.uint64(sequence + 1)]:
-        window &= events_with(index, block, item)
-        if window:
-            return block * 64 + lowest(window)
-        block, window = block + 1, ALL
-    return -1
+    block, last = start >> 6, signed(index.first_block[np.uint64(sequence + 1)]) - 1
+    window = events_with(index, block, item) & (NONE - bit(start)) if block <= last else NONE
+    while block < last and window == NONE:
+        block += 1
+        window = events_with(index, block, item)
+    return signed((block * 64 + lowest(window) + 1) * (window != NONE) - 1)
 
 
 @inlined

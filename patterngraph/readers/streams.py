@@ -89,15 +89,15 @@ def pieces(stream: IO[bytes], encoding: str) -> Iterator[bytes]:
     """UTF-8 with line feeds, plain spaces and no byte order marks, a piece at a time."""
     line = 1
     try:
-        text = io.TextIOWrapper(stream, encoding)
-        while piece := text.read(PIECE):
-            line += piece.partition("\0")[0].count("\n")
-            if "\0" in piece:
-                raise InputError(
-                    f"Line {line} has a NUL character, so this is not a text file, or it is in "
-                    "another --encoding."
-                )
-            yield piece.replace("\ufeff", "").replace("\xa0", " ").encode()
+        with io.TextIOWrapper(stream, encoding) as text:
+            while piece := text.read(PIECE):
+                line += piece.partition("\0")[0].count("\n")
+                if "\0" in piece:
+                    raise InputError(
+                        f"Line {line} has a NUL character, so this is not a text file, or it is in "
+                        "another --encoding."
+                    )
+                yield piece.replace("\ufeff", "").replace("\xa0", " ").encode()
     except LookupError:
         raise InputError(f"{encoding!r} is no known --encoding.") from None
     except UnicodeError as error:

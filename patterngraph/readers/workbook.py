@@ -21,6 +21,7 @@ from patterngraph.readers.table import read_table
 from patterngraph.sequences.database import Database
 from patterngraph.sequences.limits import MAX_ITEMS
 
+_DAMAGE = fastexcel.FastExcelError, zipfile.BadZipFile, zlib.error, RuntimeError, ValueError
 _CORNER = re.compile(rb'dimension ref="\w+:([A-Z]+)([0-9]+)"')
 _DAY_ZERO = "1899-12-31 "  # the date of a cell that holds only a time of day
 
@@ -46,7 +47,9 @@ def _load(data: bytes, chosen: str | None) -> dict[str, pl.DataFrame]:
             name: book.load_sheet(name, header_row=None, skip_rows=0, dtypes="string").to_polars()
             for name in names
         }
-    except (fastexcel.FastExcelError, zipfile.BadZipFile, zlib.error, RuntimeError) as error:
+    except InputError:
+        raise
+    except _DAMAGE as error:
         reason = str(error).partition("\n")[0]
         raise InputError(
             f"It cannot be read as a workbook ({reason}). It may be damaged, have a password, or "
