@@ -252,9 +252,10 @@ def test_overviews(cases):
         assert found == {pattern: len(extent) for pattern, extent in closed.items()}
         mined = patterngraph.mine(known.database, known.run.min_support)
         assert known.ids("summary", limit=3) == mined.summary(3).ids
-        assert [dict(row) for row in known.ask("concepts", ids=list(known.concepts))] == list(
-            mined.concepts().rows()
-        )
+        unlabelled = dict.fromkeys(("class_supports", "class", "p_value"))
+        assert [dict(row) for row in known.ask("concepts", ids=list(known.concepts))] == [
+            row | unlabelled for row in mined.concepts().rows()
+        ]
         (run,) = (row for row in known.ask("runs") if row["name"] == known.run.name)
         (dataset,) = (row for row in known.ask("datasets") if row["name"] == run["dataset"])
         assert (run["patterns"], run["concepts"]) == (len(closed), len(known.extents))
