@@ -17,6 +17,8 @@ def assert_same(stored, mined, folder):
     assert list(stored.patterns()) == list(mined.patterns())
     if mined.kind == "orders":
         assert stored.concepts() == mined.concepts()
+        for events in list(patterngraph.read(ORDERS))[:3]:
+            assert stored.match(events).ids == mined.match(events).ids
         assert list(stored.rules()) == list(mined.rules())
     if mined.classes:
         assert stored.contrast(30) == mined.contrast(30)
