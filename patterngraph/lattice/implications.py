@@ -85,9 +85,7 @@ def _minimal_sets(
         try:
             levels.append(_extended(table, candidates, levels[-1], min_support, USUAL_PAIRS))
         except BudgetError:
-            note(
-                "Premises have one pattern, as there are very many of two. --max-size 2 asks for all."
-            )
+            note("Premises have one pattern, as pairs are very many. --max-size 2 asks for all.")
     return levels
 
 
