@@ -44,7 +44,7 @@ class Intake:
     @property
     def database(self) -> Database:
         """All that the dataset will hold."""
-        return self._content.database if self._append else self._input.database
+        return self._content.database
 
     def check(self) -> None:
         """Raise now, rather than after long work, if the name is taken."""

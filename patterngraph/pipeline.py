@@ -114,7 +114,7 @@ def _selected(
 
     kept = np.flatnonzero(sieve.passes_whole(patterns.steps, lattice.intents, lattice.supports))
     kept = kept[most_frequent(lattice.supports[kept], top)] if top else kept
-    return select(patterns, lattice, np.isin(np.arange(len(lattice)), kept))
+    return select(patterns, lattice, kept)
 
 
 def _of_concepts(generators: Patterns, closed: Patterns, lattice: Lattice) -> Generators:

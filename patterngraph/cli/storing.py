@@ -115,9 +115,10 @@ def mine(
 def _mine_to_file(
     source: str, job: Job, reading: ReadOptions, out: Path, with_sequences: bool | None
 ) -> None:
-    if format_of(out, job.kind) == "spmf" and job.kind == "orders" and not job.shaping():
+    format = format_of(out, job.kind)
+    if format == "spmf" and job.kind == "orders" and not job.shaping():
         job = dataclasses.replace(job, kind="closed")  # the format has no place for more
-    if job.with_generators and format_of(out, job.kind) in ("spmf", "dot"):
+    if job.with_generators and format in ("spmf", "dot"):
         raise InputError(f"{out}: This format has no place for generators. Write .jsonl.")
     inputs = (path for path in (source, str(reading.label)) if os.path.exists(path))
     if os.path.exists(out) and any(map(out.samefile, inputs)):

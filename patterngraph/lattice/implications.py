@@ -62,16 +62,13 @@ def implications(database: Database, min_support: int, max_size: int | None) -> 
 
 def _generators_and_closed(database: Database, min_support: int) -> tuple[Ragged, Ragged]:
     if (known := database.known_patterns) is None:
-        found = (
-            search_all(database.steps, min_support, Request(k)) for k in ("generators", "closed")
-        )
-        return next(found).steps, next(found).steps
+        generators = search_all(database.steps, min_support, Request("generators"))
+        return generators.steps, search_all(database.steps, min_support, Request("closed")).steps
     # With no data, closed sequences stand in for it. A deletion that gains a sequence gains one of
     # them too, so every generator is among theirs.
     closed = known.steps.take(np.flatnonzero(known.supports >= min_support))
-    return search_all(
-        Ragged.stack([closed, Ragged.of([[]])]), 1, Request("generators")
-    ).steps, closed
+    stand_in = Ragged.stack([closed, Ragged.of([[]])])
+    return search_all(stand_in, 1, Request("generators")).steps, closed
 
 
 def _minimal_sets(

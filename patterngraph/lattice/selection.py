@@ -9,9 +9,10 @@ from patterngraph.sequences.extents import is_subset
 from patterngraph.sequences.patterns import Patterns
 
 
-def select(patterns: Patterns, lattice: Lattice, is_kept: Array) -> tuple[Patterns, Lattice]:
-    """The kept concepts, whole, and the patterns of their intents."""
-    kept, extents = np.flatnonzero(is_kept), patterns.extents.take(lattice.witnesses)
+def select(patterns: Patterns, lattice: Lattice, kept: Array) -> tuple[Patterns, Lattice]:
+    """The kept concepts, whole, and the patterns of their intents. `kept` ascends."""
+    is_kept, extents = np.zeros(len(lattice), bool), patterns.extents.take(lattice.witnesses)
+    is_kept[kept] = True
     nearest = Ragged(np.empty(len(lattice), np.int32), np.zeros(len(lattice) + 1, np.int64))
     candidates, marks, done = np.empty(len(lattice), np.int32), np.full(len(lattice), -1), 0
     while done < len(lattice):

@@ -14,8 +14,8 @@ An event is numbered 64 * block + bit.
 
 from typing import Any
 
-from patterngraph.compiled import ALL, NONE, ONE, Bits, bit, highest, inlined, lowest, signed
-from patterngraph.mining.index import Index, events_between, events_with
+from patterngraph.compiled import ALL, NONE, Bits, bit, highest, inlined, lowest, signed
+from patterngraph.mining.index import Index, events_between, events_with, up_to
 from patterngraph.mining.stack import Stack
 from patterngraph.sequences.steps import ITEM
 
@@ -118,18 +118,13 @@ def _latest(
         memo.serial, memo.itemset, memo.event = serial, n_itemsets, end - origin
     event: int = origin + memo.event
     for earlier in range(memo.itemset - 1, itemset - 1, -1):
-        block, mask, window = ((event - 1) >> 6) + 1, NONE, _up_to(event - 1)
+        block, mask, window = ((event - 1) >> 6) + 1, NONE, up_to(event - 1)
         while mask == NONE:
             block -= 1
             mask, window = _events_of(index, stack, block, earlier) & window, ALL
         event = block * 64 + highest(mask)
     memo.itemset, memo.event = itemset, event - origin
     return event
-
-
-@inlined
-def _up_to(event: int) -> Bits:
-    return (bit(event) << ONE) - ONE
 
 
 @inlined

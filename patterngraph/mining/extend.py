@@ -14,7 +14,7 @@ import numpy as np
 
 from patterngraph.compiled import ALL, NONE, ONE, Bits, inlined, lowest, signed, sort
 from patterngraph.mining.index import Index, events_between
-from patterngraph.mining.stack import Stack
+from patterngraph.mining.stack import Stack, clear_tally
 from patterngraph.sequences.steps import ITEM
 
 CELL_COST = 5  # reading a cell twice, with its share of branches, against reading one match
@@ -127,7 +127,7 @@ def _scan_cells(index: Index, stack: Stack, node: Any, join: int, min_support: i
             stack.items[n_frequent] = item
             n_frequent += 1
         else:
-            tally.support = tally.size = tally.last = 0
+            clear_tally(tally)
     if n_frequent == 0:
         return
     frequent = stack.items[:n_frequent]
@@ -139,7 +139,7 @@ def _scan_cells(index: Index, stack: Stack, node: Any, join: int, min_support: i
     _sweep(index, stack, node, True)
     for item in frequent:
         tally = stack.tallies[item]
-        tally.support = tally.size = tally.last = 0
+        clear_tally(tally)
 
 
 @inlined

@@ -105,10 +105,15 @@ def events_with(index: Index, block: int, item: int) -> Bits:
 
 
 @inlined
+def up_to(event: int) -> Bits:
+    return (bit(event) << ONE) - ONE
+
+
+@inlined
 def events_between(block: int, start: int, stop: int) -> Bits:
     """The block's events from `start` to before `stop`. An event is numbered 64 * block + bit."""
     mask = NONE - bit(start) if block == start >> 6 else ALL
-    return mask & ((bit(stop - 1) << ONE) - ONE if block == (stop - 1) >> 6 else ALL)
+    return mask & (up_to(stop - 1) if block == (stop - 1) >> 6 else ALL)
 
 
 @inlined

@@ -9,7 +9,7 @@ from typing import Any
 from patterngraph.compiled import NONE, Bits, inlined, signed
 from patterngraph.mining.closure import bounds, window_of
 from patterngraph.mining.index import Index, events_with
-from patterngraph.mining.stack import Stack
+from patterngraph.mining.stack import Stack, clear_tally
 from patterngraph.sequences.steps import ITEM
 
 
@@ -28,9 +28,9 @@ def some_insertion_is_frequent(
                 stack.tallies[step & ITEM].size = 1  # as if listed, so that it never is
             n_items = _list_frequent(index, stack, node, n_itemsets, place, slack)
             for step in own:
-                _clear(stack.tallies[step & ITEM])
+                clear_tally(stack.tallies[step & ITEM])
             for item in stack.items[:n_items]:
-                _clear(stack.tallies[item])
+                clear_tally(stack.tallies[item])
             if n_items:
                 return True
     return False
@@ -97,10 +97,5 @@ def _keep_frequent(stack: Stack, n_items: int, least: int) -> int:
             stack.items[n_kept] = item
             n_kept += 1
         else:
-            _clear(stack.tallies[item])
+            clear_tally(stack.tallies[item])
     return n_kept
-
-
-@inlined
-def _clear(tally: Any) -> None:
-    tally.support = tally.size = tally.last = 0

@@ -5,11 +5,11 @@ mask for each block that has any, in block order. Nodes and matches both grow as
 children lie side by side, sorted by step, above everything that belongs to its ancestors.
 """
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from patterngraph.compiled import Array
+from patterngraph.compiled import Array, inlined
 from patterngraph.mining.index import Index
 
 NODE = np.dtype([(field, np.int64) for field in ("step", "support", "start", "stop")])
@@ -77,3 +77,8 @@ class Stack(NamedTuple):
             for array in (self.nodes, self.blocks, self.masks)
         )
         return self._replace(nodes=nodes, blocks=blocks, masks=masks)
+
+
+@inlined
+def clear_tally(tally: Any) -> None:
+    tally.support = tally.size = tally.last = 0

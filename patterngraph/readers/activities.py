@@ -21,7 +21,7 @@ class Items(NamedTuple):
     @staticmethod
     def of(table: Table, column: int, is_prefixed: bool) -> "Items":
         """A cell that holds a list gives several. A prefix keeps two columns' values apart."""
-        cells = table.columns[column].alias(table.header[column])
+        cells = table.cells(column)
         rows = np.arange(len(cells), dtype=np.int32)
         if cells.dtype in (pl.List, pl.Array):
             exploded = pl.DataFrame([cells.alias("item"), pl.Series("row", rows)]).explode("item")

@@ -24,11 +24,15 @@ def on_lines(lines: Array) -> Place:
 @dataclass(frozen=True)
 class Table:
     header: list[str]  # names may repeat
-    columns: dict[int, pl.Series]  # of any type; at least those that `choosing.may_matter`
+    columns: dict[int, pl.Series]  # of any type; at least those that may have a role
     place: Place
 
+    def cells(self, column: int) -> pl.Series:
+        """Under its name, for messages."""
+        return self.columns[column].alias(self.header[column])
+
     def text(self, column: int) -> pl.Series:
-        return as_text(self.columns[column].alias(self.header[column]))
+        return as_text(self.cells(column))
 
 
 class Coded(NamedTuple):

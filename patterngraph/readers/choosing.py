@@ -7,7 +7,7 @@ import polars as pl
 
 from patterngraph.compiled import Array
 from patterngraph.errors import InputError
-from patterngraph.readers.cells import Table, as_text
+from patterngraph.readers.cells import Place, Table, as_text
 from patterngraph.readers.columns import Role, candidates, is_clock, listing, plain, unsure
 from patterngraph.readers.options import NO_COLUMN, ReadOptions
 from patterngraph.readers.spellings import kind_of_times
@@ -29,7 +29,13 @@ def named(header: list[str], options: ReadOptions) -> set[int]:
     return {column for role in roles for column in candidates(header, *role)}
 
 
-def may_matter(header: list[str], cells: pl.LazyFrame, options: ReadOptions) -> list[int]:
+def load_table(header: list[str], cells: pl.LazyFrame, place: Place, options: ReadOptions) -> Table:
+    """The columns of `cells` are named by their numbers. Only those that may matter are loaded."""
+    loaded = cells.select(map(str, _may_matter(header, cells, options))).collect()
+    return Table(header, {int(column.name): column for column in loaded}, place)
+
+
+def _may_matter(header: list[str], cells: pl.LazyFrame, options: ReadOptions) -> list[int]:
     """The columns to load: those named and, unless that settles the time, any that may hold it."""
     head, wanted = cells.head(SAMPLE).collect().get_columns(), named(header, options)
     usual = candidates(header, "time", None)

@@ -12,7 +12,7 @@ import polars as pl
 from patterngraph.compiled import Array, kernel
 from patterngraph.errors import InputError
 from patterngraph.readers.cells import Table, from_row
-from patterngraph.readers.choosing import may_matter
+from patterngraph.readers.choosing import load_table
 from patterngraph.readers.header import LONGEST, Header, find_header, text_headers
 from patterngraph.readers.options import ReadOptions
 from patterngraph.readers.streams import whole_text
@@ -44,10 +44,7 @@ def _cut(data: bytes, options: ReadOptions) -> Table:
         rows = _cut_as_typed(data, header)
         batches = iter(lambda: list(islice(rows, _BATCH)), [])
         cells = pl.concat(pl.LazyFrame(batch, schema, orient="row") for batch in batches)
-    cells = cells.slice(1)
-    loaded = cells.select(map(str, may_matter(header.names, cells, options))).collect()
-    columns = {int(column.name): column for column in loaded}
-    return Table(header.names, columns, from_row(header.line + 2))
+    return load_table(header.names, cells.slice(1), from_row(header.line + 2), options)
 
 
 @kernel

@@ -8,7 +8,7 @@ import polars as pl
 
 from patterngraph.errors import InputError
 from patterngraph.readers.cells import Place, Table, from_row
-from patterngraph.readers.choosing import may_matter
+from patterngraph.readers.choosing import load_table
 from patterngraph.readers.options import ReadOptions
 from patterngraph.readers.streams import whole
 from patterngraph.readers.table import read_table
@@ -51,8 +51,7 @@ def table_of(cells: pl.LazyFrame, place: Place, options: ReadOptions) -> Table:
     ]
     header = [name.strip() for name, _ in leaves]
     cells = cells.select(column.alias(str(number)) for number, (_, column) in enumerate(leaves))
-    loaded = cells.select(map(str, may_matter(header, cells, options))).collect()
-    return Table(header, {int(column.name): column for column in loaded}, place)
+    return load_table(header, cells, place, options)
 
 
 def _leaves(name: str, column: pl.Expr, dtype: Any) -> Iterable[tuple[str, pl.Expr]]:

@@ -33,7 +33,7 @@ def read(source: Source, options: ReadOptions | None = None) -> Database:
     """
     options = options or ReadOptions()
     is_frame = hasattr(type(source), "columns")
-    if is_frame or not (isinstance(source, str | PathLike) or hasattr(source, "read")):
+    if is_frame or not _is_file(source):
         return _finished(_read_object(source, options, is_frame), options)
     whole, short = described(source)
     with _blaming(whole), stage(f"Reading {short}"):
@@ -44,12 +44,16 @@ def read(source: Source, options: ReadOptions | None = None) -> Database:
 
 def read_patterns(source: Source, options: ReadOptions) -> Database:
     """A file of closed sequences, as `known_patterns`."""
-    if not (isinstance(source, str | PathLike) or hasattr(source, "read")):
+    if not _is_file(source):
         raise InputError("--from-closed takes a file.")
     options.refuse("--from-closed", but=("encoding", "label"))
     whole, short = described(source)
     with _blaming(whole), stage(f"Reading {short}"):
         return _finished(read_closed(source, options), options)
+
+
+def _is_file(source: Any) -> bool:
+    return isinstance(source, str | PathLike) or hasattr(source, "read")
 
 
 @contextmanager

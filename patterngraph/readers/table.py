@@ -69,7 +69,7 @@ def read_table(table: Table, options: ReadOptions) -> Database:
 def _column(table: Table, column: int | None) -> Coded:
     if column is None:
         return Coded(np.zeros(len(next(iter(table.columns.values()))), np.int32), [STREAM])
-    return coded(table.columns[column].alias(table.header[column]))
+    return coded(table.cells(column))
 
 
 def _complete_rows(table: Table, chosen: Chosen, cases: Coded, parts: list[Items]) -> Array:
@@ -141,7 +141,7 @@ def _name_columns(table: Table, chosen: Chosen, timed: list[int]) -> None:
 
 
 def _times(table: Table, timed: list[int], rows: Array, options: ReadOptions) -> Readings:
-    columns = [table.columns[column].alias(table.header[column]) for column in timed]
+    columns = [table.cells(column) for column in timed]
     columns = [each if len(each) == len(rows) else each.gather(rows) for each in columns]
     cells = columns[0] if len(columns) == 1 else with_clock(*columns)
     return readings(cells, lambda at: table.place(rows[at]), options)

@@ -57,7 +57,9 @@ def readings(cells: pl.Series, place: Place, options: ReadOptions) -> Readings:
         ticks, unit = cells.to_physical().to_numpy(), getattr(cells.dtype, "time_unit", "us")
         if unit == "ns" and np.any(ticks % 1000):
             return Readings([ticks], "ns")
-        return Readings([{"ms": ticks * 1000, "us": ticks, "ns": ticks // 1000}[unit]], "us")
+        if unit != "us":
+            ticks = ticks * 1000 if unit == "ms" else ticks // 1000
+        return Readings([ticks], "us")
 
     shapes = Shapes(column.cells)
     samples = column.cells.gather(shapes.firsts).to_list()
