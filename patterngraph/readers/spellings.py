@@ -20,7 +20,8 @@ _FRACTION = r"(?:[.,:](?P<fraction>[0-9]{1,9})[0-9]*)?"
 _ZONE = (
     rf"\s*(?P<zone>{'|'.join(ZONES)})?"
     r"\s*(?:(?P<sign>[-+])(?P<hours>[0-9]{1,2}):?(?P<minutes>[0-9]{2})?)?"
-    r"(?: ?\[[\w/+-]+\]| \([\w ]+\)|(?<=[0-9]) [a-z]{3,4})??"
+    # A zone's name can be passed over only where its offset is known.
+    r"(?(sign)(?: ?\[[\w/+-]+\]| \([\w ]+\)| [a-z]{3,4})??|(?(zone)(?: ?\[[\w/+-]+\])?))"
 )
 _CLOCK = (
     rf"(?P<hour>[0-9]{{1,2}})[:.](?P<minute>[0-9]{{2}})(?:[:.](?P<second>[0-9]{{2}}){_FRACTION})?"
