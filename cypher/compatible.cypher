@@ -13,7 +13,7 @@ CALL (run, items, starts, sequence) {
   WITH [event IN $sequences[sequence] | [] + event] AS events
   WITH events, COLLECT { UNWIND events AS event UNWIND event AS item RETURN DISTINCT item } AS own
   // next[n][at] is the first event after `at` that holds itemset n, or null. Itemset 0 starts anew.
-  WITH [[_ IN range(0, size(events)) | 0]] + [n IN range(1, size(starts) - 1) |
+  WITH events, [[_ IN range(0, size(events)) | 0]] + [n IN range(1, size(starts) - 1) |
     CASE WHEN items[starts[n - 1]] IN own THEN COLLECT {
       WITH [0] + [at IN range(1, size(events))
         WHERE all(item IN items[starts[n - 1]..starts[n]] WHERE item IN events[at - 1])] AS hits
@@ -26,6 +26,14 @@ CALL (run, items, starts, sequence) {
   WHERE all(check IN nodes(path)
     WHERE reduce(at = 0, n IN coalesce(check.itemsets, []) | next[n][at]) = 0)
   MATCH (last)-[:ADMITS]->(concept)
+  // Checks find a pattern anywhere. Some lattices ask for it at the start, or within a window.
+  WHERE run.has_predicates IS NULL OR
+    all(p IN [(concept)-[:HAS_PATTERN]->(p) WHERE p.window > 0 OR p.at_start | p] WHERE
+      any(from IN range(0, CASE WHEN p.at_start THEN 0 ELSE size(events) - 1 END) WHERE
+        size(p.starts) - 1 = reduce(found = 0,
+          event IN events[from..from + coalesce(p.window, size(p.starts) - 1)] | CASE
+          WHEN all(item IN p.items[p.starts[found]..p.starts[found + 1]] WHERE item IN event)
+          THEN found + 1 ELSE found END)))
   WITH collect(concept) AS compatible
   UNWIND compatible AS concept
   WITH concept

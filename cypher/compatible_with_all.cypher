@@ -27,6 +27,14 @@ MATCH path = (run)-[:HAS_CHECK*]->(last)
 WHERE all(check IN nodes(path) WHERE all(s IN range(0, size(sequences) - 1)
   WHERE reduce(at = 0, n IN coalesce(check.itemsets, []) | next[n][s][at]) = 0))
 MATCH (last)-[:ADMITS]->(concept)
+// Checks find a pattern anywhere. Some lattices ask for it at the start, or within a window.
+WHERE run.has_predicates IS NULL OR all(events IN sequences WHERE
+  all(p IN [(concept)-[:HAS_PATTERN]->(p) WHERE p.window > 0 OR p.at_start | p] WHERE
+    any(from IN range(0, CASE WHEN p.at_start THEN 0 ELSE size(events) - 1 END) WHERE
+      size(p.starts) - 1 = reduce(found = 0,
+        event IN events[from..from + coalesce(p.window, size(p.starts) - 1)] | CASE
+        WHEN all(item IN p.items[p.starts[found]..p.starts[found + 1]] WHERE item IN event)
+        THEN found + 1 ELSE found END))))
 WITH collect(concept) AS compatible
 UNWIND compatible AS concept
 WITH concept

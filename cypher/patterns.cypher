@@ -6,5 +6,7 @@ MATCH (:PatternGraph {key: 'run:' + $run})-[:MINED]->(node:PatternGraph)
 WITH node, node.items AS items, node.starts AS starts
 RETURN node.id AS id, node.support AS support,
   [k IN range(1, size(starts) - 1) | items[starts[k - 1]..starts[k]]] AS pattern,
-  node.class_supports AS class_supports, node.class AS class, node.p_value AS p_value
+  node.class_supports AS class_supports, node.class AS class, node.p_value AS p_value,
+  CASE WHEN node.at_start THEN 'at start'
+    ELSE coalesce('within ' + toString(node.window), 'anywhere') END AS placement
 ORDER BY support DESC, node.position

@@ -7,5 +7,7 @@ MATCH (:PatternGraph {key: 'run:' + $run})-[:MINED]->(node:PatternGraph)
 WITH node, node.items AS items, node.starts AS starts
 WHERE all(item IN $items WHERE item IN items)
 RETURN node.id AS id, node.support AS support,
-  [k IN range(1, size(starts) - 1) | items[starts[k - 1]..starts[k]]] AS pattern
+  [k IN range(1, size(starts) - 1) | items[starts[k - 1]..starts[k]]] AS pattern,
+  CASE WHEN node.at_start THEN 'at start'
+    ELSE coalesce('within ' + toString(node.window), 'anywhere') END AS placement
 ORDER BY support DESC, node.position

@@ -13,17 +13,18 @@ from patterngraph.errors import (
 )
 
 if TYPE_CHECKING:
-    from patterngraph.api import mine, read
+    from patterngraph.api import generate, mine, read
     from patterngraph.concepts import Concept, Concepts, Pattern
     from patterngraph.features import PatternVectorizer as PatternVectorizer
     from patterngraph.matches import Match, Matches
     from patterngraph.partial_order import Explanation, PartialOrder
+    from patterngraph.predicates import Predicate
     from patterngraph.repository import Repository
     from patterngraph.rules import Rules
     from patterngraph.run import Run
     from patterngraph.tables import Table
 
-__version__ = "0.2.0"
+__version__ = "0.3.0"
 
 __all__ = [
     "BudgetError",
@@ -38,22 +39,25 @@ __all__ = [
     "PartialOrder",
     "Pattern",
     "PatternGraphError",
+    "Predicate",
     "Repository",
     "Rules",
     "Run",
     "ServerError",
     "Table",
+    "generate",
     "mine",
     "read",
 ]
 
 # Numba and the driver take a while to import, so each name waits until it is used.
 _MODULES = {
-    **dict.fromkeys(("mine", "read"), "api"),
+    **dict.fromkeys(("generate", "mine", "read"), "api"),
     **dict.fromkeys(("Concept", "Concepts", "Pattern"), "concepts"),
     **dict.fromkeys(("Match", "Matches"), "matches"),
     **dict.fromkeys(("Explanation", "PartialOrder"), "partial_order"),
     "PatternVectorizer": "features",  # not in `__all__`, as it needs an extra
+    "Predicate": "predicates",
     "Rules": "rules",
     "Run": "run",
     "Repository": "repository",

@@ -8,6 +8,8 @@ from patterngraph.pipeline import run_job
 from patterngraph.readers import source as sources
 from patterngraph.readers.options import Reading, ReadOptions
 from patterngraph.readers.paths import name_of
+from patterngraph.recipe import Recipe, Sizes
+from patterngraph.sequences import synthetic
 from patterngraph.sequences.database import Database
 from patterngraph.support import SupportLike
 
@@ -32,3 +34,12 @@ def mine(
     reader = sources.read_patterns if job.from_closed else sources.read
     result = run_job(reader(source, ReadOptions(**reading)), job)
     return MinedRun(job.run_name(name_of(source) or "sequences"), result)
+
+
+def generate(**sizes: Unpack[Sizes]) -> synthetic.Synthetic:
+    """Synthetic sequences as `database`, and the patterns in them as `planted`.
+
+    >>> len(generate(sequences=50, seed=1).database)
+    50
+    """
+    return synthetic.generate(Recipe(**sizes))

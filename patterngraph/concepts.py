@@ -6,8 +6,9 @@ from typing import TYPE_CHECKING, Literal, overload
 
 from patterngraph.export.terminal import draw
 from patterngraph.partial_order import PartialOrder
-from patterngraph.sequences.notation import Events, caption, write
-from patterngraph.tables import CONTRAST_FIELDS, Row, Tabular
+from patterngraph.predicates import Predicate, caption_of, limits_of, mark, place_of, predicates_of
+from patterngraph.sequences.notation import Events, write
+from patterngraph.tables import CONTRAST_FIELDS, PREDICATE_FIELDS, Row, Tabular
 
 if TYPE_CHECKING:
     import networkx as nx
@@ -26,9 +27,10 @@ class Pattern:
     events: Events
     class_supports: Mapping[str, int] | None = field(default=None, hash=False, repr=False)
     p_value: float | None = field(default=None, repr=False)
+    placement: str = field(default="anywhere", repr=False)
 
     def __str__(self) -> str:
-        return write(self.events)
+        return write(self.events) + mark(place_of(self.placement))
 
 
 @dataclass(frozen=True, repr=False)
@@ -44,17 +46,25 @@ class Concept:
     run: "Run" = field(compare=False)
     class_supports: Mapping[str, int] | None = field(default=None, hash=False)
     p_value: float | None = None
+    _row: Row = field(default_factory=dict, compare=False)
 
     @staticmethod
     def from_row(row: Row, run: "Run") -> "Concept":
-        order = PartialOrder(tuple(map(tuple, row["vertices"])), tuple(map(tuple, row["edges"])))
+        order = PartialOrder(
+            tuple(map(tuple, row["vertices"])), tuple(map(tuple, row["edges"])), limits_of(row)
+        )
         patterns = tuple(tuple(map(tuple, pattern)) for pattern in row["patterns"])
         facts = row["id"], row["support"], row["valid_pair"]
         contrast = row.get("class_supports"), row.get("p_value")
-        return Concept(*facts, patterns, order, tuple(row["predecessors"]), run, *contrast)
+        return Concept(*facts, patterns, order, tuple(row["predecessors"]), run, *contrast, row)
 
     def __repr__(self) -> str:
-        return f"<Concept {self.id}, support {self.support}: {caption(self.patterns)}>"
+        return f"<Concept {self.id}, support {self.support}: {caption_of(self._row)}>"
+
+    @property
+    def predicates(self) -> tuple[Predicate, ...]:
+        """All that a sequence must satisfy: `patterns` in their places, and then any selectors."""
+        return predicates_of(self._row)
 
     def predecessors(self) -> "Concepts":
         """The next more general concepts."""
@@ -135,7 +145,8 @@ class Concepts(Sequence[Concept], Tabular):
 
     @property
     def columns(self) -> Sequence[str]:
-        return FIELDS + CONTRAST_FIELDS * bool(self.run.classes)
+        predicates = PREDICATE_FIELDS * self.run.has_predicates
+        return FIELDS + predicates + CONTRAST_FIELDS * bool(self.run.classes)
 
     def to_networkx(self) -> "nx.DiGraph[str]":
         """Nodes are ids, with the other fields as attributes. Edges lead to predecessors."""
@@ -162,6 +173,6 @@ class Concepts(Sequence[Concept], Tabular):
         concepts = sorted({each.id: each for each in self}.values(), key=lambda c: -c.support)
         place = {concept.id: number for number, concept in enumerate(concepts)}
         width = len(str(concepts[0].support)) if concepts else 0
-        labels = [(f"{c.id}  support {c.support:>{width}}", caption(c.patterns)) for c in concepts]
+        labels = [(f"{c.id}  support {c.support:>{width}}", caption_of(c._row)) for c in concepts]
         links = ((other, concept.id) for concept in concepts for other in concept.predecessor_ids)
         return labels, [(place[above], place[below]) for above, below in links if above in place]

@@ -57,7 +57,7 @@ class PatternVectorizer(TransformerMixin, BaseEstimator):  # type: ignore[misc]
         job = Job.of(options.pop("min_support"), options)[0]
         result = run_job(read_lists(_listed(X)), job, with_extents=False)
         self.items_, self.patterns_ = result.database.names, result.patterns.steps
-        alone = Ragged.sized(np.arange(len(result.patterns)), np.ones(len(result.patterns), int))
+        alone = Ragged.alone(len(result.patterns))
         self.features_ = result.lattice.intents if isinstance(result, OrdersResult) else alone
         self.min_support_ = result.min_support
         return self

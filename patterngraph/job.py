@@ -1,25 +1,28 @@
 """What a caller asks to have mined. A job is checked when it is made, before any work starts."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, cast, get_args
 
-from patterngraph.constraints import Constraints, Filters, Gaps, count_of
+from patterngraph.constraints import Constraints, Filters, Gaps, count_of, flag
 from patterngraph.errors import InputError
-from patterngraph.kinds import MAX_PATTERNS, Kind
+from patterngraph.exploration import Exploration, Exploring
+from patterngraph.kinds import MAX_CONCEPTS, MAX_PATTERNS, Kind
 from patterngraph.readers.options import Reading
 from patterngraph.support import Support, SupportLike
 
 SUMMARY_LIMIT = 100  # concepts that a run ranks
 
 
-class Mining(Constraints, Reading, total=False):
+class Mining(Constraints, Exploring, Reading, total=False):
     """The keyword arguments of `mine`."""
 
     kind: Kind
     top: int | None
     with_generators: bool
     from_closed: bool
+    complete: bool
     max_patterns: int
+    max_concepts: int
     threads: int | None
 
 
@@ -34,13 +37,17 @@ class Job:
     gaps: Gaps = Gaps()  # noqa: RUF009
     with_generators: bool = False
     from_closed: bool = False  # the source holds closed sequences, not data
+    complete: bool = False
+    exploration: Exploration | None = None  # for NextPriorityConcept
+    max_concepts: int = MAX_CONCEPTS
 
     def __post_init__(self) -> None:
         if self.kind not in get_args(Kind):
             raise InputError(f"The kind must be one of: {', '.join(get_args(Kind))}.")
-        for option, value in (("--max-patterns", self.max_patterns), ("--threads", self.threads)):
-            if value is not None and value < 1:
-                raise InputError(f"{option} must be 1 or more, not {value}.")
+        for name in ("max_patterns", "max_concepts", "threads"):
+            if (value := vars(self)[name]) is not None and value < 1:
+                raise InputError(f"{flag(name)} must be 1 or more, not {value}.")
+        self._check_lattice()
         if self.gaps and self.kind in ("orders", "generators"):
             raise InputError(
                 "Under gaps, a sequence can contain a pattern and not a part of it, so "
@@ -60,6 +67,23 @@ class Job:
         if self.top and self.kind == "maximal" and not self.support:
             raise InputError("Which patterns are maximal depends on --min-support: give it too.")
 
+    def _check_lattice(self) -> None:
+        others = [name for name in self.shaping() if name not in Exploring.__optional_keys__]
+        others += ["kind"] * (self.kind != "orders")
+        if self.exploration and others:
+            raise InputError(f"{flag(others[0])} does not go with a description or a strategy.")
+        if self.complete and self.kind != "orders":
+            raise InputError("--complete adds to the lattice of partial orders. Leave out --kind.")
+        if self.complete and self.top:
+            raise InputError("--top does not go with --complete. Give a higher --min-support.")
+        if self.max_concepts != MAX_CONCEPTS and not self.plan:
+            raise InputError("--max-concepts goes with --complete. Use --max-patterns.")
+
+    @property
+    def plan(self) -> Exploration | None:
+        """How to build a lattice that is closed under intersection, if one is asked for."""
+        return Exploration() if self.complete else self.exploration
+
     @staticmethod
     def of(support: SupportLike | None, options: Mining) -> tuple["Job", Reading]:
         """The job, and those of the options that are for reading its source."""
@@ -75,6 +99,9 @@ class Job:
             Gaps.of(options),
             bool(options.get("with_generators")),
             bool(options.get("from_closed")),
+            bool(options.get("complete")),
+            Exploration.of(options),
+            options.get("max_concepts", MAX_CONCEPTS),
         )
         reading = {
             name: value for name, value in options.items() if name in Reading.__optional_keys__
@@ -83,8 +110,18 @@ class Job:
 
     def shaping(self) -> dict[str, Any]:
         """The options, beyond kind and support, that shape the result, as `of` takes them."""
-        own = {name: vars(self)[name] for name in ("top", "with_generators", "from_closed")}
-        return {k: v for k, v in own.items() if v} | self.filters.given() | self.gaps.given()
+        own = ("top", "with_generators", "from_closed", "complete")
+        given = {name: vars(self)[name] for name in own if vars(self)[name]}
+        given |= self.filters.given() | self.gaps.given()
+        return given | (self.exploration.given() if self.exploration else {})
+
+    @staticmethod
+    def stored(support: int, kind: Kind, shaping: dict[str, Any]) -> "Job":
+        """The job of a stored run. A caller's own parts of an exploration cannot run again."""
+        options = dict(shaping)
+        plan = {name: options.pop(name) for name in Exploring.__optional_keys__ & options.keys()}
+        job = Job.of(support, cast(Mining, options | {"kind": kind}))[0]
+        return replace(job, exploration=Exploration(**plan)) if plan else job
 
     def run_name(self, dataset: str) -> str:
         """A name made of everything that shapes the result. It has no %, which cron would eat.
@@ -92,7 +129,9 @@ class Job:
         >>> Job.of(0.2, {"top": 5, "min_length": 2})[0].run_name("sepsis")
         'sepsis-orders-20pct-top5-minlength2'
         """
-        tags = [self.kind, str(self.support or "auto"), *[f"top{self.top}"] * bool(self.top)]
+        what = self.exploration.tags() if self.exploration else [self.kind]
+        tags = [*what, str(self.support or "auto"), *[f"top{self.top}"] * bool(self.top)]
         tags += self.filters.tags() + self.gaps.tags()
         tags += ["generators"] * self.with_generators + ["fromclosed"] * self.from_closed
+        tags += ["complete"] * self.complete
         return f"{dataset}-{'-'.join(tags).replace('%', 'pct')}"

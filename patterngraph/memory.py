@@ -9,13 +9,15 @@ from patterngraph.concepts import Pattern, Relation
 from patterngraph.export.records import Records
 from patterngraph.orders.landing import Lander
 from patterngraph.orders.matching import Matcher
+from patterngraph.predicates import ANYWHERE, placement
 from patterngraph.ragged import Ragged
 from patterngraph.result import OrdersResult, Result
 from patterngraph.run import Run
+from patterngraph.sequences.containment import Scanner
 from patterngraph.sequences.database import Database
 from patterngraph.sequences.notation import Events
 from patterngraph.sequences.steps import spell
-from patterngraph.tables import CONTRAST_FIELDS, Row
+from patterngraph.tables import CONTRAST_FIELDS, PREDICATE_FIELDS, Row
 
 
 class MinedRun(Run):
@@ -24,7 +26,10 @@ class MinedRun(Run):
         self.n_sequences, self.n_patterns = len(result.database), len(result.patterns)
         self.n_concepts = len(result.lattice) if isinstance(result, OrdersResult) else 0
         self._mined, self.options = result, result.job.shaping()
-        self.classes = result.database.classes
+        self.classes, self.has_predicates = (
+            result.database.classes,
+            result.patterns.places is not None,
+        )
 
     def patterns(self) -> Iterator[Pattern]:
         patterns, ids = self._mined.patterns, self._mined.pattern_ids
@@ -32,7 +37,9 @@ class MinedRun(Run):
         for number in np.argsort(-patterns.supports, kind="stable").tolist():
             events = spell(patterns.steps.row(number), self._mined.database.names)
             facts = ids[number].decode(), int(patterns.supports[number]), events
-            yield Pattern(*facts, *(contrast.of(number) if contrast else ()))
+            place = ANYWHERE if patterns.places is None else int(patterns.places[number])
+            supports, p_value = contrast.of(number) if contrast else (None, None)
+            yield Pattern(*facts, supports, p_value, placement(place))
 
     def _result(self) -> Result:
         return self._mined
@@ -61,9 +68,8 @@ class MinedRun(Run):
     @cached_property
     def _profile(self) -> Matcher:
         result = self._orders
-        return Matcher(
-            result.database.names, result.patterns.steps, result.lattice, self.n_sequences
-        )
+        scanner = Scanner(result.patterns.steps, result.patterns.places)
+        return Matcher(result.database.names, scanner, result.lattice, self.n_sequences)
 
     @cached_property
     def _timed(self) -> Lander | None:
@@ -104,12 +110,8 @@ class MinedRun(Run):
         return [self._ids[position] for position in found.concepts.values.tolist()]
 
     def _sequences(self, id: str) -> dict[str, Events]:
-        database, witness = (
-            self._mined.database,
-            self._orders.lattice.witnesses[[self._positions[id]]],
-        )
-        positions = self._mined.patterns.sequences(witness).values.tolist()
-        return {database.cases[position]: database[position] for position in positions}
+        result, concept = self._orders, np.array([self._positions[id]])
+        return result.database.by_case(result.lattice.sequences(result.patterns, concept).values)
 
     def _generators(self, id: str) -> list[Events]:
         assert self._orders.generators
@@ -127,5 +129,6 @@ class MinedRun(Run):
             {"id": id}
             | {name: row[name] for name in ("support", *CONTRAST_FIELDS)}
             | {"patterns": row["patterns"] if is_orders else [row["pattern"]]}
+            | {name: row[name] for name in PREDICATE_FIELDS if name in row}
             for id, row in zip(ids.tolist(), self._records.rows(best), strict=True)
         ]

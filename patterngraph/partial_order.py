@@ -1,10 +1,11 @@
 """One closed partial order as a value, and how a sequence fits it."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
 from patterngraph.export.terminal import draw
+from patterngraph.predicates import Predicate, placement, remarks
 from patterngraph.sequences.notation import Events, Itemset, SequenceLike, events_of, write
 
 if TYPE_CHECKING:
@@ -22,9 +23,12 @@ class PartialOrder:
 
     vertices: tuple[Itemset, ...]
     edges: tuple[tuple[int, int], ...]
+    # Patterns that a compatible sequence must also have at its start, or within a window.
+    limits: tuple[Predicate, ...] = field(default=(), repr=False)
 
     def __str__(self) -> str:
-        return draw([write([itemset]) for itemset in self.vertices], self.edges)
+        drawing = draw([write([itemset]) for itemset in self.vertices], self.edges)
+        return "\n".join([drawing, *remarks(self.limits)])
 
     def _repr_svg_(self) -> str:
         return self.to_svg()
@@ -33,7 +37,7 @@ class PartialOrder:
         """A picture, with a short note beside each edge if they are given."""
         from patterngraph.export.svg import picture
 
-        return picture(self.vertices, self.edges, notes)
+        return picture(self.vertices, self.edges, notes, remarks(self.limits))
 
     def to_networkx(self) -> "nx.DiGraph[int]":
         """Nodes are places in `vertices`, with the attributes `items` and `label`."""
@@ -54,11 +58,17 @@ class PartialOrder:
         import numpy as np
 
         from patterngraph.orders.landing import Lander
+        from patterngraph.sequences.containment import Scanner
         from patterngraph.sequences.database import Database
+        from patterngraph.sequences.places import Placed
 
-        events = events_of(sequence)
-        landings = Lander(Database.of([events])).land(self.vertices, self.edges, np.arange(1))[0]
-        return Explanation(self, events, tuple(at if at >= 0 else None for at in landings.tolist()))
+        database = Database.of([events := events_of(sequence)])
+        landed = Lander(database).land(self.vertices, self.edges, np.arange(1))[0].tolist()
+        landings, broken = tuple(at if at >= 0 else None for at in landed), None
+        if self.limits:
+            kept = Scanner(*Placed.of(self.limits, database.names)).scan(database.steps)
+            broken = None if kept.all() else self.limits[int(kept.argmin())]
+        return Explanation(self, events, landings, broken)
 
 
 @dataclass(frozen=True)
@@ -71,10 +81,11 @@ class Explanation:
     order: PartialOrder
     events: Events
     landings: tuple[int | None, ...]
+    broken_limit: Predicate | None = None
 
     @property
     def compatible(self) -> bool:
-        return self.failed_vertex is None
+        return self.failed_vertex is None and self.broken_limit is None
 
     @property
     def failed_vertex(self) -> int | None:
@@ -93,7 +104,11 @@ class Explanation:
     def reason(self) -> str | None:
         """Why the sequence is not compatible, if it is not."""
         if self.failed_vertex is None:
-            return None
+            limit = self.broken_limit
+            return (
+                limit
+                and f"The sequence does not have {write(limit.events)} {placement(limit.place)}."
+            )
         missing = write([self.order.vertices[self.failed_vertex]])
         if self.broken_edge is None:
             return f"{missing} is missing from the sequence."

@@ -5,20 +5,22 @@ from dataclasses import replace
 import numpy as np
 
 from patterngraph.errors import InputError
+from patterngraph.exploration import Exploration
 from patterngraph.job import Job
-from patterngraph.kinds import NOUNS
-from patterngraph.lattice.pairs import Lattice, valid_pairs
+from patterngraph.kinds import NOUNS, USUAL_CONCEPTS
+from patterngraph.lattice.concepts import Lattice
+from patterngraph.lattice.pairs import valid_pairs
 from patterngraph.mining.choose import TARGET, choose_support
-from patterngraph.mining.finding import descend, find, most_frequent
+from patterngraph.mining.finding import closed_sequences, descend, find, most_frequent
 from patterngraph.mining.gaps import spaced
 from patterngraph.mining.sieve import Sieve
 from patterngraph.mining.team import Request
 from patterngraph.orders.build import build_orders
-from patterngraph.progress import counted, note
+from patterngraph.progress import note
 from patterngraph.ragged import Ragged
 from patterngraph.result import Generators, OrdersResult, Result
+from patterngraph.sequences.containment import Scanner
 from patterngraph.sequences.database import Database
-from patterngraph.sequences.largest import largest
 from patterngraph.sequences.patterns import Patterns
 
 
@@ -35,9 +37,10 @@ def run_job(database: Database, job: Job, with_extents: bool = True) -> Result:
         limit=job.max_patterns,
         threads=job.threads,
     )
+    if job.plan:
+        return _whole_lattice(database, job, job.plan, request, sieve)
     floor = _min_support(database, sequences, job, request)
-    if sieve.max_support < floor:
-        raise InputError(f"--max-support is below the minimum support, {floor:,}.")
+    sieve.require_room(floor)
     if job.kind == "orders":
         return _orders(database, job, floor, request, sieve)
     patterns = find(sequences, floor, replace(request, sieve=sieve, top=job.top))
@@ -59,34 +62,69 @@ def _min_support(database: Database, sequences: Ragged, job: Job, request: Reque
         if count == len(database):
             reason = f", as any lower gives too many {NOUNS[kind]}s" if count > 1 else ""
         reason += ". --min-support sets another"
-    share = f"{100 * count / len(database):.3g}%"
-    note(f"Minimum support: {count:,} of {len(database):,} sequences ({share}){reason}.")
+    _note_support(database, count, reason)
     return count
 
 
+def _note_support(database: Database, count: int, reason: str) -> None:
+    share = f"{100 * count / len(database):.3g}%"
+    note(f"Minimum support: {count:,} of {len(database):,} sequences ({share}){reason}.")
+
+
 def _orders(database: Database, job: Job, floor: int, request: Request, sieve: Sieve) -> Result:
-    if database.known_patterns is not None:
-        patterns = _closed_among(database.known_patterns, floor, job.threads)
+    floor = _support_for_top(database, floor, job.top, request, sieve) if job.top else floor
+    patterns = closed_sequences(database, floor, request)
+    return _finish(
+        database, job, floor, patterns, valid_pairs(patterns, job.threads), request, sieve
+    )
+
+
+def _whole_lattice(
+    database: Database, job: Job, plan: Exploration, request: Request, sieve: Sieve
+) -> Result:
+    from patterngraph.lattice.building import Builder
+
+    if (known := database.known_patterns) is not None:
+        database = replace(database, known_patterns=closed_sequences(database, 1, request))
+    builder = Builder(database, plan, request)
+    if job.support:
+        _note_support(database, floor := job.support.count(len(database)), "")
+        _, predicates, supports, lattice = builder.at(floor, job.max_concepts)
     else:
-        floor = _support_for_top(database, floor, job.top, request, sieve) if job.top else floor
-        patterns = find(database.steps, floor, request)
-    lattice = valid_pairs(patterns, job.threads)
+        lowest = 1 if known is None else int(known.supports.min())
+        floor, predicates, supports, lattice = builder.lowest(lowest, job.max_concepts)
+        most = min(job.max_concepts, USUAL_CONCEPTS)
+        reason = f", to keep to {most:,} concepts. --min-support sets another"
+        _note_support(database, floor, reason * (floor > lowest))
+    if job.complete:
+        patterns = closed_sequences(database, floor, request)
+    else:
+        extents = Scanner(*predicates).extents(database.steps)
+        places = None if lattice.selectors is None else predicates.places
+        patterns = Patterns(predicates.steps, supports, *extents, places)
+    return _finish(database, job, floor, patterns, lattice, request, sieve)
+
+
+def _finish(
+    database: Database,
+    job: Job,
+    floor: int,
+    patterns: Patterns,
+    lattice: Lattice,
+    request: Request,
+    sieve: Sieve,
+) -> Result:
+    """Filter a lattice, and give it its partial orders and generators."""
+    sieve.require_room(floor)
     if job.filters or job.top:
         patterns, lattice = _selected(patterns, lattice, sieve, job.top)
-    orders = build_orders(patterns.steps, lattice.intents, job.threads)
+    orders = build_orders(patterns.steps, lattice.drawn(patterns.steps), job.threads)
     generators = None
     if job.with_generators:  # at one support, both searches number the sequences alike
         found = find(database.steps, floor, replace(request, kind="generators"))
         generators = _of_concepts(found, patterns, lattice)
     floor = int(lattice.supports[-1]) if job.top and len(lattice) >= job.top else floor
     return OrdersResult(job, database, floor, patterns, lattice, orders, generators)
-
-
-def _closed_among(listed: Patterns, floor: int, threads: int | None) -> Patterns:
-    closed = listed.take(largest(listed.steps, listed.extents.distinct()[1], threads))
-    if left_out := len(listed) - len(closed):
-        note(f"Left out {counted(left_out, 'pattern')} that a larger one equals in its sequences.")
-    return closed.take(np.flatnonzero(closed.supports >= floor))
 
 
 def _support_for_top(
@@ -119,7 +157,8 @@ def _selected(
 
 def _of_concepts(generators: Patterns, closed: Patterns, lattice: Lattice) -> Generators:
     """Each generator whose extent is a concept's."""
-    own = closed.extents.take(lattice.witnesses)
-    concepts = Ragged.stack([own, generators.extents]).distinct()[1][len(lattice) :]
-    rows = np.flatnonzero(concepts < len(lattice))
-    return Generators(generators.take(rows), concepts[rows])
+    valid = np.flatnonzero(lattice.is_valid)
+    own = closed.extents.take(lattice.witnesses[valid])
+    places = Ragged.stack([own, generators.extents]).distinct()[1][len(valid) :]
+    rows = np.flatnonzero(places < len(valid))
+    return Generators(generators.take(rows), valid[places[rows]])

@@ -34,6 +34,11 @@ class Ragged(NamedTuple):
         return Ragged(values, starts)
 
     @staticmethod
+    def alone(count: int) -> "Ragged":
+        """Row `i` holds only `i`."""
+        return Ragged(np.arange(count, dtype=np.int32), np.arange(count + 1))
+
+    @staticmethod
     def grouped(rows: Array, values: Array, n_rows: int) -> "Ragged":
         """Put each value in the row given for it, keeping their order."""
         order = np.sort(rows.astype(np.int64) << 32 | np.arange(len(rows))) & 0xFFFFFFFF
@@ -90,6 +95,13 @@ class Ragged(NamedTuple):
         """Each row in ascending order. Values must be from 0 to below 2**32."""
         keys = np.sort(self.owners.astype(np.int64) << 32 | self.values)
         return self.holding((keys & 0xFFFFFFFF).astype(self.values.dtype))
+
+    def unique(self) -> "Ragged":
+        """Like `sorted`, with no value twice in a row."""
+        rows = self.sorted()
+        is_new = np.diff(rows.values, prepend=-1) != 0
+        is_new[self.starts[:-1][self.sizes > 0]] = True
+        return rows.keep(is_new)
 
     def holding(self, values: Array) -> "Ragged":
         """The same shape with other values."""

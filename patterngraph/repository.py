@@ -118,6 +118,8 @@ class Repository:
         job, reading = Job.of(min_support, options)
         if run is not None:
             catalog.check_name(run, "run")
+        elif job.exploration and job.exploration.has_own_parts:
+            raise InputError("A lattice from your own code needs a name: give run=.")
         if names_dataset(source) and not job.from_closed:
             if name is not None or replace or append:
                 raise InputError("--name, --append and --replace do not apply to a stored dataset.")
@@ -143,6 +145,13 @@ class Repository:
             write_run(change, run, result, version)
         note(f"Stored {result} as run {run!r}.")
         return self.run(run)
+
+    def lattice(
+        self, source: "Source", min_support: SupportLike | None = None, **options: Any
+    ) -> StoredRun:
+        """NextPriorityConcept: as `mine`, with a `description` and a `strategy`."""
+        options["description"] = options.get("description") or "mcs"
+        return self.mine(source, min_support, **options)
 
     def run(self, name: str) -> StoredRun:
         return StoredRun(self._connection, name)

@@ -1,12 +1,13 @@
 """All that one mining produced, in flat arrays: what the store and the exports take."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING, NamedTuple
 
 from patterngraph.compiled import Array
 from patterngraph.job import SUMMARY_LIMIT, Job
-from patterngraph.kinds import NOUNS
+from patterngraph.kinds import noun_of
 from patterngraph.progress import counted
 from patterngraph.ragged import Ragged
 from patterngraph.sequences.database import Database
@@ -14,7 +15,7 @@ from patterngraph.sequences.ids import hash_sequences, name_concepts, spell_ids
 from patterngraph.sequences.patterns import Patterns
 
 if TYPE_CHECKING:
-    from patterngraph.lattice.pairs import Lattice
+    from patterngraph.lattice.concepts import Lattice
     from patterngraph.orders.build import Orders
     from patterngraph.sequences.contrast import Contrast
 
@@ -27,9 +28,11 @@ class Result:
     patterns: Patterns
 
     def __str__(self) -> str:
-        return (
-            f"{counted(len(self.patterns), NOUNS[self.job.kind])} at support {self.min_support:,}"
-        )
+        return f"{counted(len(self.patterns), self.noun)} at support {self.min_support:,}"
+
+    @property
+    def noun(self) -> str:
+        return noun_of(self.job.kind, self.patterns.places is not None)
 
     def with_orders(self) -> "OrdersResult":
         """This result, for a caller that has made sure of its kind."""
@@ -38,7 +41,7 @@ class Result:
 
     @cached_property
     def pattern_hashes(self) -> Array:
-        return hash_sequences(self.patterns.steps, self.database.names)
+        return hash_sequences(self.patterns.steps, self.database.names, self.patterns.places)
 
     @cached_property
     def pattern_ids(self) -> Array:
@@ -46,19 +49,19 @@ class Result:
 
     @cached_property
     def pattern_contrast(self) -> "Contrast | None":
-        return self._contrast(self.patterns.extents)
+        return self._contrast([self.patterns.extents], len(self.patterns))
 
     @property
     def contrast(self) -> "Contrast | None":
         """Of what the run is about: its concepts if it has them, or else its patterns."""
         return self.pattern_contrast
 
-    def _contrast(self, extents: Ragged) -> "Contrast | None":
+    def _contrast(self, extents: Iterable[Ragged], count: int) -> "Contrast | None":
         if not self.database.classes:
             return None
         from patterngraph.sequences.contrast import contrast
 
-        return contrast(extents, self.patterns.merged_into, self.database)
+        return contrast(extents, count, self.patterns.merged_into, self.database)
 
 
 class Generators(NamedTuple):
@@ -78,7 +81,7 @@ class OrdersResult(Result):
 
     @cached_property
     def contrast(self) -> "Contrast | None":
-        return self._contrast(self.patterns.extents.take(self.lattice.witnesses))
+        return self._contrast(self.lattice.all_extents(self.patterns), len(self.lattice))
 
     @cached_property
     def concept_ids(self) -> Array:

@@ -11,11 +11,11 @@ from patterngraph.constraints import count_of
 from patterngraph.errors import InputError, NotFoundError
 from patterngraph.export.files import check_path, format_of, write_result, write_text
 from patterngraph.job import SUMMARY_LIMIT
-from patterngraph.kinds import NOUNS
+from patterngraph.kinds import NOUNS, noun_of
 from patterngraph.readers.options import Reading, ReadOptions
 from patterngraph.sequences.notation import Events, SequenceLike, events_of
 from patterngraph.support import Support, SupportLike
-from patterngraph.tables import CONTRAST_FIELDS, Row, Table
+from patterngraph.tables import CONTRAST_FIELDS, PREDICATE_FIELDS, Row, Table
 
 if TYPE_CHECKING:
     import networkx as nx
@@ -41,9 +41,11 @@ class Run(ABC):
     n_concepts: int
     options: Row  # those given to `mine` that shape the result, beyond kind and support
     classes: dict[str, int]  # the number of sequences with each label
+    has_predicates: bool  # whether its patterns are a lattice's own, and not closed sequences
 
     def __repr__(self) -> str:
-        counts = f"{self.n_concepts:,} concepts, {self.n_patterns:,} {NOUNS[self.kind]}s"
+        noun = noun_of(self.kind, self.has_predicates)
+        counts = f"{self.n_concepts:,} concepts, {self.n_patterns:,} {noun}s"
         return f"<{type(self).__name__} {self.name!r}: {counts} at support {self.min_support:,}>"
 
     @abstractmethod
@@ -93,6 +95,11 @@ class Run(ABC):
         from patterngraph.rules import Rules
 
         self._require_orders()
+        if self.has_predicates:
+            raise InputError(
+                f"Rules are about closed sequences, and run {self.name!r} has other predicates. "
+                "The query edge_rules lists the rules along its edges."
+            )
         if (max_size or 0) < 0 or not 0 <= min_confidence <= 1:
             raise InputError("--max-size is 0 or more, and --min-confidence is from 0 to 1.")
         result = self._result().with_orders()
@@ -106,7 +113,8 @@ class Run(ABC):
     def contrast(self, count: int = 10) -> Table:
         """The concepts, or else the patterns, that best tell the classes apart."""
         self._require_labels()
-        columns = ("id", "support", *CONTRAST_FIELDS, "patterns")
+        columns = ["id", "support", *CONTRAST_FIELDS, "patterns"]
+        columns += PREDICATE_FIELDS * self.has_predicates
         return Table(self._contrasting(count_of(count, "top", least=0) or 0), columns)
 
     def to_networkx(self) -> "nx.DiGraph[str]":
@@ -148,12 +156,10 @@ class Run(ABC):
 
     def _delays(self, concept: Concept) -> tuple[list[float], bool]:
         """By edge, and whether they are seconds."""
-        import numpy as np
-
         order, lander = concept.partial_order, self._lander()
         if lander is None:
             return [], False
-        everyone = np.arange(len(lander.database))
+        everyone = lander.satisfying(order.limits)
         landings = lander.land(order.vertices, order.edges, everyone)
         return lander.median_delays(order.edges, everyone, landings), bool(
             lander.database.time_unit

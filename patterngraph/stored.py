@@ -13,7 +13,7 @@ from patterngraph.store.catalog import absent_items, require_run
 from patterngraph.store.changes import changing
 from patterngraph.store.connection import Connection, is_graph
 from patterngraph.store.queries import Query, named
-from patterngraph.tables import CONTRAST_FIELDS, Row
+from patterngraph.tables import CONTRAST_FIELDS, PREDICATE_FIELDS, Row
 
 if TYPE_CHECKING:
     from patterngraph.orders.landing import Lander
@@ -40,6 +40,7 @@ class StoredRun(Run):
         self.n_patterns, self.n_concepts = facts["patterns"], facts["concepts"]
         self.n_sequences, self.dataset = facts["version"]["sequences"], str(facts["dataset"])
         self.options = json.loads(facts.get("options", "{}"))
+        self.has_predicates = bool(facts.get("has_predicates"))
         self.classes = dict(
             zip(facts.get("classes", ()), facts.get("class_sizes", ()), strict=True)
         )
@@ -63,17 +64,18 @@ class StoredRun(Run):
             if self._is_unchanged():
                 break
         uid = self._facts["uid"]
-        yield from map(self._with_classes, held)
+        yield from map(self._fitted, held)
         if len(held) == HELD:
-            yield from map(self._with_classes, rows)
+            yield from map(self._fitted, rows)
             self._require_still(uid)
 
-    def _with_classes(self, row: Row) -> Row:
-        """Cypher cannot key a map by class, or leave columns out where there are no classes."""
+    def _fitted(self, row: Row) -> Row:
+        """Cypher cannot key a map by class, or leave out the columns that a run has no use for."""
         if row.get("class_supports"):
             row["class_supports"] = dict(zip(self.classes, row["class_supports"], strict=True))
-        elif "class_supports" in row:
-            return {name: value for name, value in row.items() if name not in CONTRAST_FIELDS}
+        unused = CONTRAST_FIELDS * ("class_supports" in row and not self.classes)
+        for name in unused + (*PREDICATE_FIELDS, "placement") * (not self.has_predicates):
+            row.pop(name, None)
         return row
 
     def _ids(self, name: str, **parameters: Any) -> list[str]:
@@ -107,7 +109,12 @@ class StoredRun(Run):
     def patterns(self) -> Iterator[Pattern]:
         for row in self._read("patterns"):
             facts = row["id"], row["support"], tuple(map(tuple, row["pattern"]))
-            yield Pattern(*facts, row.get("class_supports"), row.get("p_value"))
+            yield Pattern(
+                *facts,
+                row.get("class_supports"),
+                row.get("p_value"),
+                row.get("placement", "anywhere"),
+            )
 
     def _store_rules(self, rules: "Rules") -> None:
         """Keep the implications among its rules in the graph, in place of any kept before."""

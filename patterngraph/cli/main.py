@@ -10,7 +10,7 @@ from typing import Annotated, NoReturn
 import typer
 
 import patterngraph
-from patterngraph.cli import asking, judging, matching, server, showing, storing
+from patterngraph.cli import asking, generating, judging, matching, mining, server, showing, storing
 from patterngraph.cli.watcher import ConsoleWatcher, say
 from patterngraph.export.files import discard_drafts
 from patterngraph.progress import watching
@@ -21,11 +21,13 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
+app.add_typer(mining.app)
 app.add_typer(storing.app)
 app.add_typer(asking.app)
 app.add_typer(matching.app)
 app.add_typer(judging.app)
 app.add_typer(showing.app)
+app.add_typer(generating.app)
 app.add_typer(server.app, name="server")
 
 

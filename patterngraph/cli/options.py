@@ -3,16 +3,23 @@
 from collections.abc import Callable
 from functools import wraps
 from inspect import Parameter, Signature, signature
+from pathlib import Path
 from typing import Annotated, Any, Literal, get_args
 
 import typer
 
-from patterngraph.kinds import MAX_PATTERNS, Kind
+from patterngraph.exploration import DescriptionName, StrategyName
+from patterngraph.kinds import MAX_CONCEPTS, MAX_PATTERNS, Kind
 from patterngraph.readers.options import DateOrder, InputFormat, Lifecycle, Ties
+from patterngraph.recipe import Recipe
 
 
 def _option(help: str, metavar: str | None = None) -> Any:
     return typer.Option(help=help, metavar=metavar)
+
+
+def min_support(default: str) -> Any:
+    return _option(f"A count such as 40, or a share such as 5% or 0.05. Default: {default}.", "N")
 
 
 Command = Callable[..., None]
@@ -30,6 +37,11 @@ Replace = Annotated[
 Append = Annotated[
     bool, typer.Option("--append", help="Add the file's cases and events to a dataset.")
 ]
+Source = Annotated[str, typer.Argument(metavar="FILE|DATASET", help="What to mine.")]
+NewRun = Annotated[
+    str | None, _option("Replaces a run of this name. Default: after the job.", "NAME")
+]
+Out = Annotated[Path | None, _option("Write a file as export does; store nothing.", "FILE")]
 Limit = Annotated[int | None, typer.Option(metavar="N", min=0, help="Print only the first rows.")]
 WithSequences = Annotated[
     bool | None,
@@ -70,6 +82,9 @@ _READING = {
 _MINING = {
     "kind": Annotated[Kind | None, _option("What to find. Default: orders, the partial orders.")],
     "top": Annotated[int | None, _option("Only the K most frequent, and any ties.", "K")],
+    "complete": Annotated[
+        bool | None, typer.Option("--complete", help="Add the concepts that are no valid pairs.")
+    ],
     "with_generators": Annotated[
         bool | None, typer.Option("--with-generators", help="Add each concept's generators.")
     ],
@@ -95,10 +110,50 @@ _MINING = {
     "min_time_gap": Annotated[str | None, _option("Such as 30m, or a plain number.", "TIME")],
     "max_time_gap": Annotated[str | None, _option("Likewise.", "TIME")],
     "max_time_span": Annotated[str | None, _option("Likewise.", "TIME")],
+}
+_EXPLORING = {
+    "description": Annotated[
+        DescriptionName | None,
+        _option(
+            "What sequences have in common: maximal subsequences (the default), a prefix, "
+            "subsequences of K items, or subsequences within a window."
+        ),
+    ],
+    "strategy": Annotated[
+        StrategyName | None,
+        _option("Every concept (the default), or those reached by adding an item to a pattern."),
+    ],
+    "k": Annotated[int | None, typer.Option("--k", "-k", metavar="K", help="For kcs. Default: 2.")],
+    "within": Annotated[int | None, _option("For wcs: the events in a window.", "N")],
+    "max_entropy": Annotated[
+        float | None,
+        _option("Use only selectors whose classes are this pure. 0 is one class.", "BITS"),
+    ],
+}
+_LIMITS = {
     "max_patterns": Annotated[
         int | None, _option(f"Stop with an error past this many. Default: {MAX_PATTERNS:,}.", "N")
     ],
+    "max_concepts": Annotated[
+        int | None, _option(f"Likewise, for a whole lattice. Default: {MAX_CONCEPTS:,}.", "N")
+    ],
     "threads": Annotated[int | None, _option("Default: all cores.", "N")],
+}
+
+_RECIPE = {
+    name: Annotated[kind | None, _option(f"{meaning} Default: {getattr(Recipe, name)}.", "N")]
+    for name, kind, meaning in (
+        ("sequences", int, "How many."),
+        ("events", float, "The mean number in a sequence."),
+        ("event_size", float, "The mean number of items in an event."),
+        ("items", int, "The size of the alphabet."),
+        ("patterns", int, "How many are planted."),
+        ("pattern_events", float, "The mean number of itemsets in a pattern."),
+        ("pattern_event_size", float, "The mean number of items in one of those."),
+        ("itemsets", int, "The number of itemsets that patterns are made of."),
+        ("corruption", float, "The mean share of its items that a planted copy loses."),
+        ("seed", int, "The same seed gives the same data."),
+    )
 }
 
 
@@ -124,4 +179,6 @@ def _gathering(target: str, options: dict[str, Any]) -> Callable[[Command], Comm
 
 
 with_reading = _gathering("reading", _READING)
-with_mining = _gathering("mining", _MINING | _READING)
+with_mining = _gathering("mining", _MINING | _LIMITS | _READING)
+with_exploring = _gathering("mining", _EXPLORING | _LIMITS | _READING)
+with_recipe = _gathering("sizes", _RECIPE)

@@ -10,8 +10,9 @@ from typing import TYPE_CHECKING, Any
 from patterngraph.cli.options import Format
 from patterngraph.concepts import FIELDS, Concepts
 from patterngraph.export.cells import cell
+from patterngraph.predicates import caption_of
 from patterngraph.sequences.notation import caption, visible, write
-from patterngraph.tables import Row
+from patterngraph.tables import PREDICATE_FIELDS, Row
 
 if TYPE_CHECKING:
     from patterngraph.sequences.database import Database
@@ -19,9 +20,7 @@ if TYPE_CHECKING:
 SEQUENCES_SHOWN, EVENTS_SHOWN = 10, 30  # by a dry run
 _WRITERS: dict[str, Callable[[Any], str]] = {
     **dict.fromkeys(("pattern", "events"), write),
-    **dict.fromkeys(
-        ("patterns", "then"), lambda value: caption(value) if isinstance(value, list) else value
-    ),
+    "then": caption,
     **dict.fromkeys(
         ("premise", "conclusion"), lambda v: " & ".join(v) if isinstance(v, list) else v
     ),
@@ -77,13 +76,14 @@ def print_first_sequences(database: "Database") -> None:
 
 
 def _for_reading(row: Row) -> Row:
-    if "vertices" not in row:
-        return {
-            name: _WRITERS[name](value) if name in _WRITERS else value
-            for name, value in row.items()
-        }
-    kept = {name: value for name, value in row.items() if name not in FIELDS[2:]}
-    return kept | {"size": len(row["vertices"]), "patterns": caption(row["patterns"])}
+    if isinstance(row.get("patterns"), list):
+        hidden = ("patterns", *FIELDS[2:], *PREDICATE_FIELDS)
+        size = {"size": len(row["vertices"])} if "vertices" in row else {}
+        kept = {name: value for name, value in row.items() if name not in hidden}
+        return kept | size | {"patterns": caption_of(row)}
+    return {
+        name: _WRITERS[name](value) if name in _WRITERS else value for name, value in row.items()
+    }
 
 
 def _print_table(rows: list[Row]) -> int:

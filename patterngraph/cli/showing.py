@@ -103,7 +103,7 @@ def export(
     out: Annotated[
         Path,
         typer.Option(
-            metavar="FILE", help="A .jsonl, .csv, .parquet, .graphml, .dot or .spmf file."
+            metavar="FILE", help="A .jsonl, .csv, .parquet, .graphml, .dot, .cxt or .spmf file."
         ),
     ],
     with_sequences: options.WithSequences = None,

@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 
 # The module of this package that has `write_<format>`.
 FORMATS = {"jsonl": "tabular", "csv": "tabular", "parquet": "tabular", "spmf": "spmf"}
-FORMATS |= {"graphml": "graphs", "dot": "graphs"}
+FORMATS |= {"graphml": "graphs", "dot": "graphs", "cxt": "context"}
 Writer = Callable[["Result", BinaryIO, bool | None], None]
 
 _drafts: set[Path] = set()

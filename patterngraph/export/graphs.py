@@ -6,13 +6,15 @@ from html import escape
 from typing import Any, BinaryIO
 
 from patterngraph.export.records import Records
+from patterngraph.predicates import caption_of, limits_of, remarks
 from patterngraph.result import Result
-from patterngraph.sequences.notation import caption, visible
+from patterngraph.sequences.notation import visible
+from patterngraph.tables import PREDICATE_FIELDS
 
 _KEYS = {
     "node": {"kind": "string", "label": "string", "support": "long", "valid_pair": "boolean"}
     | {"p_value": "double", "class": "string", "class_supports": "string", "generators": "string"}
-    | dict.fromkeys(("patterns", "sequences", "items", "concept"), "string"),
+    | dict.fromkeys(("patterns", "sequences", "items", "concept", *PREDICATE_FIELDS), "string"),
     "edge": {"type": "string"},
 }
 
@@ -43,7 +45,7 @@ def _graphml_elements(row: dict[str, Any]) -> Iterator[str]:
         return f'<edge source="{source}" target="{target}"><data key="type">{type}</data></edge>\n'
 
     id, fields = row["id"], {name: row[name] for name in _KEYS["node"] if name in row}
-    yield node(id, kind="Concept", label=caption(row["patterns"]), **fields)
+    yield node(id, kind="Concept", label=caption_of(row), **fields)
     for predecessor in row["predecessors"]:
         yield edge(id, "HAS_PREDECESSOR", predecessor)
     for number, items in enumerate(row["vertices"]):
@@ -60,7 +62,8 @@ def write_dot(result: Result, file: BinaryIO, with_sequences: bool | None) -> No
     for row in Records(result, with_sequences=False):
         id = row["id"]
         last_vertex[id] = f"{id}_{len(row['vertices']) - 1}"
-        lines = [f'subgraph cluster_{id} {{\nlabel="{id}\\nsupport {row["support"]}"']
+        title = [id, f"support {row['support']}", *remarks(limits_of(row))]
+        lines = [f"subgraph cluster_{id} {{\nlabel={_dot_label(title)}"]
         lines += (
             f"{id}_{n} [label={_dot_label(items)}]" for n, items in enumerate(row["vertices"])
         )

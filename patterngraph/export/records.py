@@ -4,17 +4,18 @@ Records are rendered as lines of JSON in bulk. Whatever needs Python values pars
 """
 
 import json
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from typing import Any
 
 import numpy as np
 
 from patterngraph.compiled import Array
+from patterngraph.predicates import placement
 from patterngraph.progress import stage
 from patterngraph.ragged import Ragged, spans
 from patterngraph.result import OrdersResult, Result
 from patterngraph.sequences.texts import beside, fixed, listed, numbers, spelled, spelling, texts
-from patterngraph.tables import CONTRAST_FIELDS
+from patterngraph.tables import CONTRAST_FIELDS, PREDICATE_FIELDS
 
 CHUNK = 100_000  # pieces of text rendered at once
 
@@ -35,6 +36,7 @@ class Records:
             self.pieces = sizes + result.lattice.supports * with_sequences
             self.fields = ["id", "support", "valid_pair", "sequences", "predecessors"]
             self.fields += ["patterns", "vertices", "edges"]
+            self.fields += PREDICATE_FIELDS * (patterns.places is not None)
         else:
             self.pieces = patterns.steps.sizes + patterns.supports * bool(with_sequences)
             self.fields = ["pattern", "support", "sequences"]
@@ -67,34 +69,51 @@ class Records:
         result = self._result
         if not isinstance(result, OrdersResult):
             return beside(
-                *('{"pattern": [', self._patterns(chosen)),
+                *(
+                    '{"pattern": [',
+                    spelled(result.patterns.steps.take(chosen), self._spelling, ", "),
+                ),
                 *('], "support": ', numbers(result.patterns.supports[chosen])),
-                *(*self._sequences(chosen), *self._contrast(chosen), "}\n"),
+                *self._sequences(lambda: result.patterns.extents.take(chosen)),
+                *(*self._contrast(chosen), "}\n"),
             )
         lattice, orders = result.lattice, result.orders
-        intents, edges = lattice.intents.take(chosen), orders.edges.take(chosen)
-        patterns = beside("[", self._patterns(intents.values), "]")
+        (described, selectors), edges = lattice.parts(chosen), orders.edges.take(chosen)
         pairs = numbers(edges.values, lambda edge: f"[{edge >> 32}, {edge & 0xFFFFFFFF}]")
         return beside(
             *('{"id": ', self._ids.take(chosen)),
-            *(', "support": ', numbers(lattice.supports[chosen]), ', "valid_pair": true'),
-            *self._sequences(lattice.witnesses[chosen]),
+            *(', "support": ', numbers(lattice.supports[chosen])),
+            *(', "valid_pair": ', texts(["false", "true"]).take(lattice.is_valid[chosen])),
+            *self._sequences(lambda: lattice.extents(result.patterns, chosen)),
             *(', "predecessors": [', listed(self._ids, lattice.predecessors.take(chosen), ", ")),
-            *('], "patterns": [', listed(patterns, intents.numbered(), ", ")),
+            *('], "patterns": [', self._lists(result.patterns.steps, described)),
             *('], "vertices": [', listed(self._labels, orders.vertices.take(chosen), ", ")),
             *('], "edges": [', listed(pairs, edges.numbered(), ", "), "]"),
+            *self._predicates(described, selectors),
             *(*self._generators_of(chosen), *self._contrast(chosen), "}\n"),
         )
 
-    def _patterns(self, patterns: Array) -> Ragged:
-        return spelled(self._result.patterns.steps.take(patterns), self._spelling, ", ")
+    def _lists(self, steps: Ragged, rows: Ragged) -> Ragged:
+        """Each row as the patterns that it names."""
+        each = beside("[", spelled(steps.take(rows.values), self._spelling, ", "), "]")
+        return listed(each, rows.numbered(), ", ")
+
+    def _predicates(self, described: Ragged, selectors: Ragged) -> list[Ragged | str]:
+        patterns = self._result.patterns
+        if patterns.places is None:
+            return []
+        both = Ragged.beside(described, selectors)
+        places = numbers(patterns.places[both.values], lambda place: f'"{placement(place)}"')
+        return [
+            *(', "selectors": [', self._lists(patterns.steps, selectors)),
+            *('], "placements": [', listed(places, both.numbered(), ", "), "]"),
+        ]
 
     def _generators_of(self, concepts: Array) -> list[Ragged | str]:
         if self._generators is None:
             return []
-        steps, theirs = self._generators[0], self._generators[1].take(concepts)
-        each = beside("[", spelled(steps.take(theirs.values), self._spelling, ", "), "]")
-        return [', "generators": [', listed(each, theirs.numbered(), ", "), "]"]
+        steps, theirs = self._generators
+        return [', "generators": [', self._lists(steps, theirs.take(concepts)), "]"]
 
     def _contrast(self, chosen: Array) -> list[Ragged | str]:
         if (contrast := self._result.contrast) is None:
@@ -109,10 +128,10 @@ class Records:
             *(', "p_value": ', numbers(contrast.p_values[chosen])),
         ]
 
-    def _sequences(self, patterns: Array) -> list[Ragged | str]:
+    def _sequences(self, extents: Callable[[], Ragged]) -> list[Ragged | str]:
         if self._cases is None:
             return []
-        positions = self._result.patterns.sequences(patterns)
+        positions = self._result.patterns.sequences(extents())
         return [', "sequences": [', listed(self._cases, positions, ", "), "]"]
 
 

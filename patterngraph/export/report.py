@@ -18,6 +18,7 @@ from patterngraph.compiled import Array
 from patterngraph.export.records import Records
 from patterngraph.export.svg import duration, picture
 from patterngraph.orders.landing import Lander
+from patterngraph.predicates import limits_of, remarks
 from patterngraph.progress import counted, note, stage
 from patterngraph.result import OrdersResult
 from patterngraph.sequences.notation import visible
@@ -70,7 +71,7 @@ def _describe(result: OrdersResult, chosen: Array) -> list[dict[str, Any]]:
     variants, concepts = database.steps.distinct()[1], []
     with stage("Drawing", len(chosen)) as advance:
         for page in (chosen[start : start + PAGE] for start in range(0, len(chosen), PAGE)):
-            extents = result.patterns.sequences(lattice.witnesses[page])
+            extents = lattice.sequences(result.patterns, page)
             for number, row in enumerate(records.rows(page)):
                 vertices, edges = row["vertices"], list(map(tuple, row["edges"]))
                 extent = extents.row(number)
@@ -85,7 +86,7 @@ def _describe(result: OrdersResult, chosen: Array) -> list[dict[str, Any]]:
                         **{field: row[field] for field in ("id", "support", "predecessors")},
                         "successors": int(n_successors[page[number]]),
                         "vertices": [[code_of[item] for item in items] for items in vertices],
-                        "picture": picture(vertices, edges, notes),
+                        "picture": picture(vertices, edges, notes, remarks(limits_of(row))),
                         "examples": [(int(extent[n]), landings[n].tolist()) for n in examples],
                     }
                 )

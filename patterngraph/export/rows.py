@@ -37,9 +37,11 @@ def as_parquet(
     types: dict[str, pl.DataType] = {
         **dict.fromkeys(("id", "kind", "concept", "class"), pl.String()),
         **dict.fromkeys(("confidence", "lift", "p_value"), pl.Float64()),
-        **dict.fromkeys(("sequences", "predecessors"), texts),
+        **dict.fromkeys(("sequences", "predecessors", "placements"), texts),
         **dict.fromkeys(("pattern", "vertices"), pl.List(texts)),
-        **dict.fromkeys(("patterns", "generators", "if", "then"), pl.List(pl.List(texts))),
+        **dict.fromkeys(
+            ("patterns", "selectors", "generators", "if", "then"), pl.List(pl.List(texts))
+        ),
         "support": pl.Int64(),
         "valid_pair": pl.Boolean(),
         "edges": pl.List(pl.List(pl.Int64)),

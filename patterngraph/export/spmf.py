@@ -1,15 +1,18 @@
 """SPMF's result format: `1 2 -1 3 -1 #SUP: 2`, a pattern a line."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import BinaryIO
 
 import numpy as np
 
 from patterngraph.compiled import Array
+from patterngraph.errors import InputError
 from patterngraph.export.chunks import write_lines
 from patterngraph.ragged import Ragged
 from patterngraph.result import Result
+from patterngraph.sequences.database import Database
 from patterngraph.sequences.notation import visible
 from patterngraph.sequences.steps import join_events, split_events
 from patterngraph.sequences.texts import beside, listed, numbers, spelled, spelling, texts
@@ -18,6 +21,8 @@ from patterngraph.sequences.texts import beside, listed, numbers, spelled, spell
 def write_spmf(result: Result, file: BinaryIO, with_sequences: bool | None) -> None:
     """Items that are not numbers get numbers, and `@ITEM` lines that name them."""
     names, patterns = result.database.names, result.patterns
+    if patterns.places is not None and patterns.places.any():
+        raise InputError("SPMF's format cannot say where a pattern must lie. Write .jsonl.")
     if (
         not all(re.fullmatch("0|[1-9][0-9]{0,17}", name) for name in names)
         or result.database.item_numbers
@@ -31,15 +36,32 @@ def write_spmf(result: Result, file: BinaryIO, with_sequences: bool | None) -> N
         itemsets = itemsets.holding(np.argsort(np.argsort(given))[itemsets.values]).sorted()
         patterns = replace(patterns, steps=join_events(itemsets, events.starts))
         names = tuple(str(number) for number, _ in legend)
-    table = spelling(names, alone="{} -1", first="{}", inner="{}", last="{} -1")
+    table = _spelling(names)
     positions = texts(map(str, range(len(result.database) if with_sequences else 0)))
 
     def render(chosen: Array) -> Ragged:
         line: list[Ragged | str] = [spelled(patterns.steps.take(chosen), table, " ")]
         line += [" #SUP: ", numbers(patterns.supports[chosen])]
         if with_sequences:
-            line += [" #SID: ", listed(positions, patterns.sequences(chosen), " ")]
+            line += [
+                " #SID: ",
+                listed(positions, patterns.sequences(patterns.extents.take(chosen)), " "),
+            ]
         return beside(*line, "\n")
 
     pieces = patterns.steps.sizes + patterns.supports * bool(with_sequences)
     write_lines(file, pieces, render, result.job.threads)
+
+
+def write_sequences(database: Database, file: BinaryIO) -> None:
+    """SPMF's input format, for a database whose items are numbers."""
+    table = _spelling(database.names)
+
+    def render(chosen: Array) -> Ragged:
+        return beside(spelled(database.steps.take(chosen), table, " "), " -2\n")
+
+    write_lines(file, database.steps.sizes, render, None)
+
+
+def _spelling(names: Sequence[str]) -> Ragged:
+    return spelling(names, alone="{} -1", first="{}", inner="{}", last="{} -1")

@@ -34,6 +34,7 @@ def picture(
     labels: Sequence[Sequence[str]],
     edges: Sequence[tuple[int, int]],
     notes: Sequence[str] = (),
+    remarks: Sequence[str] = (),
     coloured: bool = True,
 ) -> str:
     """Each label is some lines of text. Equal labels get equal colours, in every picture."""
@@ -57,6 +58,11 @@ def picture(
                 shapes.append(
                     f'<text x="{x}" y="{y + 4}" font-size="11" fill="#566">{escape(note)}</text>'
                 )
+    for line in (line for remark in remarks for line in textwrap.wrap(remark, WRAP)):
+        width, height = max(width, _box((line,)).width), height + LINE
+        shapes.append(
+            f'<text x="{MARGIN}" y="{height - MARGIN}" text-anchor="start">{escape(line)}</text>'
+        )
     return (
         f'<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" '
         f'viewBox="0 0 {width} {height}" role="img" style="background:#fff" text-anchor="middle" '

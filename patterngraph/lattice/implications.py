@@ -8,13 +8,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from patterngraph.compiled import NONE, Array, count_bits, inlined, kernel
+from patterngraph.compiled import NONE, Array, inlined, kernel
 from patterngraph.errors import BudgetError
-from patterngraph.lattice.holders import Holders, holders
+from patterngraph.lattice.holders import Holders, Layout, shared_support
 from patterngraph.mining.team import Request, search_all
 from patterngraph.progress import note
 from patterngraph.ragged import Ragged, row_of
 from patterngraph.sequences.database import Database
+from patterngraph.sequences.places import Placed
 from patterngraph.sequences.steps import contains, deletions
 from patterngraph.sequences.subpatterns import find_subpatterns
 from patterngraph.threads import map_spans
@@ -46,7 +47,7 @@ def implications(database: Database, min_support: int, max_size: int | None) -> 
     is_empty = int(len(order) > 0 and listed.sizes[order[0]] == 0)
     patterns, places = listed.take(order[is_empty:]), places - is_empty
     own, closed_places, deleted = np.split(places, np.cumsum([generators.n_rows, closed.n_rows]))
-    table = holders(patterns, database)
+    table = Layout(database).holders(Placed.alike(patterns))
 
     candidates = _Candidates(own, generators.holding(deleted))
     levels = _minimal_sets(table, candidates, min_support, max_size)
@@ -130,15 +131,6 @@ def _require(is_within_budget: bool) -> None:
         raise BudgetError(f"There are too many sets of patterns to try. {_ADVICE}")
 
 
-@inlined
-def _support(table: Holders, left: Array, right: Array) -> int:
-    support = 0
-    for digit in range(len(table.planes)):
-        for word in range(len(left)):
-            support += count_bits(left[word] & right[word] & table.planes[digit, word]) << digit
-    return support
-
-
 @kernel
 def _extend(
     table: Holders,
@@ -159,7 +151,7 @@ def _extend(
             for member in sets[row]:
                 extent[word] &= table.bits[candidates.patterns[member], word]
         for other in range(sets[row, width - 1] + 1 if width else 0, len(candidates.patterns)):
-            if _support(table, extent, table.bits[candidates.patterns[other]]) >= min_support:
+            if shared_support(table, extent, table.bits[candidates.patterns[other]]) >= min_support:
                 for place in range(width + 1):
                     room[size, place] = sets[row, place] if place < width else other
                 size += _is_minimal(table, candidates, room[size])
@@ -202,7 +194,7 @@ def _close(
             extent[word] = table.everyone[word]
             for pattern in row_of(premises, row):
                 extent[word] &= table.bits[pattern, word]
-        supports[row] = _support(table, extent, extent)
+        supports[row] = shared_support(table, extent, extent)
         for pattern in longest_first:
             if covered[pattern] != row:
                 if not _is_within(extent, table.bits[places[pattern]]):

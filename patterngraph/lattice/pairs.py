@@ -6,31 +6,17 @@ which are the extents of the other common patterns, and the immediate ones are t
 Both follow from the closed sequences and their extents: the data is not read again.
 """
 
-from dataclasses import dataclass
-
 import numpy as np
 
 from patterngraph.compiled import NONE, Array, bit, inlined, kernel, signed, sort
 from patterngraph.lattice.common import Batch, Family, find_common
+from patterngraph.lattice.concepts import Lattice
 from patterngraph.ragged import Ragged, row_of
 from patterngraph.sequences.extents import among_firsts, is_subset, members
 from patterngraph.sequences.patterns import Patterns
 from patterngraph.sequences.steps import contains
-from patterngraph.sequences.subpatterns import find_subpatterns
+from patterngraph.sequences.subpatterns import find_subpatterns, forest
 from patterngraph.threads import map_spans, per_thread
-
-
-@dataclass(frozen=True)
-class Lattice:
-    """Concepts by falling support, so that each comes after its predecessors."""
-
-    supports: Array
-    intents: Ragged  # patterns, ascending
-    predecessors: Ragged  # the immediate ones, ascending
-    witnesses: Array  # a pattern with the concept's extent
-
-    def __len__(self) -> int:
-        return len(self.supports)
 
 
 def valid_pairs(patterns: Patterns, threads: int | None = None) -> Lattice:
@@ -63,26 +49,22 @@ def valid_pairs(patterns: Patterns, threads: int | None = None) -> Lattice:
         intents=intents.take(order).sorted(),
         predecessors=covers.holding(rank[concept_of[covers.values]]).take(order).sorted(),
         witnesses=witnesses[order],
+        is_valid=np.ones(len(order), bool),
     )
 
 
 def _family(patterns: Patterns, concept_of: Array, threads: int | None) -> Family:
     subpatterns = find_subpatterns(patterns.steps, threads)
-    count = len(patterns)
-    everyone = np.arange(count, dtype=np.int32)
-    # A pattern hangs under its rarest subpattern, which is the one that is least often common.
-    linked = subpatterns.sizes > 0
-    keys = patterns.supports[subpatterns.values] << 32 | subpatterns.values
-    parents = np.minimum.reduceat(keys, subpatterns.starts[:-1][linked]) & 0xFFFFFFFF
+    branches, roots = forest(subpatterns, patterns.supports)
     return Family(
         steps=patterns.steps,
         supports=patterns.supports,
         extents=patterns.extents,
         subpatterns=subpatterns,
-        branches=Ragged.grouped(parents, everyone[linked], count),
-        roots=_roots_by_sequence(patterns, everyone[~linked]),
+        branches=branches,
+        roots=_roots_by_sequence(patterns, roots),
         concept_of=concept_of,
-        own=Ragged.grouped(concept_of, everyone, 0),
+        own=Ragged.grouped(concept_of, np.arange(len(patterns), dtype=np.int32), 0),
     )
 
 

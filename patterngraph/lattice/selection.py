@@ -3,7 +3,7 @@
 import numpy as np
 
 from patterngraph.compiled import Array, kernel, signed, sort
-from patterngraph.lattice.pairs import Lattice
+from patterngraph.lattice.concepts import Lattice
 from patterngraph.ragged import Ragged, row_of
 from patterngraph.sequences.extents import is_subset
 from patterngraph.sequences.patterns import Patterns
@@ -11,22 +11,25 @@ from patterngraph.sequences.patterns import Patterns
 
 def select(patterns: Patterns, lattice: Lattice, kept: Array) -> tuple[Patterns, Lattice]:
     """The kept concepts, whole, and the patterns of their intents. `kept` ascends."""
-    is_kept, extents = np.zeros(len(lattice), bool), patterns.extents.take(lattice.witnesses)
-    is_kept[kept] = True
+    is_kept, sizes = np.zeros(len(lattice), bool), np.zeros(len(lattice), np.int64)
+    own = lattice.extents(patterns, kept)
+    is_kept[kept], sizes[kept] = True, own.sizes
+    extents = Ragged.sized(own.values, sizes)
     nearest = Ragged(np.empty(len(lattice), np.int32), np.zeros(len(lattice) + 1, np.int64))
     candidates, marks, done = np.empty(len(lattice), np.int32), np.full(len(lattice), -1), 0
     while done < len(lattice):
         nearest = nearest.holding(np.concatenate([nearest.values, nearest.values]))
         done = _link(lattice.predecessors, is_kept, extents, done, candidates, marks, nearest)
     intents, predecessors = lattice.intents.take(kept), nearest.take(kept)
-    used = np.unique(intents.values)
+    used, is_valid = np.unique(intents.values), lattice.is_valid[kept]
     return patterns.take(used), Lattice(
         supports=lattice.supports[kept],
         intents=intents.holding(np.searchsorted(used, intents.values).astype(np.int32)),
         predecessors=predecessors.holding(
             np.searchsorted(kept, predecessors.values).astype(np.int32)
         ).sorted(),
-        witnesses=np.searchsorted(used, lattice.witnesses[kept]),
+        witnesses=np.where(is_valid, np.searchsorted(used, lattice.witnesses[kept]), -1),
+        is_valid=is_valid,
     )
 
 

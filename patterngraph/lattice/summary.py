@@ -10,9 +10,9 @@ comes within 1 - 1/e of the best possible choice (Nemhauser, Wolsey and Fisher, 
 import numpy as np
 
 from patterngraph.compiled import ONE, Array, kernel, lowest
-from patterngraph.lattice.pairs import Lattice
+from patterngraph.lattice.concepts import Lattice
 from patterngraph.ragged import Ragged, row_of
-from patterngraph.sequences.extents import MEMBERS, group_of, members
+from patterngraph.sequences.extents import MEMBERS, group_of, intersect, members
 from patterngraph.sequences.patterns import Patterns
 from patterngraph.sequences.steps import ITEM
 
@@ -25,13 +25,14 @@ def summarise(patterns: Patterns, lattice: Lattice, count: int) -> list[int]:
     weights = np.bincount(patterns.merged_into)
     credited = np.zeros(len(weights), np.int64)
     bounds = worth * lattice.supports
+    extents = patterns.extents, lattice.definitions, np.empty(len(weights) // 32 + 1, np.uint64)
     chosen: list[int] = []
     while len(chosen) < count:
-        best = _find_best(patterns.extents, lattice.witnesses, worth, weights, credited, bounds)
+        best = _find_best(extents, worth, weights, credited, bounds)
         if best < 0:
             break
         chosen.append(best)
-        extent = members(patterns.extents.take(lattice.witnesses[[best]])).values
+        extent = members(lattice.extents(patterns, np.array([best]))).values
         credited[extent] = np.maximum(credited[extent], worth[best])
     return chosen
 
@@ -55,14 +56,18 @@ def _appraise(patterns: Ragged, intents: Ragged, tallies: Array, worth: Array) -
 
 @kernel
 def _find_best(
-    extents: Ragged, witnesses: Array, worth: Array, weights: Array, credited: Array, bounds: Array
+    extents: tuple[Ragged, Ragged, Array],
+    worth: Array,
+    weights: Array,
+    credited: Array,
+    bounds: Array,
 ) -> int:
     """The first concept that adds the most, or -1. Gains only fall, so old ones are bounds."""
-    best, best_gain = -1, 0
+    (by_pattern, definitions, room), best, best_gain = extents, -1, 0
     for concept in range(len(worth)):
         if bounds[concept] > best_gain:
             gain = 0
-            for word in row_of(extents, witnesses[concept]):
+            for word in room[: intersect(by_pattern, row_of(definitions, concept), room)]:
                 left = word & MEMBERS
                 while left:
                     sequence = group_of(word) * 32 + lowest(left)

@@ -7,7 +7,7 @@ its trunk, and is tested only if that passed, and only on the patterns that the 
 import numpy as np
 
 from patterngraph.compiled import Array, inlined, kernel
-from patterngraph.lattice.pairs import Lattice
+from patterngraph.lattice.concepts import Lattice
 from patterngraph.ragged import Ragged, row_of
 
 

@@ -8,7 +8,9 @@ import numpy as np
 from patterngraph.compiled import Array
 from patterngraph.mining.sieve import Sieve
 from patterngraph.mining.team import Request, search_all
+from patterngraph.progress import counted, note
 from patterngraph.ragged import Ragged
+from patterngraph.sequences.database import Database
 from patterngraph.sequences.largest import largest
 from patterngraph.sequences.patterns import Patterns
 
@@ -27,6 +29,17 @@ def find(sequences: Ragged, min_support: int, request: Request) -> Patterns:
             min_support,
         )
     return found.take(most_frequent(found.supports, request.top))
+
+
+def closed_sequences(database: Database, min_support: int, request: Request) -> Patterns:
+    """Mined, or picked from another miner's results where those are all that there is."""
+    if database.known_patterns is None:
+        return find(database.steps, min_support, request)
+    listed = database.known_patterns
+    closed = listed.take(largest(listed.steps, listed.extents.distinct()[1], request.threads))
+    if left_out := len(listed) - len(closed):
+        note(f"Left out {counted(left_out, 'pattern')} that a larger one equals in its sequences.")
+    return closed.take(np.flatnonzero(closed.supports >= min_support))
 
 
 def descend(

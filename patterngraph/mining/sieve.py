@@ -6,6 +6,7 @@ import numpy as np
 
 from patterngraph.compiled import Array
 from patterngraph.constraints import Filters
+from patterngraph.errors import InputError
 from patterngraph.progress import note
 from patterngraph.ragged import Ragged
 from patterngraph.sequences.database import Database
@@ -45,6 +46,10 @@ class Sieve:
             code(filters.starts_with) if filters.starts_with else None,
             code(filters.ends_with) if filters.ends_with else None,
         )
+
+    def require_room(self, min_support: int) -> None:
+        if self.max_support < min_support:
+            raise InputError(f"--max-support is below the minimum support, {min_support:,}.")
 
     def passes(self, patterns: Ragged, supports: Array) -> Array:
         sizes = patterns.sizes

@@ -9,11 +9,15 @@ from collections.abc import Sequence
 import numpy as np
 
 from patterngraph.compiled import Array, kernel
+from patterngraph.predicates import Predicate
 from patterngraph.ragged import Ragged, row_of
+from patterngraph.sequences.containment import Scanner
 from patterngraph.sequences.database import Database
 from patterngraph.sequences.durations import PER_SECOND
+from patterngraph.sequences.extents import intersections, members
 from patterngraph.sequences.notation import Itemset
-from patterngraph.sequences.steps import JOIN, contains, split_events
+from patterngraph.sequences.places import Placed
+from patterngraph.sequences.steps import contains, split_events, unspell
 
 
 class Lander:
@@ -23,20 +27,21 @@ class Lander:
         self.database = database
         itemsets, events = split_events(database.steps)
         self._itemsets, self._first_event = itemsets.holding(database.steps.values), events.starts
-        self._code_of = {name: code for code, name in enumerate(database.names)}
+
+    def satisfying(self, limits: Sequence[Predicate]) -> Array:
+        """The positions of the sequences that satisfy all of some predicates."""
+        if not limits:
+            return np.arange(len(self.database))
+        scanner = Scanner(*Placed.of(limits, self.database.names))
+        extents, merged_into = scanner.extents(self.database.steps)
+        common = members(intersections(extents, Ragged.of([range(len(limits))])))
+        return np.flatnonzero(np.isin(merged_into, common.values))
 
     def land(
         self, vertices: Sequence[Itemset], edges: Sequence[tuple[int, int]], sequences: Array
     ) -> Array:
         """A row for each sequence: the event of each vertex, or -1 from the first that has none."""
-        absent = len(self._code_of)
-        labels = Ragged.of(
-            [
-                self._code_of.get(name, absent) | JOIN * (place > 0)
-                for place, name in enumerate(items)
-            ]
-            for items in vertices
-        )
+        labels = unspell([[items] for items in vertices], self.database.names)
         pairs = np.array(edges, np.int64).reshape(-1, 2)
         parents = Ragged.grouped(pairs[:, 1], pairs[:, 0], len(vertices))
         landings = np.full((len(sequences), len(vertices)), -1, np.int32)

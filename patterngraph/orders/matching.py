@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from patterngraph.compiled import ALL, NONE, ONE, Array, Bits, inlined, kernel, lowest
-from patterngraph.lattice.pairs import Lattice
+from patterngraph.lattice.concepts import Lattice
 from patterngraph.ragged import Ragged, row_of
 from patterngraph.sequences.containment import Scanner, holders_by_sequence
 from patterngraph.sequences.database import Database
@@ -42,9 +42,9 @@ class Matcher:
     """A run as a profile of usual behaviour."""
 
     def __init__(
-        self, names: Sequence[str], patterns: Ragged, lattice: Lattice, n_sequences: int
+        self, names: Sequence[str], patterns: Scanner, lattice: Lattice, n_sequences: int
     ) -> None:
-        self._names, self._scanner = names, Scanner(patterns)
+        self._names, self._scanner = names, patterns
         self._links = _Links(lattice.supports, lattice.intents, lattice.predecessors, n_sequences)
 
     def match(self, database: Database, most_specific: bool, threads: int | None = None) -> Matched:
@@ -53,7 +53,9 @@ class Matcher:
         a is the share of all concepts' support that belongs to those it lacks, which finds gross
         deviations. b is the highest expectation that it fails, which finds one wrong step.
         """
-        distinct, places = like_with_like(database.in_codes_of(self._names))
+        distinct, places = like_with_like(
+            database.in_codes_of(self._names, keep_events=self._scanner.places is not None)
+        )
 
         def work(start: int, stop: int, halt: Array) -> tuple[int, tuple[Ragged, Array]]:
             batch = distinct.span(start, min(start + 64, stop))

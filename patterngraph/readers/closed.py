@@ -74,7 +74,7 @@ def _require_consistent(patterns: Patterns, names: tuple[str, ...]) -> None:
     if (link := first_outside(patterns.extents, links.owners, links.values)) >= 0:
         pair = np.array([links.owners[link], links.values[link]])
         whole, part = (write(spell(patterns.steps.row(each), names)) for each in pair)
-        theirs = patterns.sequences(pair)
+        theirs = patterns.sequences(patterns.extents.take(pair))
         sequence = np.setdiff1d(theirs.row(0), theirs.row(1))[0]
         raise InputError(
             f"The pattern {whole} is listed for sequence {sequence}, but its part {part} is not. "

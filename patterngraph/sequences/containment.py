@@ -2,37 +2,34 @@
 
 Each sequence of a batch has one bit. A mark is an event's number and the sequences for which
 something is so at that event: that it holds an item, or that a prefix of the pattern ends there at
-the earliest. Patterns are sorted, so each starts from the marks of the prefix that it shares.
+the earliest. Each pattern starts from the marks that it shares with the one before, so sorted
+ones are found fastest.
 """
 
 from typing import NamedTuple
 
 import numpy as np
 
-from patterngraph.compiled import ALL, NONE, Array, Bits, inlined, kernel
+from patterngraph.compiled import ALL, NONE, ONE, Array, Bits, bit, inlined, kernel, lowest
 from patterngraph.progress import stage
 from patterngraph.ragged import Ragged, row_of
 from patterngraph.sequences.extents import HALF, MEMBERS
+from patterngraph.sequences.places import Placed, holds
 from patterngraph.sequences.steps import ITEM, JOIN, like_with_like, split_events
 
 MARK = np.dtype([("event", np.int64), ("sequences", np.uint64)])
 
 
-class _Batch(NamedTuple):
+class Batch(NamedTuple):
+    """Up to 64 sequences, ready to be searched."""
+
+    sequences: Ragged
     keys: Array  # item << 32 | event, ascending, and then one that is larger than all
     holders: Array  # by key
+    longest: int
 
-
-class Scanner:
-    """Sorted patterns, ready to be looked for."""
-
-    def __init__(self, patterns: Ragged) -> None:
-        self._patterns = patterns
-        self._shared = np.zeros(patterns.n_rows, np.int64)
-        _find_shared(patterns, self._shared)
-
-    def scan(self, sequences: Ragged) -> Array:
-        """For each pattern, a word that says which of up to 64 sequences contain it."""
+    @staticmethod
+    def of(sequences: Ragged) -> "Batch":
         itemsets, events = split_events(sequences)
         event = (events.values - events.starts[events.owners])[itemsets.owners]
         keys, places = np.unique(
@@ -40,10 +37,29 @@ class Scanner:
         )
         holders = np.zeros(len(keys) + 1, np.uint64)
         np.bitwise_or.at(holders, places, np.uint64(1) << sequences.owners.astype(np.uint64))
-        batch = _Batch(np.append(keys, np.iinfo(np.int64).max), holders)
-        ends = np.empty((sequences.sizes.max(initial=0) + 2, 65), MARK)
+        keys = np.append(keys, np.iinfo(np.int64).max)
+        return Batch(sequences, keys, holders, int(sequences.sizes.max(initial=0)))
+
+
+class Scanner:
+    """Patterns, ready to be looked for, in their `places` if they have any."""
+
+    def __init__(self, patterns: Ragged, places: Array | None = None) -> None:
+        self._patterns = patterns
+        self.places = places if places is not None and places.any() else None
+        self._shared = np.zeros(patterns.n_rows, np.int64)
+        _find_shared(patterns, self._shared)
+
+    def scan(self, sequences: Ragged) -> Array:
+        """For each pattern, a word that says which of up to 64 sequences contain it."""
+        return self.search(Batch.of(sequences))
+
+    def search(self, batch: Batch) -> Array:
+        ends = np.empty((batch.longest + 2, 65), MARK)
         found = np.zeros(self._patterns.n_rows, np.uint64)
         _scan(self._patterns, self._shared, batch, ends, found)
+        if self.places is not None:
+            _confine(Placed(self._patterns, self.places), batch.sequences, found)
         return found
 
     def extents(self, sequences: Ragged) -> tuple[Ragged, Array]:
@@ -78,9 +94,8 @@ def _find_shared(patterns: Ragged, shared: Array) -> None:
         same = 0
         while same < min(len(steps), len(before)) and steps[same] == before[same]:
             same += 1
-        if (same < len(steps) and steps[same] >= JOIN) or (
-            same < len(before) and before[same] >= JOIN
-        ):
+        is_whole = same == len(steps)
+        if is_whole or steps[same] >= JOIN or (same < len(before) and before[same] >= JOIN):
             same -= 1
             while steps[same] >= JOIN:
                 same -= 1
@@ -88,7 +103,7 @@ def _find_shared(patterns: Ragged, shared: Array) -> None:
 
 
 @kernel
-def _scan(patterns: Ragged, shared: Array, batch: _Batch, ends: Array, found: Array) -> None:
+def _scan(patterns: Ragged, shared: Array, batch: Batch, ends: Array, found: Array) -> None:
     """`ends[n]` holds the marks of the current pattern's first n steps, closed by an empty mark."""
     ends[0, 0].event, ends[0, 0].sequences, ends[0, 1].sequences = -1, ALL, NONE
     dead = len(ends)  # a prefix of this many steps is in no sequence
@@ -110,8 +125,19 @@ def _scan(patterns: Ragged, shared: Array, batch: _Batch, ends: Array, found: Ar
         found[pattern] = holders
 
 
+@kernel
+def _confine(predicates: Placed, sequences: Ragged, found: Array) -> None:
+    """Clear the bits of the sequences that have a pattern only in other places."""
+    for row in range(len(found)):
+        left, place = found[row], predicates.places[row]
+        while left and place:
+            if not holds(row_of(sequences, lowest(left)), row_of(predicates.steps, row), place):
+                found[row] ^= bit(lowest(left))
+            left &= left - ONE
+
+
 @inlined
-def _advance(batch: _Batch, itemset: Array, before: Array, after: Array) -> Bits:
+def _advance(batch: Batch, itemset: Array, before: Array, after: Array) -> Bits:
     """Mark each sequence's first event that holds the itemset and comes after its mark."""
     item = np.int64(itemset[0] & ITEM)
     key = _find(batch.keys, item << 32 | before[0].event + 1)

@@ -6,6 +6,7 @@ and mining never looks at the labels, so only the patterns that were kept count 
 """
 
 import math
+from collections.abc import Iterable
 from typing import NamedTuple
 
 import numpy as np
@@ -31,23 +32,27 @@ class Contrast(NamedTuple):
         return supports, float(self.p_values[row])
 
 
-def contrast(extents: Ragged, merged_into: Array, database: Database) -> Contrast:
-    """Sequences with no label take no part."""
+def contrast(
+    extents: Iterable[Ragged], count: int, merged_into: Array, database: Database
+) -> Contrast:
+    """The `count` extents come in parts. Sequences with no label take no part."""
     classes = list(database.classes)
-    if extents.n_rows * len(classes) > MAX_CELLS:
+    if count * len(classes) > MAX_CELLS:
         raise BudgetError(
-            f"{extents.n_rows:,} patterns by {len(classes):,} classes are too many to count. "
+            f"{count:,} patterns by {len(classes):,} classes are too many to count. "
             "Raise --min-support, or choose a --label with fewer classes."
         )
-    code_of = {label: code for code, label in enumerate(classes)}
-    codes = np.array([code_of.get(label or "", -1) for label in database.labels or ()])
+    codes = database.class_codes
     known = codes >= 0
     pairs, counts = np.unique(merged_into[known] << 32 | codes[known], return_counts=True)
     shares = Ragged.grouped(pairs >> 32, (pairs << 32) | counts, len(merged_into))
     sizes = np.array([*database.classes.values()])
-    supports = np.zeros((extents.n_rows, len(classes)), np.int32)
-    favoured, scores = np.zeros(extents.n_rows, np.int64), np.zeros(extents.n_rows)
-    _test(extents, shares, sizes, supports, favoured, scores)
+    supports = np.zeros((count, len(classes)), np.int32)
+    favoured, scores = np.zeros(count, np.int64), np.zeros(count)
+    start = 0
+    for part in extents:
+        rows = slice(start, start := start + part.n_rows)
+        _test(part, shares, sizes, supports[rows], favoured[rows], scores[rows])
     p_values = np.minimum(1, 10**-scores * supports.size)
     return Contrast(classes, supports, favoured, scores.round(6), _rounded(p_values))
 

@@ -56,15 +56,30 @@ class Database:
         return {label: counts[label] for label in sorted(counts, key=item_order)}
 
     @cached_property
+    def class_codes(self) -> Array:
+        """The place among `classes` of each sequence's label, or -1."""
+        code_of = {label: code for code, label in enumerate(self.classes)}
+        labels = self.labels or [None] * len(self)
+        return np.array([code_of.get(label or "", -1) for label in labels])
+
+    @cached_property
     def event_times(self) -> Ragged | None:
         return None if self.times is None else split_events(self.steps)[1].holding(self.times)
 
-    def in_codes_of(self, names: Sequence[str]) -> Ragged:
-        """The steps with the item codes of another database. Items that it lacks are dropped."""
+    def by_case(self, positions: Array) -> dict[str, Events]:
+        return {self.cases[position]: self[position] for position in positions.tolist()}
+
+    def in_codes_of(self, names: Sequence[str], keep_events: bool = False) -> Ragged:
+        """The steps with the item codes of another database. Items that it lacks are dropped.
+
+        With `keep_events`, every event gets one more item, so that none vanishes.
+        """
         code_of = {name: code for code, name in enumerate(names)}
-        return recode(
-            self.steps, np.array([code_of.get(name, -1) for name in self.names], np.int32)
-        )
+        codes = np.array([*(code_of.get(name, -1) for name in self.names), len(names)], np.int32)
+        if not keep_events:
+            return recode(self.steps, codes)
+        itemsets, events = split_events(self.steps)
+        return recode(join_events(itemsets.ended(len(self.names)), events.starts), codes)
 
     @staticmethod
     def assemble(

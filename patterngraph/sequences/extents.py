@@ -31,6 +31,24 @@ def extents_of(sets: Ragged) -> Ragged:
     return Ragged(words, np.searchsorted(opens, sets.starts))
 
 
+def as_bits(extents: Ragged, n_sequences: int) -> Array:
+    """Each set as a row of words with a bit for every sequence."""
+    halves = np.zeros((extents.n_rows, 2 * ((n_sequences + 63) // 64)), np.uint32)
+    halves[extents.owners, extents.values >> HALF] = extents.values & MEMBERS
+    return halves.view(np.uint64)
+
+
+def intersections(extents: Ragged, groups: Ragged) -> Ragged:
+    """For each group, what the sets that it names have in common."""
+    if len(groups.values) == groups.n_rows:
+        return extents.take(groups.values)
+    firsts = groups.values[groups.starts[:-1]]
+    size = (extents.starts[firsts + 1] - extents.starts[firsts]).sum()
+    common = Ragged(np.empty(size, np.uint64), np.zeros(groups.n_rows + 1, np.int64))
+    _intersect_all(extents, groups, common)
+    return common.span(0, groups.n_rows)
+
+
 def among_firsts(extents: Ragged, others: Ragged) -> Ragged:
     """Each set with only those members that are the first of one of the other sets."""
     firsts = others.values[others.starts[:-1]]
@@ -90,6 +108,30 @@ def is_subset(part: Array, whole: Array) -> bool:
         if missing(word, whole[at]):
             return False
     return True
+
+
+@inlined
+def intersect(extents: Ragged, group: Array, common: Array) -> int:
+    """Write what some sets have in common, and return its length."""
+    first = row_of(extents, group[0])
+    size = len(first)
+    for place in range(size):
+        common[place] = first[place]
+    for other in group[1:]:
+        whole, at, n_left = row_of(extents, other), 0, 0
+        for word in common[:size]:
+            at = seek(whole, at, group_of(word))
+            common[n_left] = word ^ missing(word, whole[at])
+            n_left += common[n_left] & MEMBERS != NONE
+        size = n_left
+    return size
+
+
+@kernel
+def _intersect_all(extents: Ragged, groups: Ragged, common: Ragged) -> None:
+    for row in range(len(groups.starts) - 1):
+        room = common.values[common.starts[row] :]
+        common.starts[row + 1] = common.starts[row] + intersect(extents, row_of(groups, row), room)
 
 
 @kernel

@@ -15,10 +15,13 @@ def hash_texts(texts: Sequence[str]) -> Array:
     return np.frombuffer(digests, "<u8")
 
 
-def hash_sequences(steps: Ragged, names: Sequence[str]) -> Array:
-    """A hash of each sequence's item names and itemset borders, whatever the item codes are."""
+def hash_sequences(steps: Ragged, names: Sequence[str], places: Array | None = None) -> Array:
+    """A hash of each row's item names, itemset borders and place, whatever the item codes are."""
     hashes = hash_texts(names)[steps.values & ITEM]
-    return steps.holding(hashes ^ (steps.values >= JOIN)).hashes()
+    rows = steps.holding(hashes ^ (steps.values >= JOIN))
+    if places is None:
+        return rows.hashes()
+    return np.where(places == 0, rows.hashes(), rows.ended(places.astype(np.uint64)).hashes())
 
 
 def spell_ids(letter: str, hashes: Array) -> Array:

@@ -22,17 +22,20 @@ class Patterns:
     supports: Array
     extents: Ragged  # the rows are empty if the search was not asked for them
     merged_into: Array
+    places: Array | None = None  # as in `Placed`, for the predicates of a lattice
 
     def __len__(self) -> int:
         return len(self.supports)
 
     def take(self, rows: Array) -> "Patterns":
         taken = self.steps.take(rows), self.supports[rows], self.extents.take(rows)
-        return Patterns(*taken, self.merged_into)
+        return Patterns(
+            *taken, self.merged_into, None if self.places is None else self.places[rows]
+        )
 
-    def sequences(self, patterns: Array) -> Ragged:
-        """For each of the given patterns, the positions of the sequences that contain it."""
-        return self._merged.regroup(members(self.extents.take(patterns))).sorted()
+    def sequences(self, extents: Ragged) -> Ragged:
+        """The positions of the sequences in each of some extents."""
+        return self._merged.regroup(members(extents)).sorted()
 
     @cached_property
     def _merged(self) -> Ragged:

@@ -5,7 +5,7 @@ it. Items ascend within an itemset, so equal sequences have equal steps. Sorting
 `A B` before `(A B)`, which keeps together all the patterns that begin with the same itemsets.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 import numpy as np
 
@@ -78,6 +78,19 @@ def spell(steps: Array, names: Sequence[str]) -> tuple[tuple[str, ...], ...]:
             itemsets.append([])
         itemsets[-1].append(names[step & ITEM])
     return tuple(map(tuple, itemsets))
+
+
+def unspell(patterns: Iterable[Iterable[Iterable[str]]], names: Sequence[str]) -> Ragged:
+    """The inverse of `spell`, for many. An unknown item gets a code past all others."""
+    code_of, unknown = {name: code for code, name in enumerate(names)}, len(names)
+    return Ragged.of(
+        [
+            code_of.get(name, unknown) | JOIN * (place > 0)
+            for itemset in pattern
+            for place, name in enumerate(itemset)
+        ]
+        for pattern in patterns
+    )
 
 
 def item_supports(sequences: Ragged) -> Array:

@@ -34,6 +34,17 @@ def find_subpatterns(patterns: Ragged, threads: int | None) -> Ragged:
     return patterns.holding(links).keep(links >= 0)
 
 
+def forest(links: Ragged, supports: Array) -> tuple[Ragged, Array]:
+    """The patterns that hang under each one, and the roots.
+
+    A pattern hangs under its rarest subpattern, which is the one that is least often common.
+    """
+    everyone, linked = np.arange(links.n_rows, dtype=np.int32), links.sizes > 0
+    keys = supports[links.values] << 32 | links.values
+    parents = np.minimum.reduceat(keys, links.starts[:-1][linked]) & 0xFFFFFFFF
+    return Ragged.grouped(parents, everyone[linked], links.n_rows), everyone[~linked]
+
+
 @inlined
 def _append(polynomial: Bits, step: int) -> Bits:
     return polynomial * BASE + np.uint64(step + 1)

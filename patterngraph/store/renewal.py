@@ -23,6 +23,8 @@ _RENEW = "MATCH (run:PatternGraph {key: 'run:' + $name}) SET run.created = datet
 
 def renew(change: Change, name: str, result: Result, version: str, facts: Row) -> bool:
     """If the run of that name is this result and is whole, date it anew and return True."""
+    if result.job.exploration and result.job.exploration.has_own_parts:
+        return False  # their code may have changed
     run = find_run(change.connection, name)
     if run is None or run["version"]["uid"] != version or not facts.items() <= run.items():
         return False

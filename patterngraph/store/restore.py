@@ -12,7 +12,7 @@ import numpy as np
 from patterngraph.compiled import Array
 from patterngraph.errors import ConflictError
 from patterngraph.job import Job
-from patterngraph.lattice.pairs import Lattice
+from patterngraph.lattice.concepts import Lattice, witnesses_of
 from patterngraph.orders.build import build_orders
 from patterngraph.orders.landing import Lander
 from patterngraph.orders.matching import Matcher
@@ -32,14 +32,16 @@ from patterngraph.tables import Row
 _PATTERNS = Pages(
     """MATCH (:PatternGraph {key: $key})-[:MINED]->(node:PatternGraph)
     WITH node.position AS position, node""",
-    "[node.support, node.items, node.starts]",
+    """[node.support, node.items, node.starts,
+      CASE WHEN node.at_start THEN -1 ELSE coalesce(node.window, 0) END]""",
 )
 _SEQUENCES = _PATTERNS._replace(row="[node.sequences]")
 _CONCEPTS = Pages(
     """MATCH (:PatternGraph {key: $key})-[:HAS_CONCEPT]->(node:PatternGraph)
     WITH node.position AS position, node""",
-    """[node.support,
-      [(node)-[:HAS_PATTERN]->(pattern:PatternGraph) | pattern.position],
+    """[node.support, node:ValidPair,
+      [(node)-[link:HAS_PATTERN]->(pattern:PatternGraph) |
+        2 * pattern.position + toInteger(link.selector IS NOT NULL)],
       [(node)-[:HAS_PREDECESSOR]->(predecessor:PatternGraph) | predecessor.position]]""",
 )
 
@@ -47,14 +49,15 @@ _CONCEPTS = Pages(
 class _Arrays(NamedTuple):
     names: tuple[str, ...]
     steps: Ragged
+    places: Array | None
     supports: Array
     lattice: Lattice
 
 
 def matcher(connection: Connection, run: Row) -> tuple[Matcher, list[str]]:
-    names, steps, _, lattice = _read(connection, run)
-    ids = name_concepts(lattice.intents, hash_sequences(steps, names))
-    return Matcher(names, steps, lattice, run["version"]["sequences"]), ids.astype(str).tolist()
+    names, steps, places, _, lattice = _read(connection, run)
+    ids = name_concepts(lattice.intents, hash_sequences(steps, names, places)).astype(str).tolist()
+    return Matcher(names, Scanner(steps, places), lattice, run["version"]["sequences"]), ids
 
 
 def lander(connection: Connection, run: Row) -> Lander | None:
@@ -64,24 +67,24 @@ def lander(connection: Connection, run: Row) -> Lander | None:
 
 def result(connection: Connection, run: Row) -> Result:
     """Extents are not stored. Partial orders are, but building them is faster than reading them."""
-    database, options = (
-        load_version(connection, run["version"]),
-        json.loads(run.get("options", "{}")),
-    )
-    job = Job.of(run["min_support"], options | {"kind": run["kind"]})[0]
+    database = load_version(connection, run["version"])
+    job = Job.stored(run["min_support"], run["kind"], json.loads(run.get("options", "{}")))
     if job.gaps or job.with_generators:  # only the search can tell which sequences these have
+        room: Row = {"max_concepts": 2**31} if job.complete else {}
         with watching(Watcher()):
-            return run_job(database, replace(job, max_patterns=2**31))
-    _, steps, supports, lattice = _read(connection, run)
+            return run_job(database, replace(job, max_patterns=2**31, **room))
+    _, steps, places, supports, lattice = _read(connection, run)
     if job.from_closed:
         pages = _SEQUENCES.read(connection, run["key"], lambda _: None)
         sets = Ragged.of((row for (rows,) in pages for row in rows), np.int64)
         patterns = Patterns(steps, supports, extents_of(sets), np.arange(len(database)))
     else:
-        patterns = Patterns(steps, supports, *Scanner(steps).extents(database.steps))
+        patterns = Patterns(
+            steps, supports, *Scanner(steps, places).extents(database.steps), places
+        )
     if job.kind != "orders":
         return Result(job, database, run["min_support"], patterns)
-    orders = build_orders(steps, lattice.intents)
+    orders = build_orders(steps, lattice.drawn(steps))
     return OrdersResult(job, database, run["min_support"], patterns, lattice, orders)
 
 
@@ -90,24 +93,32 @@ def _read(connection: Connection, run: Row) -> _Arrays:
     code_of = {name: code for code, name in enumerate(names)}
     nothing = Ragged.of([])
     steps, intents, predecessors = [nothing], [nothing], [nothing]
-    pattern_supports, concept_supports = list[int](), list[int]()
+    pattern_supports, places, concept_supports, valid = (list[int]() for _ in range(4))
     with stage("Loading the run", run["patterns"] + run["concepts"]) as advance:
-        for supports, items, starts in _PATTERNS.read(connection, run["key"], advance):
+        for supports, items, starts, theirs in _PATTERNS.read(connection, run["key"], advance):
             pattern_supports += supports
+            places += theirs
             steps.append(steps_of(items, starts, code_of))
-        for supports, patterns, above in _CONCEPTS.read(connection, run["key"], advance):
+        for supports, is_valid, patterns, above in _CONCEPTS.read(connection, run["key"], advance):
             concept_supports += supports
+            valid += is_valid
             intents.append(Ragged.of(patterns).sorted())
             predecessors.append(Ragged.of(above).sorted())
     if (len(pattern_supports), len(concept_supports)) != (run["patterns"], run["concepts"]):
         raise ConflictError(f"Run {run['name']!r} was changed while it was being read.")
 
     by_pattern, by_concept = (
-        np.array(pattern_supports, np.int64),
-        np.array(concept_supports, np.int64),
+        np.array(each, np.int64) for each in (pattern_supports, concept_supports)
     )
-    intent = Ragged.stack(intents)
-    own = intent.keep(by_pattern[intent.values] == by_concept[intent.owners])
-    witnesses = own.values[own.starts[:-1]].astype(np.int64)
-    lattice = Lattice(by_concept, intent, Ragged.stack(predecessors), witnesses)
-    return _Arrays(names, Ragged.stack(steps), by_pattern, lattice)
+    marked, has_predicates = Ragged.stack(intents), run.get("has_predicates")
+    intent = marked.holding(marked.values >> 1)
+    lattice = Lattice(
+        supports=by_concept,
+        intents=intent,
+        predecessors=Ragged.stack(predecessors),
+        witnesses=witnesses_of(intent, by_concept, by_pattern),
+        is_valid=np.array(valid, bool),
+        selectors=marked.values % 2 == 1 if has_predicates else None,
+    )
+    where = np.array(places, np.int64) if has_predicates else None
+    return _Arrays(names, Ragged.stack(steps), where, by_pattern, lattice)

@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from patterngraph.compiled import Array
+from patterngraph.predicates import AT_START, mark
 from patterngraph.ragged import Ragged, spans
 from patterngraph.result import OrdersResult, Result
 from patterngraph.sequences.contrast import Contrast
@@ -28,20 +29,28 @@ class Rows:
         written = [write_item(name) for name in result.database.names]
         self.spelling = spelling(written, alone="{}", first="({}", inner="{}", last="{})")
 
-    def captions(self, steps: Ragged) -> list[str]:
-        whole = strings(spelled(steps, self.spelling, " "))
-        return [text if len(text) <= CAPTION else text[: CAPTION - 1] + "…" for text in whole]
+    def captions(self, patterns: Patterns, rows: Array) -> list[str]:
+        whole = strings(spelled(patterns.steps.take(rows), self.spelling, " "))
+        cut = [text if len(text) <= CAPTION else text[: CAPTION - 1] + "…" for text in whole]
+        if patterns.places is None:
+            return cut
+        return [*map("{}{}".format, cut, map(mark, patterns.places[rows].tolist()))]
 
     def patterns(self) -> Iterator[list[Any]]:
         result, patterns = self.result, self.result.patterns
         weights = patterns.steps.sizes + 16 + len(result.database.classes)
+        places = np.zeros(len(patterns), int) if patterns.places is None else patterns.places
+        nothing = np.array(None)
         for start, stop in spans(weights + patterns.supports * result.job.from_closed, 4 * BATCH):
-            rows = np.arange(start, stop)
             columns = (
                 *self._described(patterns, result.pattern_ids, start, stop),
-                _contrasts(result.pattern_contrast, start, stop),
+                _contrasts(result.pattern_contrast, np.arange(start, stop)),
                 range(start, stop),
-                patterns.sequences(rows).lists() if result.job.from_closed else [None] * len(rows),
+                patterns.sequences(patterns.extents.span(start, stop)).lists()
+                if result.job.from_closed
+                else [None] * (stop - start),
+                np.where(places[start:stop] > 0, places[start:stop], nothing),
+                np.where(places[start:stop] == AT_START, True, nothing),
             )
             yield list(zip(*columns, strict=True))
 
@@ -58,34 +67,54 @@ class Rows:
         steps = patterns.steps.span(start, stop)
         return [
             ids[start:stop].astype(str).tolist(),
-            self.captions(steps),
+            self.captions(patterns, np.arange(start, stop)),
             patterns.supports[start:stop].tolist(),
             *flat_lists(steps, self.names),
         ]
 
-    def concepts(self, result: OrdersResult, tested: Ragged) -> Iterator[list[Any]]:
+    def concepts(self, result: OrdersResult, tested: Ragged, chosen: Array) -> Iterator[list[Any]]:
         lattice, orders = result.lattice, result.orders
         # A check lists itemsets of the alphabet by their numbers from 1, with 0 after each pattern.
         # Neo4j reads a list of small numbers ten times as fast as one with a negative number.
         checks = orders.words.holding(orders.words.values + 1).ended(0)
-        for start, stop in spans(2 * orders.vertices.sizes + orders.edges.sizes + 2, BATCH):
-            edges, intents = orders.edges.span(start, stop), lattice.intents.span(start, stop)
-            captions = self.captions(result.patterns.steps.take(lattice.witnesses[start:stop]))
-            others = [f" +{size - 1}" if size > 1 else "" for size in intents.sizes.tolist()]
-            supports = lattice.supports[start:stop].tolist()
+        leading = lattice.definitions.values[lattice.definitions.starts[:-1]]
+        for start, stop in spans(
+            (2 * orders.vertices.sizes + orders.edges.sizes + 2)[chosen], BATCH
+        ):
+            rows = chosen[start:stop]
+            edges, sizes = orders.edges.take(rows), lattice.intents.take(rows).sizes
+            others = [f" +{size - 1}" if size > 1 else "" for size in sizes.tolist()]
+            supports = lattice.supports[rows].tolist()
             columns = (
-                result.concept_ids[start:stop].astype(str).tolist(),
-                map("{}: {}{}".format, supports, captions, others),
+                result.concept_ids[rows].astype(str).tolist(),
+                map(
+                    "{}: {}{}".format,
+                    supports,
+                    self.captions(result.patterns, leading[rows]),
+                    others,
+                ),
                 supports,
-                orders.vertices.span(start, stop).lists(),
+                orders.vertices.take(rows).lists(),
                 edges.holding(edges.values >> 32).lists(),
                 edges.holding(edges.values & 0xFFFFFFFF).lists(),
-                orders.paths[start:stop].tolist(),
-                range(start, stop),
-                checks.regroup(tested.span(start, stop)).lists(),
-                _contrasts(result.contrast, start, stop),
+                orders.paths[rows].tolist(),
+                rows.tolist(),
+                checks.regroup(tested.take(rows)).lists(),
+                _contrasts(result.contrast, rows),
             )
             yield list(zip(*columns, strict=True))
+
+    def selectors(self, result: OrdersResult) -> Iterator[list[Any]]:
+        if result.lattice.selectors is None:
+            return
+        own = result.lattice.intents.keep(result.lattice.selectors)
+        chosen = np.flatnonzero(own.sizes)
+        for start, stop in spans(result.lattice.intents.sizes[chosen], BATCH):
+            rows = own.take(chosen[start:stop])
+            ids = rows.holding(result.pattern_ids[rows.values].astype(str)).lists()
+            yield list(
+                zip(result.concept_ids[chosen[start:stop]].astype(str).tolist(), ids, strict=True)
+            )
 
     def links(self, result: OrdersResult, trunks: Array) -> Iterator[list[Any]]:
         lattice = result.lattice
@@ -103,9 +132,9 @@ class Rows:
             yield list(zip(*columns, strict=True))
 
 
-def _contrasts(contrast: Contrast | None, start: int, stop: int) -> list[Any]:
+def _contrasts(contrast: Contrast | None, rows: Array) -> list[Any]:
     if contrast is None:
-        return [None] * (stop - start)
-    classes = np.array(contrast.classes, object)[contrast.favoured[start:stop]]
-    figures = (each[start:stop].tolist() for each in (contrast.scores, contrast.p_values))
-    return list(zip(contrast.supports[start:stop].tolist(), classes, *figures, strict=True))
+        return [None] * len(rows)
+    classes = np.array(contrast.classes, object)[contrast.favoured[rows]]
+    figures = (each[rows].tolist() for each in (contrast.scores, contrast.p_values))
+    return list(zip(contrast.supports[rows].tolist(), classes, *figures, strict=True))

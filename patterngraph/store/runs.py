@@ -2,6 +2,8 @@
 
 import json
 
+import numpy as np
+
 from patterngraph import __version__
 from patterngraph.lattice.tree import spanning_tree
 from patterngraph.progress import Advance, stage
@@ -26,7 +28,7 @@ UNWIND $rows AS row
 CREATE (run)-[:MINED]->(:PatternGraph:Pattern<labels> {
   key: $uid + row[0], id: row[0], name: row[1], support: row[2], items: row[3], starts: row[4],
   class_supports: row[5][0], class: row[5][1], contrast: row[5][2], p_value: row[5][3],
-  position: row[6], sequences: row[7]})
+  position: row[6], sequences: row[7], window: row[8], at_start: row[9]})
 """
 # A generator may be one of the closed sequences. Any other has the figures of its concept.
 _GENERATORS = """
@@ -49,7 +51,7 @@ MATCH (run:PatternGraph {key: $uid})
 MATCH (alphabet:PatternGraph {key: $uid + 'alphabet'})
 WITH run, alphabet.items AS items, alphabet.starts AS starts
 UNWIND $rows AS row
-CREATE (run)-[:HAS_CONCEPT]->(concept:PatternGraph:Concept:ValidPair:PartialOrder {
+CREATE (run)-[:HAS_CONCEPT]->(concept:PatternGraph:Concept:PartialOrder<labels> {
   key: $uid + row[0], id: row[0], name: row[1], support: row[2], size: size(row[3]),
   paths: row[6], position: row[7],
   class_supports: row[9][0], class: row[9][1], contrast: row[9][2], p_value: row[9][3]})
@@ -87,6 +89,12 @@ CALL (concept, row) {
   CREATE (concept)-[:HAS_PATTERN]->(pattern)
 }
 """
+_SELECTORS = """
+UNWIND $rows AS row
+MATCH (:PatternGraph {key: $uid + row[0]})-[link:HAS_PATTERN]->(pattern:PatternGraph)
+WHERE pattern.id IN row[1]
+SET link.selector = true
+"""
 _PUBLISH = """
 MATCH (run:PatternGraph {key: $uid})
 MATCH (dataset:PatternGraph:Dataset)-[:HAS_VERSION]->(version:PatternGraph {key: $version})
@@ -99,6 +107,7 @@ CREATE (dataset)-[:HAS_RUN]->(run), (run)-[:MINED_FROM]->(version)
 def write_run(change: Change, name: str, result: Result, version: str) -> None:
     """Store a result as the run of that name, in place of any that has it."""
     n_concepts = len(result.lattice) if isinstance(result, OrdersResult) else 0
+    has_predicates = result.patterns.places is not None
     facts = {
         "kind": result.job.kind,
         "min_support": result.min_support,
@@ -111,11 +120,14 @@ def write_run(change: Change, name: str, result: Result, version: str) -> None:
         "classes": [*result.database.classes],
         "class_sizes": [*result.database.classes.values()],
     }
+    facts |= {"has_predicates": True} if has_predicates else {}
     if renew(change, name, result, version, facts):
         return
     uid, rows = change.draft(), Rows(result)
     with stage("Storing the run", len(result.patterns) + 2 * n_concepts) as advance:
-        statement = _PATTERNS.replace("<labels>", _LABELS[result.job.kind])
+        statement = _PATTERNS.replace(
+            "<labels>", "" if has_predicates else _LABELS[result.job.kind]
+        )
         load(change.connection, statement, rows.patterns(), advance, uid=uid)
         if isinstance(result, OrdersResult):
             _write_concepts(change, uid, result, rows, advance)
@@ -132,7 +144,10 @@ def _write_concepts(
         _ALPHABET, uid=uid, items=items.values.tolist(), starts=items.starts.tolist()
     )
     trunks, tested = spanning_tree(result.lattice, result.orders.words.sizes + 1)
-    load(change.connection, _CONCEPTS, rows.concepts(result, tested), advance, uid=uid)
+    for labels, wanted in ((":ValidPair", result.lattice.is_valid), ("", ~result.lattice.is_valid)):
+        batches = rows.concepts(result, tested, np.flatnonzero(wanted))
+        load(change.connection, _CONCEPTS.replace("<labels>", labels), batches, advance, uid=uid)
     load(change.connection, _LINKS, rows.links(result, trunks), advance, uid=uid)
+    load(change.connection, _SELECTORS, rows.selectors(result), lambda _: None, uid=uid)
     if result.generators:
         load(change.connection, _GENERATORS, rows.generators(result), lambda _: None, 1, uid=uid)

@@ -254,7 +254,8 @@ def test_overviews(cases):
         assert known.ids("summary", limit=3) == mined.summary(3).ids
         unlabelled = dict.fromkeys(("class_supports", "class", "p_value"))
         assert [dict(row) for row in known.ask("concepts", ids=list(known.concepts))] == [
-            row | unlabelled for row in mined.concepts().rows()
+            row | unlabelled | {"selectors": [], "placements": ["anywhere"] * len(row["patterns"])}
+            for row in mined.concepts().rows()
         ]
         (run,) = (row for row in known.ask("runs") if row["name"] == known.run.name)
         (dataset,) = (row for row in known.ask("datasets") if row["name"] == run["dataset"])

@@ -1,0 +1,49 @@
+"""The command that makes synthetic data."""
+
+import sys
+from contextlib import nullcontext
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+import patterngraph
+from patterngraph.cli import options
+from patterngraph.errors import InputError
+from patterngraph.export.files import check_path, replacing
+from patterngraph.progress import note
+from patterngraph.recipe import Sizes
+
+app = typer.Typer()
+
+
+@app.command()
+@options.with_recipe
+def generate(
+    out: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="An .spmf file. Default: standard output.")
+    ] = None,
+    planted: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Write the planted patterns, as .spmf.")
+    ] = None,
+    *,
+    sizes: Sizes,
+) -> None:
+    """Make synthetic sequences with planted patterns, after IBM Quest.
+
+    \b
+    Example: patterngraph generate --sequences 200 --seed 1 --out synthetic.spmf
+    """
+    for path in filter(None, (out, planted)):
+        check_path(path, ["spmf"])
+    if out and planted and out.resolve() == planted.resolve():
+        raise InputError("--out and --planted name the same file.")
+    from patterngraph.export.spmf import write_sequences
+
+    made = patterngraph.generate(**sizes)
+    with replacing(out) if out else nullcontext(sys.stdout.buffer) as file:
+        write_sequences(made.database, file)
+    if planted:
+        with replacing(planted) as file:
+            write_sequences(made.planted, file)
+    note(f"Wrote {made.database}{f' to {out}' if out else ''}.")

@@ -1,0 +1,131 @@
+"""Commands that make a run: mine and lattice."""
+
+import dataclasses
+import os
+import shlex
+from pathlib import Path
+from typing import Annotated, NamedTuple
+
+import typer
+
+from patterngraph.cli import options
+from patterngraph.cli.connect import open_repository
+from patterngraph.cli.output import print_orders
+from patterngraph.errors import InputError
+from patterngraph.export.files import format_of, write_result
+from patterngraph.job import Job, Mining
+from patterngraph.kinds import USUAL_CONCEPTS
+from patterngraph.progress import note
+from patterngraph.readers.options import ReadOptions
+from patterngraph.readers.paths import names_dataset
+
+app = typer.Typer()
+
+
+@app.command()
+@options.with_mining
+def mine(
+    source: options.Source,
+    min_support: Annotated[
+        str | None, options.min_support("the lowest that gives at most 1,000 patterns")
+    ] = None,
+    run: options.NewRun = None,
+    out: options.Out = None,
+    with_sequences: options.WithSequences = None,
+    name: options.DatasetName = None,
+    append: options.Append = False,
+    replace: options.Replace = False,
+    *,
+    mining: Mining,
+) -> None:
+    """Mine partial orders or another kind of pattern, and store them as a run.
+
+    \b
+    Example: patterngraph mine examples/orders.csv --min-support 5% --run orders
+    """
+    _make_run(source, min_support, _Target(run, name, replace, append), out, with_sequences, mining)
+
+
+@app.command()
+@options.with_exploring
+def lattice(
+    source: options.Source,
+    min_support: Annotated[
+        str | None,
+        options.min_support(f"the lowest that gives at most {USUAL_CONCEPTS:,} concepts"),
+    ] = None,
+    run: options.NewRun = None,
+    out: options.Out = None,
+    with_sequences: options.WithSequences = None,
+    name: options.DatasetName = None,
+    append: options.Append = False,
+    replace: options.Replace = False,
+    *,
+    mining: Mining,
+) -> None:
+    """Build a lattice with NextPriorityConcept, from a description and a strategy.
+
+    \b
+    Example: patterngraph lattice examples/orders.csv --description pcs --run beginnings
+    """
+    mining.setdefault("description", "mcs")
+    _make_run(source, min_support, _Target(run, name, replace, append), out, with_sequences, mining)
+
+
+class _Target(NamedTuple):
+    run: str | None
+    name: str | None
+    replace: bool
+    append: bool
+
+
+def _make_run(
+    source: str,
+    min_support: str | None,
+    target: _Target,
+    out: Path | None,
+    with_sequences: bool | None,
+    mining: Mining,
+) -> None:
+    job, reading = Job.of(min_support, mining)
+    if out is not None:
+        if target != (None, None, False, False):
+            raise InputError("--out stores nothing: leave out --run, --name, --append, --replace.")
+        _mine_to_file(source, job, ReadOptions(**reading), out, with_sequences)
+        return
+    if with_sequences is not None:
+        raise InputError("--with-sequences and --without-sequences apply only with --out.")
+    with open_repository() as repository:
+        stored = repository.mine(source, min_support, **target._asdict(), **mining)
+        if stored.n_concepts:
+            note("The most telling of them follows. See more with: patterngraph summary RUN")
+            print_orders(stored.summary(1), "table")
+        elif stored.n_patterns:
+            note(f"See them with: patterngraph query patterns -p run={shlex.quote(stored.name)}")
+
+
+def _mine_to_file(
+    source: str, job: Job, reading: ReadOptions, out: Path, with_sequences: bool | None
+) -> None:
+    format = format_of(out, job.kind)
+    if format == "spmf" and job.kind == "orders" and not job.shaping():
+        job = dataclasses.replace(job, kind="closed")  # the format has no place for more
+    if job.with_generators and format in ("spmf", "dot"):
+        raise InputError(f"{out}: This format has no place for generators. Write .jsonl.")
+    inputs = (path for path in (source, str(reading.label)) if os.path.exists(path))
+    if os.path.exists(out) and any(map(out.samefile, inputs)):
+        raise InputError(f"{out}: --out would overwrite the input.")
+    from patterngraph.pipeline import run_job
+    from patterngraph.readers.source import read, read_patterns
+
+    if job.from_closed:
+        database = read_patterns(source, reading)
+    elif names_dataset(source):
+        reading.refuse("a stored dataset")
+        with open_repository() as repository:
+            database = repository.load(source)
+    else:
+        database = read(source, reading)
+    result = run_job(database, job, with_extents=bool(with_sequences))
+    write_result(result, out, with_sequences)
+    note(f"Wrote {result} to {out}.")

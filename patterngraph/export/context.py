@@ -1,0 +1,46 @@
+"""A formal context in Burmeister's format: sequences are rows, and patterns are columns."""
+
+from typing import BinaryIO
+
+import numpy as np
+
+from patterngraph.compiled import Array
+from patterngraph.export.chunks import write_lines
+from patterngraph.ragged import Ragged
+from patterngraph.result import Result
+from patterngraph.sequences.extents import as_bits, intersections
+from patterngraph.sequences.notation import visible
+from patterngraph.sequences.places import Placed
+
+
+def write_cxt(result: Result, file: BinaryIO, with_sequences: bool | None) -> None:
+    patterns, columns = result.patterns, _columns(result)
+    places = np.zeros(len(patterns), np.int64) if patterns.places is None else patterns.places
+    written = [*map(str, Placed(patterns.steps, places).spell(result.database.names))]
+    # The brackets keep a pattern's name apart from a case's, which readers insist on.
+    names = [f"<{' & '.join(written[each] for each in row)}>" for row in columns.lists()]
+    head = ["B", "", len(result.database), len(names), "", *map(visible, result.database.cases)]
+    file.write("".join(f"{line}\n" for line in [*head, *names]).encode())
+    extents = intersections(patterns.extents, columns)
+    by_byte = np.ascontiguousarray(as_bits(extents, len(result.database)).view(np.uint8).T)
+
+    def render(sequences: Array) -> Ragged:
+        numbers = patterns.merged_into[sequences]
+        has = by_byte[numbers >> 3] >> (numbers[:, None] & 7).astype(np.uint8) & 1
+        crosses = np.frombuffer(b".X", np.uint8)[has].ravel()
+        return Ragged.sized(crosses, np.full(len(sequences), len(names))).ended(ord("\n"))
+
+    write_lines(
+        file, np.full(len(result.database), len(names) // 8 + 1), render, result.job.threads
+    )
+
+
+def _columns(result: Result) -> Ragged:
+    """The patterns, unless a strategy chose among the concepts that they give.
+
+    Then it is the concepts that are no intersection of others, which give the same lattice.
+    """
+    if result.job.exploration is None or result.job.exploration.is_whole:
+        return Ragged.alone(len(result.patterns))
+    lattice = result.with_orders().lattice
+    return lattice.intents.take(np.flatnonzero(lattice.predecessors.sizes <= 1))

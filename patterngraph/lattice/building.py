@@ -1,0 +1,116 @@
+"""A lattice that is closed under intersection, for any description and strategy."""
+
+from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
+
+from patterngraph.compiled import Array
+from patterngraph.errors import BudgetError, InputError
+from patterngraph.exploration import Exploration
+from patterngraph.kinds import USUAL_CONCEPTS
+from patterngraph.lattice.concepts import Lattice, witnesses_of
+from patterngraph.lattice.descent import Descent
+from patterngraph.lattice.descriptions import family_of
+from patterngraph.lattice.holders import Layout
+from patterngraph.lattice.subsets import supports_of
+from patterngraph.mining.team import Request
+from patterngraph.progress import Watcher, stage, watching
+from patterngraph.ragged import Ragged
+from patterngraph.sequences.database import Database
+from patterngraph.sequences.places import Placed
+
+
+class Built(NamedTuple):
+    min_support: int
+    predicates: Placed  # those of the intents, sorted
+    supports: Array
+    lattice: Lattice
+
+
+class Builder:
+    def __init__(self, database: Database, plan: Exploration, request: Request) -> None:
+        if plan.max_entropy is not None and not database.classes:
+            raise InputError("--max-entropy needs classes. Read the data with --label.")
+        self._database, self._plan = database, plan
+        self._request = replace(request, with_extents=False)
+        self._layout = Layout(database, by_class=not plan.is_whole)
+
+    def at(self, min_support: int, limit: int) -> Built:
+        """Past the limit on concepts, or that on patterns, the error names a support that fits."""
+        try:
+            descent = self._start(min_support, self._request)
+            if (excess := descent.run(limit, may_rise=False)) is None:
+                return self._arrange(descent)
+            fitting, cause = descent.floor, f"At support {min_support:,}, {excess}."
+        except BudgetError as error:
+            fitting, cause = self._lowest(min_support + 1, limit).floor, error.cause
+        raise BudgetError(
+            cause,
+            f"--min-support {fitting} fits, and a somewhat lower one may. "
+            "--max-concepts and --max-patterns raise the limits.",
+        )
+
+    def lowest(self, floor: int, limit: int) -> Built:
+        """At the lowest support from `floor` up that gives no more than the usual number."""
+        return self._arrange(self._lowest(floor, limit))
+
+    def _lowest(self, low: int, limit: int) -> Descent:
+        """Halve the support until a descent raises its own floor, or predicates are too many."""
+        limit, high = min(limit, USUAL_CONCEPTS), len(self._database)
+        request = replace(self._request, limit=min(self._request.limit, 10 * USUAL_CONCEPTS))
+        with stage("Choosing a minimum support"), watching(Watcher()):
+            best = self._start(high, self._request)
+            best.run(limit, may_rise=True)
+            while low < high:
+                trial = (low + high - 1) // 2
+                try:
+                    descent = self._start(trial, request)
+                    descent.run(limit, may_rise=True)
+                except BudgetError:
+                    low = trial + 1
+                    continue
+                best, high = descent, descent.floor
+                low = high if high > trial else low
+        return best
+
+    def _start(self, floor: int, request: Request) -> Descent:
+        database, plan = self._database, self._plan
+        family = family_of(database, plan, floor, request)
+        if plan.is_whole:
+            return Descent(self._layout, family, floor, request.threads)
+        from patterngraph.lattice.guided import Guided
+        from patterngraph.lattice.strategies import AugmentedAlphabet, MaxEntropy
+
+        strategy = None if isinstance(plan.strategy, str) else plan.strategy
+        if plan.strategy == "aas":
+            strategy = AugmentedAlphabet(database, floor, plan.within, request)
+        by_entropy = [] if plan.max_entropy is None else [MaxEntropy(plan.max_entropy)]
+        return Guided(database, self._layout, family, floor, strategy, [*by_entropy, *plan.filters])
+
+    def _arrange(self, descent: Descent) -> Built:
+        """Number predicates and concepts by their content, and leave out an empty top."""
+        supports, intents, predecessors = descent.found()
+        used = np.unique(intents.values)
+        used = used[descent.predicates.take(used).order()]
+        numbers = np.zeros(len(descent.table.bits), np.int32)
+        numbers[used] = np.arange(len(used))
+        intents = intents.holding(numbers[intents.values]).sorted()
+
+        order = np.flatnonzero(intents.sizes)
+        firsts = intents.values[intents.starts[order]]
+        order = order[np.lexsort((intents.hashes()[order], firsts, -supports[order]))]
+        ranks = np.full(len(supports), -1, np.int32)
+        ranks[order] = np.arange(len(order))
+        above = predecessors.holding(ranks[predecessors.values]).take(order)
+        supports, intents = supports[order], intents.take(order)
+
+        own_supports = supports_of(descent.table, Ragged.alone(len(used)).holding(used))
+        selectors = used[intents.values] >= descent.n_own
+        witnesses = witnesses_of(intents, supports, own_supports)
+        is_mcs = self._plan.description == "mcs"
+        is_valid = is_mcs & (witnesses >= 0) & (intents.keep(selectors).sizes == 0)
+        marks = None if is_mcs and not selectors.any() else selectors
+        above = above.keep(above.values >= 0).sorted()
+        lattice = Lattice(supports, intents, above, witnesses, is_valid, marks)
+        return Built(descent.floor, descent.predicates.take(used), own_supports, lattice)
