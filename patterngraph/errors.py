@@ -12,10 +12,6 @@ class InputError(PatternGraphError, ValueError):
 class BudgetError(PatternGraphError):
     """A search found more than it was allowed to keep."""
 
-    def __init__(self, cause: str, advice: str = "") -> None:
-        super().__init__(f"{cause} {advice}".strip())
-        self.cause = cause
-
 
 class NotFoundError(PatternGraphError, LookupError):
     """No dataset, run, concept or query has the given name."""

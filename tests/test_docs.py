@@ -32,13 +32,14 @@ def test_the_commands(cli, cypher, tmp_path):
     assert all(cypher(statement) for statement in blocks(page("cypher"), "cypher"))
 
 
-def test_the_python(environment, monkeypatch):
+@pytest.mark.parametrize("name", ["python", "lattices"])
+def test_the_python(name, environment, monkeypatch):
     patterngraph.read(ORDERS)  # or its note about compiling could be among those printed
     monkeypatch.chdir(ROOT)
-    for name in (name for name in environment if name.startswith("NEO4J_")):
-        monkeypatch.setenv(name, environment[name])
+    for variable in (each for each in environment if each.startswith("NEO4J_")):
+        monkeypatch.setenv(variable, environment[variable])
     outcome = doctest.testfile(
-        str(ROOT / "docs/python.md"), module_relative=False, encoding="utf-8"
+        str(ROOT / f"docs/{name}.md"), module_relative=False, encoding="utf-8"
     )
     assert outcome.attempted > 0 == outcome.failed
 

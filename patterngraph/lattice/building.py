@@ -15,10 +15,13 @@ from patterngraph.lattice.descriptions import family_of
 from patterngraph.lattice.holders import Layout
 from patterngraph.lattice.subsets import supports_of
 from patterngraph.mining.team import Request
-from patterngraph.progress import Watcher, stage, watching
+from patterngraph.progress import Watcher, counted, stage, watching
 from patterngraph.ragged import Ragged
 from patterngraph.sequences.database import Database
 from patterngraph.sequences.places import Placed
+
+OFFERED = 100_000  # the most concepts at a support that an error offers
+MODEST = 200_000  # predicates that are quick to find
 
 
 class Built(NamedTuple):
@@ -34,45 +37,53 @@ class Builder:
             raise InputError("--max-entropy needs classes. Read the data with --label.")
         self._database, self._plan = database, plan
         self._request = replace(request, with_extents=False)
+        self._modest = replace(self._request, limit=min(request.limit, MODEST))
         self._layout = Layout(database, by_class=not plan.is_whole)
 
     def at(self, min_support: int, limit: int) -> Built:
         """Past the limit on concepts, or that on patterns, the error names a support that fits."""
+        fallback = min(limit, OFFERED if self._plan.is_whole else USUAL_CONCEPTS)
         try:
-            descent = self._start(min_support, self._request)
-            if (excess := descent.run(limit, may_rise=False)) is None:
-                return self._arrange(descent)
-            fitting, cause = descent.floor, f"At support {min_support:,}, {excess}."
-        except BudgetError as error:
-            fitting, cause = self._lowest(min_support + 1, limit).floor, error.cause
-        raise BudgetError(
-            cause,
-            f"--min-support {fitting} fits, and a somewhat lower one may. "
-            "--max-concepts and --max-patterns raise the limits.",
-        )
+            descent = self._start(min_support, self._modest)
+            excess = descent.run(limit, fallback)
+        except BudgetError:
+            descent, excess = self._approach(min_support, limit, fallback)
+        if excess:
+            raise BudgetError(
+                f"At support {min_support:,}, {excess}. "
+                f"--min-support {descent.floor} would fit, with {counted(len(descent), 'concept')}."
+                " --max-concepts and --max-patterns raise the limits.",
+            )
+        return self._arrange(descent)
 
-    def lowest(self, floor: int, limit: int) -> Built:
-        """At the lowest support from `floor` up that gives no more than the usual number."""
-        return self._arrange(self._lowest(floor, limit))
-
-    def _lowest(self, low: int, limit: int) -> Descent:
-        """Halve the support until a descent raises its own floor, or predicates are too many."""
+    def lowest(self, low: int, limit: int) -> Built:
+        """At the lowest support from `low` up that gives no more than the usual number."""
         limit, high = min(limit, USUAL_CONCEPTS), len(self._database)
-        request = replace(self._request, limit=min(self._request.limit, 10 * USUAL_CONCEPTS))
         with stage("Choosing a minimum support"), watching(Watcher()):
             best = self._start(high, self._request)
-            best.run(limit, may_rise=True)
+            best.run(limit, limit)
             while low < high:
                 trial = (low + high - 1) // 2
                 try:
-                    descent = self._start(trial, request)
-                    descent.run(limit, may_rise=True)
+                    descent = self._start(trial, self._modest)
+                    is_raised = descent.run(limit, limit)
                 except BudgetError:
                     low = trial + 1
-                    continue
-                best, high = descent, descent.floor
-                low = high if high > trial else low
-        return best
+                else:
+                    best, low, high = descent, descent.floor if is_raised else low, descent.floor
+        return self._arrange(best)
+
+    def _approach(self, min_support: int, limit: int, fallback: int) -> tuple[Descent, str | None]:
+        """Halve the support, as concepts tend to pass their limit long before patterns do."""
+        descent = self._start(len(self._database), self._request)
+        excess = descent.run(limit, fallback)
+        while not excess and descent.floor > min_support:
+            try:
+                lower = self._start(max(min_support, descent.floor // 2), self._request)
+                excess, descent = lower.run(limit, fallback), lower
+            except BudgetError:
+                excess = f"the patterns pass {self._request.limit:,} or the limit on memory"
+        return descent, excess
 
     def _start(self, floor: int, request: Request) -> Descent:
         database, plan = self._database, self._plan

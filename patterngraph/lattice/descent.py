@@ -1,4 +1,4 @@
-"""All the concepts of some predicates, from the top down and the largest first (Bordat, 1986).
+"""All the concepts of some predicates, from the top down and the largest first, after Bordat.
 
 A concept's children are the maximal subsets that one more predicate cuts out of its extent. So the
 edges come with the concepts, and at any time all those are known that are at least as frequent as
@@ -78,19 +78,20 @@ class Descent:
         self._queue = [-total << 32]
         self._edges = [np.empty(0, np.int64)]
 
-    def run(self, limit: int, may_rise: bool) -> str | None:
-        """Find the concepts, or return how they pass the budget. Then `floor` is one that fits.
-
-        With `may_rise`, the search goes on instead, to the lowest floor that does.
-        """
+    def run(self, limit: int, fallback: int) -> str | None:
+        """Find the concepts. Past the `limit`, raise `floor` to keep to `fallback`, and say why."""
+        excess = None
         with stage("Finding concepts") as advance, workers(self.threads) as (pool, _):
             while pieces := self._next_pieces():
                 for examined in list(pool.map(self._examine, pieces)):
                     self._record(examined)
                     advance(len(examined.concepts))
-                if (excess := self._raise_floor(limit, may_rise)) and not may_rise:
-                    return excess
-        return None
+                if excess := excess or self._excess(limit):
+                    self._raise_floor(fallback)
+        return excess
+
+    def __len__(self) -> int:
+        return int(np.count_nonzero(self._counted >= self.floor))
 
     def found(self) -> Found:
         supports = self.supports.array
@@ -190,14 +191,23 @@ class Descent:
         for key in (-self.supports.array[concepts] << 32 | concepts).tolist():
             heapq.heappush(self._queue, key)
 
-    def _raise_floor(self, limit: int, may_rise: bool) -> str | None:
-        """Keep to the budget, and return how it was passed. An empty top does not count."""
-        supports = self.supports.array[int(len(self.intents.rows.row(1)) == 0) :]
-        is_full = self._open.rows.values.nbytes + self.intents.rows.values.nbytes > MAX_BYTES
-        excess = "the lattice needs more than 2 GB of memory" if is_full and self._queue else None
-        if len(supports) > limit:
-            excess = f"there are more than {limit:,} concepts"
-            self.floor = max(self.floor, int(np.partition(supports, -limit - 1)[-limit - 1]) + 1)
-        if excess and self._queue and (is_full or not may_rise):
+    @property
+    def _counted(self) -> Array:
+        """The supports of the concepts discovered, but for a top with nothing to say."""
+        return self.supports.array[int(len(self.intents.rows.row(1)) == 0) :]
+
+    @property
+    def _is_full(self) -> bool:
+        size = self._open.rows.values.nbytes + self.intents.rows.values.nbytes
+        return bool(size > MAX_BYTES and self._queue)
+
+    def _excess(self, limit: int) -> str | None:
+        if len(self._counted) > limit:
+            return f"there are more than {limit:,} concepts"
+        return "the lattice needs more than 2 GB of memory" if self._is_full else None
+
+    def _raise_floor(self, count: int) -> None:
+        if len(self) > count:
+            self.floor = int(np.partition(self._counted, -count - 1)[-count - 1]) + 1
+        if self._is_full:
             self.floor = max(self.floor, 1 - (self._queue[0] >> 32))
-        return excess

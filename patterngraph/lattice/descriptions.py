@@ -1,6 +1,6 @@
 """The predicates of each description, in the order of their steps.
 
-GALACTIC (Boukhetta and others, 2020) defines a description by what it gives for a set of sequences.
+GALACTIC defines a description by what it gives for a set of sequences.
 Here it is all that it can give for a frequent set, of which each set takes the most specific.
 """
 

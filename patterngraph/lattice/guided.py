@@ -1,4 +1,4 @@
-"""NextPriorityConcept (Demko, Bertet and others, 2020): a descent in which a strategy chooses.
+"""NextPriorityConcept, GALACTIC's algorithm: a descent in which a strategy chooses.
 
 A strategy may propose a selector for one concept and not for another. The result is still a lattice
 because each concept also tries its constraints: the selectors that made the children of any of its

@@ -66,7 +66,7 @@ class Layout:
 
     def require_room(self, n_patterns: int) -> None:
         if n_patterns * self.everyone.nbytes > MAX_BYTES:
-            raise BudgetError("The patterns' extents would take over 2 GB.", "Raise --min-support.")
+            raise BudgetError("The patterns' extents would take over 2 GB. Raise --min-support.")
 
     def positions(self, extent: Array) -> Array:
         """The sequences that a row of bits stands for."""

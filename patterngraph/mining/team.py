@@ -37,8 +37,8 @@ _KINDS = {
 class OverBudgetError(BudgetError):
     """`supports` are those of the patterns found before the search gave up."""
 
-    def __init__(self, cause: str, advice: str, supports: Array) -> None:
-        super().__init__(cause, advice)
+    def __init__(self, message: str, supports: Array) -> None:
+        super().__init__(message)
         self.supports = supports
 
 
@@ -66,7 +66,7 @@ def search_all(sequences: Ragged, min_support: int, request: Request) -> Pattern
             advice = "Raise --min-support, or leave it out to have one chosen. "
             advice = advice if min_support < sequences.n_rows else ""
             advice += "--max-length keeps to short ones. --max-patterns raises the limit."
-            raise OverBudgetError(f"At support {team.min_support:,}, {excess}.", advice, supports)
+            raise OverBudgetError(f"At support {team.min_support:,}, {excess}. {advice}", supports)
         steps = Ragged.stack([part.patterns for part in parts])
         extents = Ragged.stack([part.extents for part in parts])
         return Patterns(steps, supports, extents, reduced.merged_into)

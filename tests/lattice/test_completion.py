@@ -110,10 +110,10 @@ def test_another_miners_results_are_completed_alike(tmp_path):
 )
 def test_past_the_budget_the_error_names_a_support_that_fits(plan, limit):
     database = patterngraph.generate(sequences=90, items=8, events=6, event_size=1).database
-    with pytest.raises(BudgetError, match="At support 1, there are more than") as error:
+    with pytest.raises(BudgetError, match="At support 1, the") as error:
         patterngraph.mine(database, 1, **plan, **limit)
-    support = int(re.search(r"--min-support (\d+) fits", str(error.value))[1])
-    assert patterngraph.mine(database, support, **plan, **limit).n_concepts > 30
+    support, count = re.search(r"support (\d+) would fit, with (\d+)", str(error.value)).groups()
+    assert patterngraph.mine(database, support, **plan, **limit).n_concepts == int(count) > 30
 
 
 def test_the_chosen_support_is_the_lowest_within_the_limit():
@@ -129,6 +129,13 @@ def test_the_chosen_support_is_the_lowest_within_the_limit():
 
 def test_a_lattice_of_just_the_limit_is_built():
     assert patterngraph.mine(["a", "b", "a b"], 1, complete=True, max_concepts=3).n_concepts == 3
+
+
+def test_a_lattice_of_many_predicates_is_approached_by_halves(monkeypatch):
+    database = patterngraph.generate(sequences=40, items=8, events=5, event_size=1).database
+    direct = patterngraph.mine(database, 2, complete=True).concepts()
+    monkeypatch.setattr("patterngraph.lattice.building.MODEST", 10)
+    assert patterngraph.mine(database, 2, complete=True).concepts() == direct
 
 
 @pytest.mark.parametrize(
