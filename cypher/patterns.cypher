@@ -4,7 +4,7 @@
 // Example: :param {run: 'orders'}
 MATCH (:PatternGraph {key: 'run:' + $run})-[:MINED]->(node:PatternGraph)
 WITH node, node.items AS items, node.starts AS starts
-RETURN node.id AS id, node.support AS support,
+RETURN node.id AS id, node.support AS support, node.probability AS probability,
   [k IN range(1, size(starts) - 1) | items[starts[k - 1]..starts[k]]] AS pattern,
   node.class_supports AS class_supports, node.class AS class, node.p_value AS p_value,
   CASE WHEN node.at_start THEN 'at start'

@@ -6,7 +6,7 @@
 MATCH (:PatternGraph {key: 'run:' + $run})-[:MINED]->(node:PatternGraph)
 WITH node, node.items AS items, node.starts AS starts
 WHERE all(item IN $items WHERE item IN items)
-RETURN node.id AS id, node.support AS support,
+RETURN node.id AS id, node.support AS support, node.probability AS probability,
   [k IN range(1, size(starts) - 1) | items[starts[k - 1]..starts[k]]] AS pattern,
   CASE WHEN node.at_start THEN 'at start'
     ELSE coalesce('within ' + toString(node.window), 'anywhere') END AS placement

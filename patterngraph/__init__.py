@@ -13,10 +13,11 @@ from patterngraph.errors import (
 )
 
 if TYPE_CHECKING:
-    from patterngraph.api import generate, mine, read
+    from patterngraph.api import fit, generate, mine, read
     from patterngraph.concepts import Concept, Concepts, Pattern
     from patterngraph.features import PatternVectorizer as PatternVectorizer
     from patterngraph.matches import Match, Matches
+    from patterngraph.model import Model
     from patterngraph.partial_order import Explanation, PartialOrder
     from patterngraph.predicates import Predicate
     from patterngraph.repository import Repository
@@ -35,6 +36,7 @@ __all__ = [
     "InputError",
     "Match",
     "Matches",
+    "Model",
     "NotFoundError",
     "PartialOrder",
     "Pattern",
@@ -45,6 +47,7 @@ __all__ = [
     "Run",
     "ServerError",
     "Table",
+    "fit",
     "generate",
     "mine",
     "read",
@@ -52,11 +55,12 @@ __all__ = [
 
 # Numba and the driver take a while to import, so each name waits until it is used.
 _MODULES = {
-    **dict.fromkeys(("generate", "mine", "read"), "api"),
+    **dict.fromkeys(("fit", "generate", "mine", "read"), "api"),
     **dict.fromkeys(("Concept", "Concepts", "Pattern"), "concepts"),
     **dict.fromkeys(("Match", "Matches"), "matches"),
     **dict.fromkeys(("Explanation", "PartialOrder"), "partial_order"),
     "PatternVectorizer": "features",  # not in `__all__`, as it needs an extra
+    "Model": "model",
     "Predicate": "predicates",
     "Rules": "rules",
     "Run": "run",

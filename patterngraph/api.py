@@ -2,7 +2,7 @@
 
 from typing import Unpack
 
-from patterngraph.job import Job, Mining
+from patterngraph.job import Job, Learning, Mining
 from patterngraph.memory import MinedRun
 from patterngraph.pipeline import run_job
 from patterngraph.readers import source as sources
@@ -30,7 +30,17 @@ def mine(
     >>> run.concepts()[0].partial_order.edges
     ((0, 1), (0, 2), (1, 3), (2, 3))
     """
-    job, reading = Job.of(min_support, options)
+    return _run(source, *Job.of(min_support, options))
+
+
+def fit(
+    source: sources.Source, min_support: SupportLike | None = None, **options: Unpack[Learning]
+) -> MinedRun:
+    """Fit a hidden Markov model in memory, and decode its patterns."""
+    return _run(source, *Job.to_fit(min_support, options))
+
+
+def _run(source: sources.Source, job: Job, reading: Reading) -> MinedRun:
     reader = sources.read_patterns if job.from_closed else sources.read
     result = run_job(reader(source, ReadOptions(**reading)), job)
     return MinedRun(job.run_name(name_of(source) or "sequences"), result)

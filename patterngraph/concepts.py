@@ -28,6 +28,7 @@ class Pattern:
     class_supports: Mapping[str, int] | None = field(default=None, hash=False, repr=False)
     p_value: float | None = field(default=None, repr=False)
     placement: str = field(default="anywhere", repr=False)
+    probability: float | None = field(default=None, repr=False)  # if it was decoded from a model
 
     def __str__(self) -> str:
         return write(self.events) + mark(place_of(self.placement))

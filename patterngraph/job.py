@@ -1,11 +1,13 @@
 """What a caller asks to have mined. A job is checked when it is made, before any work starts."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
-from typing import Any, cast, get_args
+from typing import Any, Literal, cast, get_args
 
 from patterngraph.constraints import Constraints, Filters, Gaps, count_of, flag
 from patterngraph.errors import InputError
 from patterngraph.exploration import Exploration, Exploring
+from patterngraph.fitting import USUAL_SUPPORT, Fitting, Modelling
 from patterngraph.kinds import MAX_CONCEPTS, MAX_PATTERNS, Kind
 from patterngraph.readers.options import Reading
 from patterngraph.support import Support, SupportLike
@@ -26,10 +28,17 @@ class Mining(Constraints, Exploring, Reading, total=False):
     threads: int | None
 
 
+class Learning(Modelling, Reading, total=False):
+    """The keyword arguments of `fit`."""
+
+    max_patterns: int
+    threads: int | None
+
+
 @dataclass(frozen=True)
 class Job:
     support: Support | None = None  # None has one chosen
-    kind: Kind = "orders"
+    kind: Kind | Literal["hmm"] = "orders"
     max_patterns: int = MAX_PATTERNS
     threads: int | None = None  # None is all cores
     top: int | None = None
@@ -40,9 +49,10 @@ class Job:
     complete: bool = False
     exploration: Exploration | None = None  # for NextPriorityConcept
     max_concepts: int = MAX_CONCEPTS
+    fitting: Fitting | None = None  # for a hidden Markov model
 
     def __post_init__(self) -> None:
-        if self.kind not in get_args(Kind):
+        if self.kind not in get_args(Kind) and not self.fitting:
             raise InputError(f"The kind must be one of: {', '.join(get_args(Kind))}.")
         for name in ("max_patterns", "max_concepts", "threads"):
             if (value := vars(self)[name]) is not None and value < 1:
@@ -103,21 +113,34 @@ class Job:
             Exploration.of(options),
             options.get("max_concepts", MAX_CONCEPTS),
         )
-        reading = {
-            name: value for name, value in options.items() if name in Reading.__optional_keys__
-        }
-        return job, cast(Reading, reading)
+        return job, _among(options, Reading)
+
+    @staticmethod
+    def to_fit(support: SupportLike | None, options: Learning) -> tuple["Job", Reading]:
+        if unknown := options.keys() - Learning.__optional_keys__:
+            raise TypeError(f"fit() got an unexpected keyword argument {min(unknown)!r}")
+        job = Job(
+            Support.parse(USUAL_SUPPORT if support is None else support),
+            "hmm",
+            options.get("max_patterns", MAX_PATTERNS),
+            options.get("threads"),
+            fitting=Fitting(**_among(options, Modelling)),
+        )
+        return job, _among(options, Reading)
 
     def shaping(self) -> dict[str, Any]:
         """The options, beyond kind and support, that shape the result, as `of` takes them."""
         own = ("top", "with_generators", "from_closed", "complete")
         given = {name: vars(self)[name] for name in own if vars(self)[name]}
         given |= self.filters.given() | self.gaps.given()
-        return given | (self.exploration.given() if self.exploration else {})
+        plan = self.exploration or self.fitting
+        return given | (plan.given() if plan else {})
 
     @staticmethod
-    def stored(support: int, kind: Kind, shaping: dict[str, Any]) -> "Job":
+    def stored(support: int, kind: str, shaping: dict[str, Any]) -> "Job":
         """The job of a stored run. A caller's own parts of an exploration cannot run again."""
+        if kind == "hmm":
+            return Job.to_fit(support, cast(Learning, shaping))[0]
         options = dict(shaping)
         plan = {name: options.pop(name) for name in Exploring.__optional_keys__ & options.keys()}
         job = Job.of(support, cast(Mining, options | {"kind": kind}))[0]
@@ -129,9 +152,15 @@ class Job:
         >>> Job.of(0.2, {"top": 5, "min_length": 2})[0].run_name("sepsis")
         'sepsis-orders-20pct-top5-minlength2'
         """
-        what = self.exploration.tags() if self.exploration else [self.kind]
+        plan = self.exploration or self.fitting
+        what = plan.tags() if plan else [self.kind]
         tags = [*what, str(self.support or "auto"), *[f"top{self.top}"] * bool(self.top)]
         tags += self.filters.tags() + self.gaps.tags()
         tags += ["generators"] * self.with_generators + ["fromclosed"] * self.from_closed
         tags += ["complete"] * self.complete
         return f"{dataset}-{'-'.join(tags).replace('%', 'pct')}"
+
+
+def _among(options: Mapping[str, Any], group: Any) -> Any:
+    """Those of the options that a `TypedDict` names."""
+    return {name: value for name, value in options.items() if name in group.__optional_keys__}

@@ -10,6 +10,7 @@ NOUNS = {
     "frequent": "frequent pattern",
     "maximal": "maximal pattern",
     "generators": "generator",
+    "hmm": "decoded pattern",
 }
 
 MAX_PATTERNS = 2_000_000

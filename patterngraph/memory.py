@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -11,13 +12,16 @@ from patterngraph.orders.landing import Lander
 from patterngraph.orders.matching import Matcher
 from patterngraph.predicates import ANYWHERE, placement
 from patterngraph.ragged import Ragged
-from patterngraph.result import OrdersResult, Result
+from patterngraph.result import ModelResult, OrdersResult, Result
 from patterngraph.run import Run
 from patterngraph.sequences.containment import Scanner
 from patterngraph.sequences.database import Database
 from patterngraph.sequences.notation import Events
 from patterngraph.sequences.steps import spell
 from patterngraph.tables import CONTRAST_FIELDS, PREDICATE_FIELDS, Row
+
+if TYPE_CHECKING:
+    from patterngraph.model import Model
 
 
 class MinedRun(Run):
@@ -34,12 +38,14 @@ class MinedRun(Run):
     def patterns(self) -> Iterator[Pattern]:
         patterns, ids = self._mined.patterns, self._mined.pattern_ids
         contrast = self._mined.pattern_contrast
+        is_model = isinstance(self._mined, ModelResult)
+        guesses = self._fitted.probabilities.tolist() if is_model else [None] * len(patterns)
         for number in np.argsort(-patterns.supports, kind="stable").tolist():
             events = spell(patterns.steps.row(number), self._mined.database.names)
             facts = ids[number].decode(), int(patterns.supports[number]), events
             place = ANYWHERE if patterns.places is None else int(patterns.places[number])
             supports, p_value = contrast.of(number) if contrast else (None, None)
-            yield Pattern(*facts, supports, p_value, placement(place))
+            yield Pattern(*facts, supports, p_value, placement(place), guesses[number])
 
     def _result(self) -> Result:
         return self._mined
@@ -47,6 +53,20 @@ class MinedRun(Run):
     @property
     def _orders(self) -> OrdersResult:
         return self._mined.with_orders()
+
+    @property
+    def _fitted(self) -> ModelResult:
+        assert isinstance(self._mined, ModelResult)
+        return self._mined
+
+    @cached_property
+    def _own_model(self) -> "Model":
+        from patterngraph.model import Model
+
+        return Model(self._mined.database.names, self._fitted.networks)
+
+    def _model(self) -> "Model":
+        return self._own_model
 
     @cached_property
     def _ids(self) -> list[str]:

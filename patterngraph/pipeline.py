@@ -6,6 +6,7 @@ import numpy as np
 
 from patterngraph.errors import InputError
 from patterngraph.exploration import Exploration
+from patterngraph.fitting import Fitting
 from patterngraph.job import Job
 from patterngraph.kinds import NOUNS, USUAL_CONCEPTS
 from patterngraph.lattice.concepts import Lattice
@@ -16,18 +17,23 @@ from patterngraph.mining.gaps import spaced
 from patterngraph.mining.sieve import Sieve
 from patterngraph.mining.team import Request
 from patterngraph.orders.build import build_orders
-from patterngraph.progress import note
+from patterngraph.progress import note, stage
 from patterngraph.ragged import Ragged
-from patterngraph.result import Generators, OrdersResult, Result
+from patterngraph.result import Generators, ModelResult, OrdersResult, Result
 from patterngraph.sequences.containment import Scanner
 from patterngraph.sequences.database import Database
+from patterngraph.sequences.extents import weigh
+from patterngraph.sequences.largest import largest
 from patterngraph.sequences.patterns import Patterns
+from patterngraph.sequences.steps import JOIN
 
 
 def run_job(database: Database, job: Job, with_extents: bool = True) -> Result:
     """`with_extents=False` saves time and memory where nobody will ask which sequences match."""
     if database.conventions.patterns_only and database.known_patterns is None:
         raise InputError("This dataset came from --from-closed, and has no events to mine.")
+    if job.fitting:
+        return _fitted(database, job, job.fitting)
     sequences, reach = spaced(database, job.gaps)
     sieve = Sieve.of(job.filters, database)
     request = Request(
@@ -46,6 +52,27 @@ def run_job(database: Database, job: Job, with_extents: bool = True) -> Result:
     patterns = find(sequences, floor, replace(request, sieve=sieve, top=job.top))
     is_raised = job.top and len(patterns) >= job.top and job.kind != "maximal"
     return Result(job, database, int(patterns.supports.min()) if is_raised else floor, patterns)
+
+
+def _fitted(database: Database, job: Job, plan: Fitting) -> Result:
+    from patterngraph.hmm.chances import Chances, probability_of
+    from patterngraph.hmm.learning import learn
+
+    assert job.support
+    _note_support(database, floor := job.support.count(len(database)), ", as the model expects it")
+    networks, decoded = learn(database, plan, floor / len(database), job.max_patterns, job.threads)
+    spelled = {
+        tuple(item | JOIN * (n > 0) for each in p for n, item in enumerate(each)): p
+        for p in decoded
+    }
+    steps, rounds = Ragged.of(order := sorted(spelled)), [*map(Chances, networks)]
+    with stage("Scoring the patterns"):
+        probabilities = np.array([probability_of(spelled[each], rounds) for each in order])
+    extents, merged_into = Scanner(steps).extents(database.steps)
+    patterns = Patterns(steps, weigh(extents, np.bincount(merged_into)), extents, merged_into)
+    is_maximal = np.zeros(len(patterns), bool)
+    is_maximal[largest(steps, np.zeros(len(patterns)), job.threads)] = True
+    return ModelResult(job, database, floor, patterns, networks, probabilities, is_maximal)
 
 
 def _min_support(database: Database, sequences: Ragged, job: Job, request: Request) -> int:

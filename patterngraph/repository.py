@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, Literal, Self, Unpack
 
 from patterngraph.concepts import Concepts
 from patterngraph.errors import ConflictError, InputError, NotFoundError
-from patterngraph.job import Job, Mining
+from patterngraph.job import Job, Learning, Mining
 from patterngraph.progress import counted, note
 from patterngraph.readers.options import Reading, ReadOptions
 from patterngraph.readers.paths import names_dataset
@@ -115,7 +115,32 @@ class Repository:
 
         The run takes the place of any with its name. Nothing is stored unless all of it is.
         """
-        job, reading = Job.of(min_support, options)
+        return self._make_run(source, *Job.of(min_support, options), run, name, replace, append)
+
+    def fit(
+        self,
+        source: "Source",
+        min_support: SupportLike | None = None,
+        *,
+        run: str | None = None,
+        name: str | None = None,
+        replace: bool = False,
+        append: bool = False,
+        **options: Unpack[Learning],
+    ) -> StoredRun:
+        """As `mine`, but the run is a hidden Markov model with the patterns decoded from it."""
+        return self._make_run(source, *Job.to_fit(min_support, options), run, name, replace, append)
+
+    def _make_run(
+        self,
+        source: "Source",
+        job: Job,
+        reading: Reading,
+        run: str | None,
+        name: str | None,
+        replace: bool,
+        append: bool,
+    ) -> StoredRun:
         if run is not None:
             catalog.check_name(run, "run")
         elif job.exploration and job.exploration.has_own_parts:

@@ -15,6 +15,7 @@ from patterngraph.sequences.ids import hash_sequences, name_concepts, spell_ids
 from patterngraph.sequences.patterns import Patterns
 
 if TYPE_CHECKING:
+    from patterngraph.hmm.network import Network
     from patterngraph.lattice.concepts import Lattice
     from patterngraph.orders.build import Orders
     from patterngraph.sequences.contrast import Contrast
@@ -97,3 +98,16 @@ class OrdersResult(Result):
     @property
     def summary_ids(self) -> list[str]:
         return list(self.concept_ids[self.summary].astype(str).tolist())
+
+
+@dataclass(frozen=True)
+class ModelResult(Result):
+    """The patterns' supports are counted in the data, and may be below the minimum, or 0."""
+
+    networks: list["Network"]
+    probabilities: Array  # by pattern
+    is_maximal: Array  # whether it lies within no other of them
+
+    def __str__(self) -> str:
+        sizes = counted(sum(map(len, self.networks)), "state"), counted(len(self.networks), "round")
+        return f"a model of {' in '.join(sizes)} with {counted(len(self.patterns), self.noun)}"

@@ -21,6 +21,7 @@ if TYPE_CHECKING:
     import networkx as nx
 
     from patterngraph.matches import Matches
+    from patterngraph.model import Model
     from patterngraph.orders.landing import Lander
     from patterngraph.orders.matching import Matcher
     from patterngraph.readers.source import Source
@@ -117,6 +118,21 @@ class Run(ABC):
         columns += PREDICATE_FIELDS * self.has_predicates
         return Table(self._contrasting(count_of(count, "top", least=0) or 0), columns)
 
+    @property
+    def model(self) -> "Model":
+        """The hidden Markov model of a run of `fit`."""
+        self._require_model()
+        return self._model()
+
+    def evaluate(self, complete_at: SupportLike = "4%", precise_at: SupportLike = "1.5%") -> Table:
+        """The share of the frequent patterns that a model decoded, and of those that are right."""
+        from patterngraph.hmm.evaluation import evaluate
+
+        self._require_model()
+        counts = [Support.parse(each).count(self.n_sequences) for each in (complete_at, precise_at)]
+        result = self._result()
+        return Table(evaluate(result.database, result.patterns, *counts))
+
     def to_networkx(self) -> "nx.DiGraph[str]":
         """The whole lattice."""
         return self.concepts().to_networkx()
@@ -142,6 +158,10 @@ class Run(ABC):
                 f"Run {self.name!r} has only {NOUNS[self.kind]}s. "
                 "Mine with --kind orders to get concepts and partial orders."
             )
+
+    def _require_model(self) -> None:
+        if self.kind != "hmm":
+            raise InputError(f"Run {self.name!r} has no model. Make one with: patterngraph hmm fit")
 
     def _require_labels(self) -> None:
         if not self.classes:
@@ -175,6 +195,8 @@ class Run(ABC):
 
     @abstractmethod
     def _result(self) -> "Result": ...
+    @abstractmethod
+    def _model(self) -> "Model": ...
     @abstractmethod
     def _all(self) -> list[str]: ...
     @abstractmethod

@@ -16,6 +16,7 @@ from patterngraph.store.queries import Query, named
 from patterngraph.tables import CONTRAST_FIELDS, PREDICATE_FIELDS, Row
 
 if TYPE_CHECKING:
+    from patterngraph.model import Model
     from patterngraph.orders.landing import Lander
     from patterngraph.orders.matching import Matcher
     from patterngraph.result import Result
@@ -74,6 +75,7 @@ class StoredRun(Run):
         if row.get("class_supports"):
             row["class_supports"] = dict(zip(self.classes, row["class_supports"], strict=True))
         unused = CONTRAST_FIELDS * ("class_supports" in row and not self.classes)
+        unused += ("probability",) * (self.kind != "hmm")
         for name in unused + (*PREDICATE_FIELDS, "placement") * (not self.has_predicates):
             row.pop(name, None)
         return row
@@ -83,7 +85,9 @@ class StoredRun(Run):
 
     def query_rows(self, query: Query, parameters: Row) -> Iterator[Row]:
         """A query's rows as plain values. Where they draw a concept, they get all its fields."""
-        if query.name not in ("patterns", "patterns_with", "pattern_sequences", "contrast"):
+        if query.name in ("decoded", "transitions", "emissions"):
+            self._require_model()
+        elif query.name not in ("patterns", "patterns_with", "pattern_sequences", "contrast"):
             self._require_orders()
         if query.name == "contrast":
             self._require_labels()
@@ -114,6 +118,7 @@ class StoredRun(Run):
                 row.get("class_supports"),
                 row.get("p_value"),
                 row.get("placement", "anywhere"),
+                row.get("probability"),
             )
 
     def _store_rules(self, rules: "Rules") -> None:
@@ -144,6 +149,9 @@ class StoredRun(Run):
         from patterngraph.store import restore
 
         return self._load(restore.matcher)
+
+    def _model(self) -> "Model":
+        return self._load(_model)
 
     def _lander(self) -> "Lander | None":
         from patterngraph.store import restore
@@ -180,3 +188,11 @@ class StoredRun(Run):
 
     def _contrasting(self, count: int) -> list[Row]:
         return list(self._read("contrast", limit=count))
+
+
+def _model(connection: Connection, run: Row) -> "Model":
+    from patterngraph.model import Model
+    from patterngraph.store.datasets import load_names
+    from patterngraph.store.models import read_networks
+
+    return Model([*load_names(connection, run["version"])], read_networks(connection, run))

@@ -10,7 +10,17 @@ from typing import Annotated, NoReturn
 import typer
 
 import patterngraph
-from patterngraph.cli import asking, generating, judging, matching, mining, server, showing, storing
+from patterngraph.cli import (
+    asking,
+    generating,
+    hmm,
+    judging,
+    matching,
+    mining,
+    server,
+    showing,
+    storing,
+)
 from patterngraph.cli.watcher import ConsoleWatcher, say
 from patterngraph.export.files import discard_drafts
 from patterngraph.progress import watching
@@ -28,6 +38,7 @@ app.add_typer(matching.app)
 app.add_typer(judging.app)
 app.add_typer(showing.app)
 app.add_typer(generating.app)
+app.add_typer(hmm.app, name="hmm")
 app.add_typer(server.app, name="server")
 
 

@@ -89,9 +89,8 @@ def _make_run(
 ) -> None:
     job, reading = Job.of(min_support, mining)
     if out is not None:
-        if target != (None, None, False, False):
-            raise InputError("--out stores nothing: leave out --run, --name, --append, --replace.")
-        _mine_to_file(source, job, ReadOptions(**reading), out, with_sequences)
+        require_no_target(*target)
+        mine_to_file(source, job, ReadOptions(**reading), out, with_sequences)
         return
     if with_sequences is not None:
         raise InputError("--with-sequences and --without-sequences apply only with --out.")
@@ -104,7 +103,12 @@ def _make_run(
             note(f"See them with: patterngraph query patterns -p run={shlex.quote(stored.name)}")
 
 
-def _mine_to_file(
+def require_no_target(run: str | None, name: str | None, replace: bool, append: bool) -> None:
+    if run is not None or name is not None or replace or append:
+        raise InputError("--out stores nothing: leave out --run, --name, --append, --replace.")
+
+
+def mine_to_file(
     source: str, job: Job, reading: ReadOptions, out: Path, with_sequences: bool | None
 ) -> None:
     format = format_of(out, job.kind)

@@ -9,6 +9,7 @@ from typing import Annotated, Any, Literal, get_args
 import typer
 
 from patterngraph.exploration import DescriptionName, StrategyName
+from patterngraph.fitting import Architecture, Fitting, Start, Training
 from patterngraph.kinds import MAX_CONCEPTS, MAX_PATTERNS, Kind
 from patterngraph.readers.options import DateOrder, InputFormat, Lifecycle, Ties
 from patterngraph.recipe import Recipe
@@ -130,6 +131,41 @@ _EXPLORING = {
         _option("Use only selectors whose classes are this pure. 0 is one class.", "BITS"),
     ],
 }
+
+
+def _switch(name: str, help: str) -> Any:
+    return Annotated[
+        bool | None, typer.Option(f"--{name}/--no-{name}", help=help, show_default=False)
+    ]
+
+
+_MODELLING = {
+    "architecture": Annotated[Architecture | None, _option("Default: multi-path.")],
+    "paths": Annotated[int | None, _option("Of multi-path. Default: 3.", "N")],
+    "events": Annotated[int | None, _option("The most itemsets on a path.", "N")],
+    "event_size": Annotated[int | None, _option("The most items in one of those.", "N")],
+    "states": Annotated[
+        int | None, _option("The main states of full, motif or left-to-right.", "N")
+    ],
+    "end": _switch("end", "Whether a sequence must pass all of a path."),
+    "deletes": _switch("deletes", "Whether it may skip main states."),
+    "recurrent": _switch("recurrent", "Whether it may have a pattern more than once."),
+    "start": Annotated[
+        Start | None,
+        _option("From patterns that stand out (the default), or from equal emissions."),
+    ],
+    "training": Annotated[Training | None, _option("Default: viterbi.")],
+    "iterations": Annotated[int | None, _option(f"At most. Default: {Fitting.iterations}.", "N")],
+    "rounds": Annotated[
+        int | None, _option(f"Of learning and masking, at most. Default: {Fitting.rounds}.", "N")
+    ],
+    "decay": Annotated[
+        float | None,
+        _option(f"Each further item lowers the threshold so. Default: {Fitting.decay}.", "FACTOR"),
+    ],
+    "max_length": Annotated[int | None, _option("Decode all patterns of up to N items.", "N")],
+    "seed": Annotated[int | None, _option("The same one gives the same model. Default: 0.", "N")],
+}
 _LIMITS = {
     "max_patterns": Annotated[
         int | None, _option(f"Stop with an error past this many. Default: {MAX_PATTERNS:,}.", "N")
@@ -182,3 +218,7 @@ with_reading = _gathering("reading", _READING)
 with_mining = _gathering("mining", _MINING | _LIMITS | _READING)
 with_exploring = _gathering("mining", _EXPLORING | _LIMITS | _READING)
 with_recipe = _gathering("sizes", _RECIPE)
+with_learning = _gathering(
+    "learning",
+    _MODELLING | {name: _LIMITS[name] for name in ("max_patterns", "threads")} | _READING,
+)

@@ -1,18 +1,21 @@
 """Commands that make pictures and files of a run: summary, show, report and export."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from patterngraph.cli import options
 from patterngraph.cli.connect import open_repository
-from patterngraph.cli.output import print_orders
+from patterngraph.cli.output import print_orders, print_rows
 from patterngraph.concepts import Concepts
 from patterngraph.errors import InputError
 from patterngraph.export.files import check_path, write_text
 from patterngraph.progress import note
 from patterngraph.run import REPORT_LIMIT
+
+if TYPE_CHECKING:
+    from patterngraph.model import Model
 
 app = typer.Typer()
 
@@ -36,7 +39,10 @@ def summary(
 def show(
     run: options.RunName,
     id: Annotated[
-        str | None, typer.Argument(metavar="ID", help="Leave it out for the top of the lattice.")
+        str | None,
+        typer.Argument(
+            metavar="ID", help="Leave it out for the top of the lattice. For a model, the round."
+        ),
     ] = None,
     lattice: Annotated[
         bool, typer.Option("--lattice", help="Draw the concept's neighbours in the lattice.")
@@ -46,7 +52,7 @@ def show(
     ] = 20,
     out: Annotated[Path | None, typer.Option(metavar="FILE", help="Write an .svg file.")] = None,
 ) -> None:
-    """Draw a partial order or a piece of the lattice.
+    """Draw a partial order, a piece of the lattice, or a hidden Markov model.
 
     \b
     Example: patterngraph show orders ID --out order.svg
@@ -55,6 +61,9 @@ def show(
         check_path(out, ["svg"])
     with open_repository() as repository:
         stored = repository.run(run)
+        if stored.kind == "hmm" and not lattice:
+            _show_model(stored.model, id or "1", out)
+            return
         if id is not None and not lattice:
             if out:
                 write_text(out, stored.concept(id).to_svg())
@@ -77,6 +86,15 @@ def show(
             write_text(out, piece.to_svg())
         else:
             print(piece.to_text())
+
+
+def _show_model(model: "Model", given: str, out: Path | None) -> None:
+    round = int(given) if given.isdecimal() and len(given) < 9 else 0
+    if out:
+        write_text(out, model.to_svg(round))
+    else:
+        print_rows(model.states(round), "table")
+    note(f"This is round {round} of {len(model.networks)}, without what is under 1% likely.")
 
 
 @app.command()

@@ -13,7 +13,7 @@ from patterngraph.compiled import Array
 from patterngraph.predicates import placement
 from patterngraph.progress import stage
 from patterngraph.ragged import Ragged, spans
-from patterngraph.result import OrdersResult, Result
+from patterngraph.result import ModelResult, OrdersResult, Result
 from patterngraph.sequences.texts import beside, fixed, listed, numbers, spelled, spelling, texts
 from patterngraph.tables import CONTRAST_FIELDS, PREDICATE_FIELDS
 
@@ -39,7 +39,8 @@ class Records:
             self.fields += PREDICATE_FIELDS * (patterns.places is not None)
         else:
             self.pieces = patterns.steps.sizes + patterns.supports * bool(with_sequences)
-            self.fields = ["pattern", "support", "sequences"]
+            guesses = ["probability", "maximal"] * isinstance(result, ModelResult)
+            self.fields = ["pattern", "support", *guesses, "sequences"]
         self._cases = texts(_quoted(result.database.cases)) if with_sequences else None
         if not with_sequences:
             self.fields.remove("sequences")
@@ -74,6 +75,7 @@ class Records:
                     spelled(result.patterns.steps.take(chosen), self._spelling, ", "),
                 ),
                 *('], "support": ', numbers(result.patterns.supports[chosen])),
+                *self._guesses(chosen),
                 *self._sequences(lambda: result.patterns.extents.take(chosen)),
                 *(*self._contrast(chosen), "}\n"),
             )
@@ -83,7 +85,7 @@ class Records:
         return beside(
             *('{"id": ', self._ids.take(chosen)),
             *(', "support": ', numbers(lattice.supports[chosen])),
-            *(', "valid_pair": ', texts(["false", "true"]).take(lattice.is_valid[chosen])),
+            *(', "valid_pair": ', _truths(lattice.is_valid[chosen])),
             *self._sequences(lambda: lattice.extents(result.patterns, chosen)),
             *(', "predecessors": [', listed(self._ids, lattice.predecessors.take(chosen), ", ")),
             *('], "patterns": [', self._lists(result.patterns.steps, described)),
@@ -92,6 +94,12 @@ class Records:
             *self._predicates(described, selectors),
             *(*self._generators_of(chosen), *self._contrast(chosen), "}\n"),
         )
+
+    def _guesses(self, chosen: Array) -> list[Ragged | str]:
+        if not isinstance(result := self._result, ModelResult):
+            return []
+        figures = numbers(result.probabilities[chosen]), _truths(result.is_maximal[chosen])
+        return [', "probability": ', figures[0], ', "maximal": ', figures[1]]
 
     def _lists(self, steps: Ragged, rows: Ragged) -> Ragged:
         """Each row as the patterns that it names."""
@@ -133,6 +141,10 @@ class Records:
             return []
         positions = self._result.patterns.sequences(extents())
         return [', "sequences": [', listed(self._cases, positions, ", "), "]"]
+
+
+def _truths(values: Array) -> Ragged:
+    return texts(["false", "true"]).take(values)
 
 
 def _quoted(names: Iterable[str]) -> list[str]:

@@ -36,14 +36,14 @@ def as_parquet(
     texts = pl.List(pl.String)
     types: dict[str, pl.DataType] = {
         **dict.fromkeys(("id", "kind", "concept", "class"), pl.String()),
-        **dict.fromkeys(("confidence", "lift", "p_value"), pl.Float64()),
+        **dict.fromkeys(("confidence", "lift", "p_value", "probability"), pl.Float64()),
         **dict.fromkeys(("sequences", "predecessors", "placements"), texts),
         **dict.fromkeys(("pattern", "vertices"), pl.List(texts)),
         **dict.fromkeys(
             ("patterns", "selectors", "generators", "if", "then"), pl.List(pl.List(texts))
         ),
         "support": pl.Int64(),
-        "valid_pair": pl.Boolean(),
+        **dict.fromkeys(("valid_pair", "maximal"), pl.Boolean()),
         "edges": pl.List(pl.List(pl.Int64)),
         "class_supports": pl.Struct(dict.fromkeys(classes, pl.Int64)),
     }

@@ -1,4 +1,4 @@
-"""A directed acyclic graph as an SVG picture.
+"""A directed graph as an SVG picture.
 
 Graphviz's `dot` places the boxes and routes the edges. It is given only sizes, never anyone's text,
 so the layout does not depend on the fonts of the machine.
@@ -36,9 +36,12 @@ def picture(
     notes: Sequence[str] = (),
     remarks: Sequence[str] = (),
     coloured: bool = True,
+    tones: Sequence[str] = (),
 ) -> str:
-    """Each label is some lines of text. Equal labels get equal colours, in every picture."""
+    """Each label is some lines of text. Equal labels, or equal `tones`, get equal colours."""
     boxes = [_box(tuple(label)) for label in labels]
+    if tones:
+        boxes = [box._replace(hue=_box((t,)).hue) for box, t in zip(boxes, tones, strict=True)]
     notes = notes or [""] * len(edges)
     layout = _lay_out(boxes, edges, notes)
     width, height = (round(float(inches) * 72) + 2 * MARGIN for inches in layout[0][2:4])

@@ -1,7 +1,7 @@
 """A set of sequences, in the form that the miners read."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 
@@ -35,6 +35,9 @@ class Database:
 
     def __getitem__(self, position: int) -> Events:
         return spell(self.steps.row(range(len(self))[position]), self.names)
+
+    def __iter__(self) -> Iterator[Events]:
+        return map(self.__getitem__, range(len(self)))
 
     def __str__(self) -> str:
         counts = ((len(self), "sequence"), (len(self.names), "item"), (self.n_itemsets, "itemset"))

@@ -7,7 +7,7 @@ set costs at most 8 bytes a member, and a quarter of a byte a sequence where it 
 
 import numpy as np
 
-from patterngraph.compiled import NONE, Array, Bits, bit, inlined, kernel, signed
+from patterngraph.compiled import NONE, ONE, Array, Bits, bit, inlined, kernel, lowest, signed
 from patterngraph.ragged import Ragged, row_of
 
 HALF: Bits = np.uint64(32)
@@ -29,6 +29,13 @@ def extents_of(sets: Ragged) -> Ragged:
     bits = np.bitwise_or.reduceat(1 << (sets.values & 31), opens)
     words = (sets.values[opens] >> 5 << 32 | bits).astype(np.uint64)
     return Ragged(words, np.searchsorted(opens, sets.starts))
+
+
+def weigh(extents: Ragged, weights: Array) -> Array:
+    """The sum of the weights of each set's members."""
+    totals = np.zeros(extents.n_rows, np.int64)
+    _weigh(extents, weights, totals)
+    return totals
 
 
 def as_bits(extents: Ragged, n_sequences: int) -> Array:
@@ -132,6 +139,16 @@ def _intersect_all(extents: Ragged, groups: Ragged, common: Ragged) -> None:
     for row in range(len(groups.starts) - 1):
         room = common.values[common.starts[row] :]
         common.starts[row + 1] = common.starts[row] + intersect(extents, row_of(groups, row), room)
+
+
+@kernel
+def _weigh(extents: Ragged, weights: Array, totals: Array) -> None:
+    for row in range(len(totals)):
+        for word in row_of(extents, row):
+            left = word & MEMBERS
+            while left:
+                totals[row] += weights[group_of(word) * 32 + lowest(left)]
+                left &= left - ONE
 
 
 @kernel

@@ -29,6 +29,8 @@ _COLOURS = {
     "Vertex": ("#9AD5EB", 80),
     "RuleSet": ("#A5ABB6", 60),
     "Rule": ("#C990C0", 100),
+    "State": ("#57C7E3", 70),
+    "Symbol": ("#ECB5C9", 60),
     "Repository": ("#A5ABB6", 70),
     "Draft": ("#A5ABB6", 50),
 }
@@ -38,7 +40,8 @@ _ALSO |= {"ValidPair": "Concept", "PartialOrder": "Concept"}
 # Every favourite then runs as it is, on the newest run.
 _PARAMETERS = """\
 :param [{run, id, other, ids, a, b, items, sequences, patterns, most_specific, limit,
-  min_support, max_support, min_size, max_size, min_paths, max_paths}] => {
+  min_support, max_support, min_size, max_size, min_paths, max_paths,
+  maximal, min_length, round, per_state}] => {
   OPTIONAL MATCH (run:Run:PatternGraph) WHERE run.concepts > 0
   WITH run ORDER BY run.created DESC LIMIT 1
   OPTIONAL MATCH (:PatternGraph {key: run.uid + run.summary[0]})-[:HAS_PATTERN]->(pattern)
@@ -48,7 +51,8 @@ _PARAMETERS = """\
   RETURN run.name AS run, run.summary[0] AS id, run.summary[-1] AS other, run.summary[..3] AS ids,
     items[0] AS a, items[-1] AS b, items[..2] AS items, [events] AS sequences, [events] AS patterns,
     true AS most_specific, 10 AS limit, null AS min_support, null AS max_support,
-    null AS min_size, null AS max_size, null AS min_paths, null AS max_paths
+    null AS min_size, null AS max_size, null AS min_paths, null AS max_paths,
+    true AS maximal, 1 AS min_length, 1 AS round, 3 AS per_state
 }"""
 
 

@@ -18,22 +18,22 @@ _CONCEPTS = """
 MATCH (:PatternGraph {key: $key})-[:HAS_CONCEPT]->(node:PatternGraph)
 RETURN collect(node.key) AS keys, collect(5 * node.size + 4) AS weights
 """
+_MEMBERS = "MINED|HAS_GENERATOR|HAS_RULE|HAS_ALPHABET|HAS_STATE|HAS_SYMBOL|HAS_SEQUENCE|HAS_ITEM"
 _OTHERS = """
-MATCH (:PatternGraph {key: $key})
-  -[:MINED|HAS_GENERATOR|HAS_RULE|HAS_ALPHABET|HAS_SEQUENCE|HAS_ITEM]->(node:PatternGraph)
+MATCH (:PatternGraph {key: $key})-[:<members>]->(node:PatternGraph)
 WITH DISTINCT node
 RETURN collect(node.key) AS keys, collect(4) AS weights
-"""
+""".replace("<members>", _MEMBERS)
 _DELETE_IF_EMPTY = """
 MATCH (draft:PatternGraph {key: $key})
 WITH draft, EXISTS {
-  (draft)-[:HAS_CONCEPT|MINED|HAS_GENERATOR|HAS_RULE|HAS_ALPHABET|HAS_SEQUENCE|HAS_ITEM]->(node)
+  (draft)-[:HAS_CONCEPT|<members>]->(node)
   WHERE node:PatternGraph AND node.key IS NOT NULL
 } AS has_members
 FOREACH (_ IN CASE WHEN has_members THEN [] ELSE [1] END | DETACH DELETE draft)
 WITH has_members WHERE has_members
 RETURN has_members
-"""
+""".replace("<members>", _MEMBERS)
 _SWEEPS = (
     _Sweep(
         _CONCEPTS,

@@ -25,6 +25,8 @@ def renew(change: Change, name: str, result: Result, version: str, facts: Row) -
     """If the run of that name is this result and is whole, date it anew and return True."""
     if result.job.exploration and result.job.exploration.has_own_parts:
         return False  # their code may have changed
+    if result.job.fitting:
+        return False  # its last digits depend on the machine
     run = find_run(change.connection, name)
     if run is None or run["version"]["uid"] != version or not facts.items() <= run.items():
         return False

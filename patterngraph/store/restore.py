@@ -19,7 +19,7 @@ from patterngraph.orders.matching import Matcher
 from patterngraph.pipeline import run_job
 from patterngraph.progress import Watcher, stage, watching
 from patterngraph.ragged import Ragged
-from patterngraph.result import OrdersResult, Result
+from patterngraph.result import ModelResult, OrdersResult, Result
 from patterngraph.sequences.containment import Scanner
 from patterngraph.sequences.extents import extents_of
 from patterngraph.sequences.ids import hash_sequences, name_concepts
@@ -27,6 +27,7 @@ from patterngraph.sequences.patterns import Patterns
 from patterngraph.store.batches import Pages
 from patterngraph.store.connection import Connection
 from patterngraph.store.datasets import load_names, load_version, steps_of
+from patterngraph.store.models import read_networks
 from patterngraph.tables import Row
 
 _PATTERNS = Pages(
@@ -36,6 +37,7 @@ _PATTERNS = Pages(
       CASE WHEN node.at_start THEN -1 ELSE coalesce(node.window, 0) END]""",
 )
 _SEQUENCES = _PATTERNS._replace(row="[node.sequences]")
+_GUESSES = _PATTERNS._replace(row="[node.probability, node.maximal]")
 _CONCEPTS = Pages(
     """MATCH (:PatternGraph {key: $key})-[:HAS_CONCEPT]->(node:PatternGraph)
     WITH node.position AS position, node""",
@@ -82,6 +84,13 @@ def result(connection: Connection, run: Row) -> Result:
         patterns = Patterns(
             steps, supports, *Scanner(steps, places).extents(database.steps), places
         )
+    if job.fitting:
+        pages = _GUESSES.read(connection, run["key"], lambda _: None)
+        guesses = np.array([row for page in pages for row in zip(*page, strict=True)]).reshape(
+            -1, 2
+        )
+        model = read_networks(connection, run), guesses[:, 0], guesses[:, 1] == 1
+        return ModelResult(job, database, run["min_support"], patterns, *model)
     if job.kind != "orders":
         return Result(job, database, run["min_support"], patterns)
     orders = build_orders(steps, lattice.drawn(steps))

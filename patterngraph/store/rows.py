@@ -8,7 +8,7 @@ import numpy as np
 from patterngraph.compiled import Array
 from patterngraph.predicates import AT_START, mark
 from patterngraph.ragged import Ragged, spans
-from patterngraph.result import OrdersResult, Result
+from patterngraph.result import ModelResult, OrdersResult, Result
 from patterngraph.sequences.contrast import Contrast
 from patterngraph.sequences.ids import hash_sequences, spell_ids
 from patterngraph.sequences.notation import write_item
@@ -51,6 +51,7 @@ class Rows:
                 else [None] * (stop - start),
                 np.where(places[start:stop] > 0, places[start:stop], nothing),
                 np.where(places[start:stop] == AT_START, True, nothing),
+                _guesses(result, start, stop),
             )
             yield list(zip(*columns, strict=True))
 
@@ -130,6 +131,13 @@ class Rows:
                 intents.holding(pattern_ids[intents.values]).lists(),
             )
             yield list(zip(*columns, strict=True))
+
+
+def _guesses(result: Result, start: int, stop: int) -> list[Any]:
+    if not isinstance(result, ModelResult):
+        return [None] * (stop - start)
+    figures = (each[start:stop].tolist() for each in (result.probabilities, result.is_maximal))
+    return list(zip(*figures, strict=True))
 
 
 def _contrasts(contrast: Contrast | None, rows: Array) -> list[Any]:

@@ -7,7 +7,7 @@ import numpy as np
 from patterngraph import __version__
 from patterngraph.lattice.tree import spanning_tree
 from patterngraph.progress import Advance, stage
-from patterngraph.result import OrdersResult, Result
+from patterngraph.result import ModelResult, OrdersResult, Result
 from patterngraph.sequences.steps import ITEM
 from patterngraph.store.batches import load
 from patterngraph.store.catalog import retire_run
@@ -21,6 +21,7 @@ _LABELS = {
     "frequent": "",
     "maximal": ":ClosedSequence:Maximal",
     "generators": ":Generator",
+    "hmm": "",
 }
 _PATTERNS = """
 MATCH (run:PatternGraph {key: $uid})
@@ -28,7 +29,8 @@ UNWIND $rows AS row
 CREATE (run)-[:MINED]->(:PatternGraph:Pattern<labels> {
   key: $uid + row[0], id: row[0], name: row[1], support: row[2], items: row[3], starts: row[4],
   class_supports: row[5][0], class: row[5][1], contrast: row[5][2], p_value: row[5][3],
-  position: row[6], sequences: row[7], window: row[8], at_start: row[9]})
+  position: row[6], sequences: row[7], window: row[8], at_start: row[9],
+  probability: row[10][0], maximal: row[10][1]})
 """
 # A generator may be one of the closed sequences. Any other has the figures of its concept.
 _GENERATORS = """
@@ -121,6 +123,7 @@ def write_run(change: Change, name: str, result: Result, version: str) -> None:
         "class_sizes": [*result.database.classes.values()],
     }
     facts |= {"has_predicates": True} if has_predicates else {}
+    facts |= {"rounds": len(result.networks)} if isinstance(result, ModelResult) else {}
     if renew(change, name, result, version, facts):
         return
     uid, rows = change.draft(), Rows(result)
@@ -131,6 +134,10 @@ def write_run(change: Change, name: str, result: Result, version: str) -> None:
         load(change.connection, statement, rows.patterns(), advance, uid=uid)
         if isinstance(result, OrdersResult):
             _write_concepts(change, uid, result, rows, advance)
+    if isinstance(result, ModelResult):
+        from patterngraph.store.models import write_model
+
+        write_model(change.connection, uid, result.database.names, result.networks)
     retire_run(change, name)
     change.publish(_PUBLISH, uid=uid, name=name, version=version, facts=facts)
 

@@ -277,6 +277,8 @@ def test_each_file_describes_itself_and_its_example_runs(name, repository, cyphe
     assert set(parameters) == set(query.parameters)
     run = repository.mine(ORDERS, "5%", run="orders", label=["a", "b"] * 200, with_generators=True)
     id = run.summary()[0].id
+    if parameters.get("run") == "model":
+        repository.fit("orders", "20%", run="model")
     repository.rules("orders", 1, store=name == "implications")
     parameters |= {
         key: value

@@ -1,0 +1,13 @@
+// Model: decoded patterns
+// The patterns of a hidden Markov model, the most probable first. `probability` is the model's
+// guess at the share of sequences with the pattern, and `support` is their true number.
+// $run (text): the name of a run of `hmm fit`
+// $maximal (boolean, default false): only those within no other decoded pattern
+// $min_length (integer, default 1): the fewest items
+// Example: :param {run: 'model', maximal: true, min_length: 2}
+MATCH (:PatternGraph {key: 'run:' + $run})-[:MINED]->(node:PatternGraph)
+WITH node, node.items AS items, node.starts AS starts
+WHERE node.probability IS NOT NULL AND size(items) >= $min_length AND (node.maximal OR NOT $maximal)
+RETURN node.id AS id, node.probability AS probability, node.support AS support,
+  [k IN range(1, size(starts) - 1) | items[starts[k - 1]..starts[k]]] AS pattern
+ORDER BY probability DESC, node.position

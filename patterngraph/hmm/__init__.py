@@ -1,0 +1,1 @@
+"""Hidden Markov models of itemset sequences (Henriques and Antunes, 2014)."""

@@ -1,0 +1,135 @@
+"""Reading patterns off a network, one item longer at a time.
+
+A pattern is decoded if the main states emit it with enough probability, and do so for each of its
+beginnings. That probability can only fall as a pattern grows, which prunes the search. What insert
+states emit is left out, since in dense data it holds nearly every pattern by chance. Only single
+items are decoded from all states.
+"""
+
+from collections import defaultdict
+from functools import cache
+from typing import NamedTuple
+
+import numpy as np
+
+from patterngraph.compiled import Array
+from patterngraph.errors import BudgetError
+from patterngraph.hmm.chances import WIDEST, Chances, Codes
+from patterngraph.hmm.network import Network
+
+MAX_ITEMSETS = 50_000  # that may be tried
+USUAL_PATTERNS = 20_000  # the most of one network, where no length is given
+LONGEST = 32  # items of a pattern, likewise
+
+
+class Threshold(NamedTuple):
+    first: float
+    decay: float
+    max_length: int | None
+
+    def at(self, length: int) -> float:
+        return self.first * self.decay ** (length - 1)
+
+    @property
+    def longest(self) -> int:
+        return self.max_length or LONGEST
+
+
+class Decoded(NamedTuple):
+    patterns: list[Codes]
+    cut_at: int | None  # the length past which only whole paths were read, if any
+
+
+class _Level(NamedTuple):
+    patterns: list[Codes]
+    before: Array  # by pattern: the distribution over borders before its last itemset
+    after: Array
+
+
+def decode(network: Network, threshold: Threshold, limit: int) -> Decoded:
+    """A pattern of n items has 2 ** n parts. So unless a length is given, only as many lengths are
+    listed as keep to the usual number, and past those only what each whole path spells."""
+    anywhere, main = Chances(network), Chances(network, only_main=True)
+    items = np.flatnonzero(anywhere.expected() >= threshold.first).tolist()
+    found: list[Codes] = [
+        ((item,),) for item in items if anywhere.of(((item,),)) >= threshold.first
+    ]
+    grower = _Grower(main, threshold.at(threshold.longest))
+    level = _Level([()], main.start[None], main.start[None])
+    most = limit if threshold.max_length else min(limit, len(found) + USUAL_PATTERNS)
+    for length in range(1, threshold.longest + 1):
+        try:
+            level = grower.longer(level, threshold.at(length), most - len(found) * (length > 1))
+        except BudgetError:
+            if threshold.max_length or most == limit:
+                raise
+            whole = ((each, sum(map(len, each))) for each in _spelled_by_paths(network))
+            found += [
+                p
+                for p, size in whole
+                if size >= max(length, 2) and main.of(p) >= threshold.at(size)
+            ]
+            return Decoded(found, max(length - 1, 1))
+        if not level.patterns:
+            break
+        found += level.patterns if length > 1 else []
+    return Decoded(found, None)
+
+
+def _spelled_by_paths(network: Network) -> list[Codes]:
+    """The symbols that the main states of each path emit more often than not."""
+    paths: list[list[set[int]]] = [[set()]]
+    for state, role in enumerate(network.roles):
+        row = network.emissions[network.tables[state]]
+        symbol = int(row.argmax()) if role == "main" and row.max() > 0.5 else None
+        if role == "junction" and 0 in network.sources.row(state):
+            paths.append([set()])
+        elif role == "delimiter" or symbol == network.delimiter:
+            paths[-1].append(set())
+        elif symbol is not None and len(paths[-1][-1]) < WIDEST:
+            paths[-1][-1].add(symbol)
+    return [tuple(tuple(sorted(itemset)) for itemset in path if itemset) for path in paths]
+
+
+class _Grower:
+    def __init__(self, chances: Chances, lowest: float) -> None:
+        self.chances, self._n_itemsets = chances, 0
+        self._items = np.flatnonzero(chances.expected() >= lowest)
+        self._may_join = chances.expected_together(self._items) >= lowest
+        self._joined = cache(self._join)
+
+    def longer(self, level: _Level, least: float, room: int) -> _Level:
+        """Each pattern with one more item, in a new itemset or in its last."""
+        everyone = np.arange(len(level.patterns))
+        steps: list[tuple[tuple[int, ...], Array, bool]]
+        steps = [((item,), everyone, False) for item in self._items.tolist()]
+        by_last = defaultdict[tuple[int, ...], list[int]](list)
+        for row, pattern in enumerate(filter(None, level.patterns)):
+            by_last[pattern[-1]].append(row)
+        for last, own in by_last.items():
+            steps += [(itemset, np.array(own), True) for itemset in self._joined(last)]
+        patterns, befores, afters = list[Codes](), [level.before[:0]], [level.after[:0]]
+        for itemset, rows, replaces in steps:
+            past, start = (
+                self.chances.past(itemset),
+                level.before[rows] if replaces else level.after,
+            )
+            passes = start @ past.sum(axis=1) >= least
+            kept = slice(-1 if replaces else None)
+            patterns += [(*level.patterns[row][kept], itemset) for row in rows[passes].tolist()]
+            self._require(len(patterns) <= room, "more patterns than --max-patterns allows")
+            befores.append(start[passes])
+            afters.append(befores[-1] @ past)
+        return _Level(patterns, np.concatenate(befores), np.concatenate(afters))
+
+    def _join(self, itemset: tuple[int, ...]) -> list[tuple[int, ...]]:
+        may_join = self._may_join[np.searchsorted(self._items, itemset)].all(axis=0)
+        items = self._items[may_join & (self._items > itemset[-1])].tolist()
+        self._n_itemsets += len(items)
+        self._require(self._n_itemsets <= MAX_ITEMSETS, "too many itemsets")
+        self._require(len(itemset) < WIDEST or not items, f"itemsets of over {WIDEST} items")
+        return [(*itemset, item) for item in items]
+
+    def _require(self, is_within_budget: bool, excess: str) -> None:
+        if not is_within_budget:
+            raise BudgetError(f"The model has {excess}. Raise --min-support or lower --max-length.")

@@ -1,0 +1,161 @@
+"""Where the main states start: patterns that the data has far more often than chance would give.
+
+From equal emissions, training rarely finds a pattern that few sequences have. So a seed is grown
+from one item, always by the item and place that most exceed what independent items would give,
+for as long as that is significant. Seeds only start the training; nothing is decoded from them.
+"""
+
+import math
+from itertools import combinations
+from typing import NamedTuple
+
+import numpy as np
+
+from patterngraph.compiled import Array, inlined, kernel
+from patterngraph.ragged import Ragged, row_of
+from patterngraph.sequences.steps import ITEM, JOIN, contains, item_supports, split_events
+
+SAMPLE, SAMPLE_STEPS = 10_000, 1_000_000  # the most sequences, and items, that seeds are grown in
+STARTS, TRIES = 2000, 20  # the most frequent items are ranked, and so many are grown for each seed
+WIDEST = 255  # a place with more items in it tells nothing more
+
+Seed = tuple[tuple[int, ...], ...]
+
+
+class Bounds(NamedTuple):
+    events: int
+    event_size: int
+    length: int
+    share: float  # of the sequences, that must have a seed
+
+
+class _Tallies(NamedTuple):
+    """Place 2i is before itemset i of a pattern, and place 2i + 1 is inside it."""
+
+    counts: Array  # by place and item: the sequences that have it there
+    widths: Array  # by place and number of items there: the sequences
+    last: Array  # by place and item: the last sequence counted, from 1
+
+
+def find_seeds(
+    sequences: Ragged, count: int, bounds: Bounds, chance: np.random.RandomState
+) -> list[Seed]:
+    """Up to `count` that differ in most of their pairs of items, the most surprising first."""
+    rows = chance.permutation(sequences.n_rows)[:SAMPLE]
+    rows = rows[: np.searchsorted(np.cumsum(sequences.sizes[rows]), SAMPLE_STEPS) + 1]
+    grower = _Grower(sequences.take(np.sort(rows)), bounds)
+    seeds = {seed: gain for gain, seed in map(grower.grow, grower.starts()[: TRIES * count])}
+    chosen: list[Seed] = []
+    for seed in sorted(seeds, key=lambda seed: -seeds[seed]):
+        own = _pairs(seed)
+        if all(2 * len(own & _pairs(other)) < len(own) for other in chosen):
+            chosen.append(seed)
+    return chosen[:count]
+
+
+def _pairs(seed: Seed) -> set[tuple[int, int, bool]]:
+    """Each two items in order, and whether they are together."""
+    placed = [(number, item) for number, itemset in enumerate(seed) for item in itemset]
+    return {(first, second, i == j) for (i, first), (j, second) in combinations(placed, 2)}
+
+
+class _Grower:
+    def __init__(self, sequences: Ragged, bounds: Bounds) -> None:
+        itemsets, events = split_events(sequences)
+        self._events, self._first = itemsets.holding(sequences.values), events.starts
+        self._bounds, self._least = bounds, max(2, bounds.share * sequences.n_rows)
+        self._supports = item_supports(sequences)
+        self._shares = np.bincount(itemsets.values, minlength=1) / max(len(itemsets.values), 1)
+        self._holders = Ragged.grouped(
+            itemsets.values, sequences.owners, len(self._shares)
+        ).unique()
+
+    def starts(self) -> list[int]:
+        """The items that can grow, the most promising first."""
+        frequent = np.argsort(-self._supports, kind="stable")[:STARTS]
+        items = frequent[self._supports[frequent] >= self._least].tolist()
+        gains = [(self._best(((item,),), item)[0], item) for item in items]
+        return [item for gain, item in sorted(gains, reverse=True) if gain]
+
+    def grow(self, start: int) -> tuple[float, Seed]:
+        total = 0.0
+        seed: Seed = ((start,),)
+        for _ in range(self._bounds.length - 1):
+            gain, larger = self._best(seed, start)
+            if not gain:
+                break
+            total, seed = total + gain, larger
+        return total, seed
+
+    def _best(self, seed: Seed, member: int) -> tuple[float, Seed]:
+        """The best insertion's log-likelihood ratio and outcome, or 0 if it may be chance."""
+        shape = 2 * len(seed) + 1, len(self._shares)
+        tallies = _Tallies(
+            np.zeros(shape, int), np.zeros((shape[0], WIDEST + 1), int), np.zeros(shape, int)
+        )
+        pattern = Ragged.of(
+            [itemset[0], *(item | JOIN for item in itemset[1:])] for itemset in seed
+        )
+        edges = np.empty((2, len(seed) + 1), np.int64)
+        _tally(self._events, self._first, self._holders.row(member), pattern, edges, tallies)
+        tallies.counts[::2] *= len(seed) < self._bounds.events
+        for number, itemset in enumerate(seed):
+            tallies.counts[2 * number + 1] *= len(itemset) < self._bounds.event_size
+            tallies.counts[2 * number + 1, itemset] = 0
+        places, items = np.nonzero(tallies.counts >= self._least)
+        if not len(places):
+            return 0.0, seed
+        found, total = tallies.counts[places, items], tallies.widths[0].sum()
+        misses = (1 - self._shares[items, None]) ** np.arange(WIDEST + 1)
+        expected = (tallies.widths[places] * (1 - misses)).sum(axis=1).clip(1e-9, total - 1e-9)
+        left = total - found
+        gains = found * np.log(found / expected) + left * np.log(left.clip(1) / (total - expected))
+        best = int(np.argmax(gains * (found > expected)))
+        if found[best] <= expected[best] or gains[best] < math.log(100 * tallies.counts.size):
+            return 0.0, seed
+        (number, is_inside), item = divmod(int(places[best]), 2), int(items[best])
+        itemset = tuple(sorted([item, *(seed[number] if is_inside else ())]))
+        return float(gains[best]), (*seed[:number], itemset, *seed[number + is_inside :])
+
+
+@kernel
+def _tally(
+    events: Ragged, first: Array, sequences: Array, pattern: Ragged, edges: Array, tallies: _Tallies
+) -> None:
+    """In the sequences that have the pattern, count the items that fit each of its places."""
+    size = len(pattern.starts) - 1
+    for sequence in sequences:
+        if not _lay(events, first[sequence], first[sequence + 1], pattern, edges):
+            continue
+        for place in range(2 * size + 1):
+            width, host = 0, row_of(pattern, min(place >> 1, size - 1))
+            for event in range(edges[0, place >> 1], edges[1, (place + 1) >> 1]):
+                steps = row_of(events, event)
+                if place & 1 == 0 or contains(steps, host):
+                    width += len(steps) - (place & 1) * len(host)
+                    for step in steps:
+                        tallies.counts[place, step & ITEM] += (
+                            tallies.last[place, step & ITEM] <= sequence
+                        )
+                        tallies.last[place, step & ITEM] = sequence + 1
+            tallies.widths[place, min(width, WIDEST)] += 1
+
+
+@inlined
+def _lay(events: Ragged, start: int, stop: int, pattern: Ragged, edges: Array) -> bool:
+    """For each i, the first event after i itemsets, and the latest on which the rest can start."""
+    size = len(pattern.starts) - 1
+    edges[0, 0], edges[1, size] = start, stop
+    for number in range(size):
+        event = edges[0, number]
+        while event < stop and not contains(row_of(events, event), row_of(pattern, number)):
+            event += 1
+        if event == stop:
+            return False
+        edges[0, number + 1] = event + 1
+    for number in range(size - 1, -1, -1):
+        event = edges[1, number + 1] - 1
+        while not contains(row_of(events, event), row_of(pattern, number)):
+            event -= 1
+        edges[1, number] = event
+    return True
