@@ -32,7 +32,7 @@ def test_the_commands(cli, cypher, tmp_path):
     assert all(cypher(statement) for statement in blocks(page("cypher"), "cypher"))
 
 
-@pytest.mark.parametrize("name", ["python", "lattices"])
+@pytest.mark.parametrize("name", ["python", "lattices", "models"])
 def test_the_python(name, environment, monkeypatch):
     patterngraph.read(ORDERS)  # or its note about compiling could be among those printed
     monkeypatch.chdir(ROOT)

@@ -17,6 +17,7 @@ from patterngraph.ragged import Ragged
 from patterngraph.sequences.database import Database
 from patterngraph.sequences.steps import ITEM, JOIN, like_with_like
 
+PASSES = 3  # of masking
 EXPLAINED = 0.2  # a main state explains an item that it emits with at least this probability
 
 
@@ -86,8 +87,14 @@ def _start(
 
 
 def _masked(network: Network, symbols: Ragged, threads: int | None) -> Ragged:
-    """The sequences without the items that main states explain on their best paths."""
-    states = count(network, symbols, np.ones(symbols.n_rows), True, threads).states
-    is_sure = network.emissions[network.tables[states], symbols.values] >= EXPLAINED
-    is_explained = network.is_main[states] & is_sure & (symbols.values != network.delimiter)
-    return steps_from(symbols.keep(~is_explained), network.delimiter)
+    """The sequences without the items that main states explain on their best paths.
+
+    A best path has one occurrence of one pattern, and a sequence may have several.
+    """
+    for _ in range(PASSES):
+        states = count(network, symbols, np.ones(symbols.n_rows), True, threads).states
+        is_sure = network.emissions[network.tables[states], symbols.values] >= EXPLAINED
+        is_explained = network.is_main[states] & is_sure & (symbols.values != network.delimiter)
+        steps = steps_from(symbols.keep(~is_explained), network.delimiter)
+        symbols = symbols_of(steps, network.delimiter)
+    return steps

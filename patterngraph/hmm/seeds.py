@@ -17,6 +17,7 @@ from patterngraph.sequences.steps import ITEM, JOIN, contains, item_supports, sp
 
 SAMPLE, SAMPLE_STEPS = 10_000, 1_000_000  # the most sequences, and items, that seeds are grown in
 STARTS, TRIES = 2000, 20  # the most frequent items are ranked, and so many are grown for each seed
+LOYAL = 0.7  # an item with less than this share of the strongest bond belongs to another pattern
 WIDEST = 255  # a place with more items in it tells nothing more
 
 Seed = tuple[tuple[int, ...], ...]
@@ -27,6 +28,14 @@ class Bounds(NamedTuple):
     event_size: int
     length: int
     share: float  # of the sequences, that must have a seed
+
+
+class _Step(NamedTuple):
+    """An insertion's bond is the share of the sequences that have it beyond chance."""
+
+    gain: float  # its log-likelihood ratio
+    bond: float  # the strongest so far
+    seed: Seed
 
 
 class _Tallies(NamedTuple):
@@ -40,7 +49,7 @@ class _Tallies(NamedTuple):
 def find_seeds(
     sequences: Ragged, count: int, bounds: Bounds, chance: np.random.RandomState
 ) -> list[Seed]:
-    """Up to `count` that differ in most of their pairs of items, the most surprising first."""
+    """Up to `count` that share few of their pairs of items, the most surprising first."""
     rows = chance.permutation(sequences.n_rows)[:SAMPLE]
     rows = rows[: np.searchsorted(np.cumsum(sequences.sizes[rows]), SAMPLE_STEPS) + 1]
     grower = _Grower(sequences.take(np.sort(rows)), bounds)
@@ -48,7 +57,7 @@ def find_seeds(
     chosen: list[Seed] = []
     for seed in sorted(seeds, key=lambda seed: -seeds[seed]):
         own = _pairs(seed)
-        if all(2 * len(own & _pairs(other)) < len(own) for other in chosen):
+        if all(5 * len(own & _pairs(other)) < len(own) for other in chosen):
             chosen.append(seed)
     return chosen[:count]
 
@@ -74,21 +83,20 @@ class _Grower:
         """The items that can grow, the most promising first."""
         frequent = np.argsort(-self._supports, kind="stable")[:STARTS]
         items = frequent[self._supports[frequent] >= self._least].tolist()
-        gains = [(self._best(((item,),), item)[0], item) for item in items]
+        gains = [(self._best(((item,),), item, 0).gain, item) for item in items]
         return [item for gain, item in sorted(gains, reverse=True) if gain]
 
     def grow(self, start: int) -> tuple[float, Seed]:
-        total = 0.0
-        seed: Seed = ((start,),)
+        total, step = 0.0, _Step(0, 0, ((start,),))
         for _ in range(self._bounds.length - 1):
-            gain, larger = self._best(seed, start)
-            if not gain:
+            step = self._best(step.seed, start, step.bond)
+            total += step.gain
+            if not step.gain:
                 break
-            total, seed = total + gain, larger
-        return total, seed
+        return total, step.seed
 
-    def _best(self, seed: Seed, member: int) -> tuple[float, Seed]:
-        """The best insertion's log-likelihood ratio and outcome, or 0 if it may be chance."""
+    def _best(self, seed: Seed, member: int, bond: float) -> _Step:
+        """The best insertion, or none if each may be chance or would join another pattern."""
         shape = 2 * len(seed) + 1, len(self._shares)
         tallies = _Tallies(
             np.zeros(shape, int), np.zeros((shape[0], WIDEST + 1), int), np.zeros(shape, int)
@@ -103,19 +111,21 @@ class _Grower:
             tallies.counts[2 * number + 1] *= len(itemset) < self._bounds.event_size
             tallies.counts[2 * number + 1, itemset] = 0
         places, items = np.nonzero(tallies.counts >= self._least)
-        if not len(places):
-            return 0.0, seed
         found, total = tallies.counts[places, items], tallies.widths[0].sum()
         misses = (1 - self._shares[items, None]) ** np.arange(WIDEST + 1)
         expected = (tallies.widths[places] * (1 - misses)).sum(axis=1).clip(1e-9, total - 1e-9)
         left = total - found
         gains = found * np.log(found / expected) + left * np.log(left.clip(1) / (total - expected))
-        best = int(np.argmax(gains * (found > expected)))
-        if found[best] <= expected[best] or gains[best] < math.log(100 * tallies.counts.size):
-            return 0.0, seed
+        bonds = (
+            (found - expected) / (total - expected) * (gains > math.log(100 * tallies.counts.size))
+        )
+        bond = max(bond, bonds.max(initial=0))
+        if not (is_fit := bonds > LOYAL * bond).any():
+            return _Step(0, bond, seed)
+        best = int(np.argmax(gains * is_fit))
         (number, is_inside), item = divmod(int(places[best]), 2), int(items[best])
         itemset = tuple(sorted([item, *(seed[number] if is_inside else ())]))
-        return float(gains[best]), (*seed[:number], itemset, *seed[number + is_inside :])
+        return _Step(gains[best], bond, (*seed[:number], itemset, *seed[number + is_inside :]))
 
 
 @kernel
