@@ -46,17 +46,18 @@ class Chances:
         """How often each item is emitted in a sequence, which is at least its probability."""
         network = self._network
         is_emitting = network.tables != SILENT
-        visits = np.bincount(network.tables[is_emitting], self._visits()[is_emitting])
+        visits = np.bincount(network.tables[is_emitting], self.visits()[is_emitting])
         return np.asarray(visits @ network.emissions[:, :-1])
 
     def expected_together(self, items: Array) -> Array:
         """Likewise for each two of some items, in one event."""
         emitting = self._network.emitting(items)
-        later = self._arrivals(emitting * self._visits()[:, None], self._staying)
+        later = self._arrivals(emitting * self.visits()[:, None], self._staying)
         ordered = (emitting * self._counted[:, None]).T @ later
         return np.asarray(ordered + ordered.T)
 
-    def _visits(self) -> Array:
+    def visits(self) -> Array:
+        """How often a sequence comes to each state that counts."""
         return np.asarray(self._any @ np.linalg.solve(self._unless.T, self.start) * self._counted)
 
     def _past(self, itemset: tuple[int, ...]) -> Array:

@@ -6,7 +6,7 @@ import numpy as np
 
 from patterngraph.fitting import Fitting
 from patterngraph.hmm.architectures import Lengths, Shape, build
-from patterngraph.hmm.chances import Codes
+from patterngraph.hmm.chances import Chances, Codes
 from patterngraph.hmm.decoding import Threshold, decode
 from patterngraph.hmm.network import Network, steps_from, symbols_of
 from patterngraph.hmm.seeds import Bounds, find_seeds
@@ -55,7 +55,7 @@ def learn(
                 )
         if not is_fruitful or len(learned.networks) == plan.rounds:
             break
-        distinct = _masked(network, symbols, threads)
+        distinct = _masked(network, symbols, share, threads)
     return learned
 
 
@@ -86,15 +86,17 @@ def _start(
     return build(plan, shapes or blank, items / items.sum(), lengths, chance)
 
 
-def _masked(network: Network, symbols: Ragged, threads: int | None) -> Ragged:
+def _masked(network: Network, symbols: Ragged, share: float, threads: int | None) -> Ragged:
     """The sequences without the items that main states explain on their best paths.
 
-    A best path has one occurrence of one pattern, and a sequence may have several.
+    A best path has one occurrence of one pattern, and a sequence may have several. A state that
+    is too seldom visited to be decoded may only have lost to another path, and gets another round.
     """
+    is_decoded = Chances(network, only_main=True).visits() >= share
     for _ in range(PASSES):
         states = count(network, symbols, np.ones(symbols.n_rows), True, threads).states
         is_sure = network.emissions[network.tables[states], symbols.values] >= EXPLAINED
-        is_explained = network.is_main[states] & is_sure & (symbols.values != network.delimiter)
+        is_explained = is_decoded[states] & is_sure & (symbols.values != network.delimiter)
         steps = steps_from(symbols.keep(~is_explained), network.delimiter)
         symbols = symbols_of(steps, network.delimiter)
     return steps
