@@ -17,14 +17,28 @@ def product(*arguments):
     return [sys.executable, "-m", "patterngraph", *map(str, arguments)]
 
 
-def time_process(arguments, timeout=None):
-    """Wall seconds, or None if the process ran out of time."""
-    began = time.perf_counter()
-    try:
-        subprocess.run(arguments, check=True, capture_output=True, timeout=timeout)
-    except subprocess.TimeoutExpired:
-        return None
-    return time.perf_counter() - began
+# A child starts with its parent's peak memory on record, so a small process stands between them.
+_MEASURE = """
+import resource, signal, subprocess, sys, time
+began = time.perf_counter()
+child = subprocess.Popen(sys.argv[2:], stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
+signal.signal(signal.SIGALRM, lambda *_: child.kill())
+signal.setitimer(signal.ITIMER_REAL, float(sys.argv[1]))
+if child.wait():
+    sys.exit(1)
+print(time.perf_counter() - began, resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss / 2**20)
+"""
+
+
+def measure(arguments, timeout=3600, folder=None):
+    """Wall seconds and peak gigabytes, or None if the process failed or ran out of time."""
+    command = [sys.executable, "-S", "-c", _MEASURE, str(timeout), *map(str, arguments)]
+    done = subprocess.run(command, capture_output=True, text=True, cwd=folder)
+    return None if done.returncode else tuple(map(float, done.stdout.split()))
+
+
+def time_process(arguments):
+    return measure(arguments)[0]
 
 
 def time_call(function, *arguments, **keywords):

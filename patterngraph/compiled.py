@@ -9,7 +9,7 @@ from typing import Any, TypeVar, cast
 
 import numba
 import numpy as np
-from numba.core import event
+from numba.core import caching, event
 from numba.extending import intrinsic
 from numpy.typing import NDArray
 
@@ -46,9 +46,20 @@ class _Explainer(event.Listener):  # type: ignore[misc]
 event.register("numba:compile", _Explainer())
 
 
+class _Cache(caching.FunctionCache):  # type: ignore[misc]
+    """Numba's own sets up the whole compiler before it loads a kernel, which takes a fifth of a
+    short command. Code that allocates nothing needs none of that."""
+
+    def load_overload(self, signature: Any, context: Any) -> Any:
+        with self._guard_against_spurious_io_errors():
+            return self._load_overload(signature, context)
+
+
 def kernel(function: Function) -> Function:
     """Compile a function that Python calls. It is cached on disk and releases the GIL."""
-    return cast(Function, numba.njit(cache=True, nogil=True, **_OPTIONS)(function))
+    dispatcher = numba.njit(nogil=True, **_OPTIONS)(function)
+    dispatcher._cache = _Cache(function)
+    return cast(Function, dispatcher)
 
 
 def inlined(function: Function) -> Function:
