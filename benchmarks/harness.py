@@ -24,8 +24,8 @@ began = time.perf_counter()
 child = subprocess.Popen(sys.argv[2:], stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
 signal.signal(signal.SIGALRM, lambda *_: child.kill())
 signal.setitimer(signal.ITIMER_REAL, float(sys.argv[1]))
-if child.wait():
-    sys.exit(1)
+if status := child.wait():
+    sys.exit(1 if status == -signal.SIGKILL else f"{sys.argv[2]} failed with status {status}")
 print(time.perf_counter() - began, resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss / 2**20)
 """
 
@@ -33,7 +33,7 @@ print(time.perf_counter() - began, resource.getrusage(resource.RUSAGE_CHILDREN).
 def measure(arguments, timeout=3600, folder=None):
     """Wall seconds and peak gigabytes, or None if the process failed or ran out of time."""
     command = [sys.executable, "-S", "-c", _MEASURE, str(timeout), *map(str, arguments)]
-    done = subprocess.run(command, capture_output=True, text=True, cwd=folder)
+    done = subprocess.run(command, stdout=subprocess.PIPE, text=True, cwd=folder)
     return None if done.returncode else tuple(map(float, done.stdout.split()))
 
 

@@ -17,15 +17,12 @@ from patterngraph.mining.gaps import spaced
 from patterngraph.mining.sieve import Sieve
 from patterngraph.mining.team import Request
 from patterngraph.orders.build import build_orders
-from patterngraph.progress import note, stage
+from patterngraph.progress import note
 from patterngraph.ragged import Ragged
 from patterngraph.result import Generators, ModelResult, OrdersResult, Result
 from patterngraph.sequences.containment import Scanner
 from patterngraph.sequences.database import Database
-from patterngraph.sequences.extents import weigh
-from patterngraph.sequences.largest import largest
 from patterngraph.sequences.patterns import Patterns
-from patterngraph.sequences.steps import JOIN
 
 
 def run_job(database: Database, job: Job, with_extents: bool = True) -> Result:
@@ -55,24 +52,14 @@ def run_job(database: Database, job: Job, with_extents: bool = True) -> Result:
 
 
 def _fitted(database: Database, job: Job, plan: Fitting) -> Result:
-    from patterngraph.hmm.chances import Chances, probability_of
+    from patterngraph.hmm.checking import check
     from patterngraph.hmm.learning import learn
 
     assert job.support
     _note_support(database, floor := job.support.count(len(database)), ", as the model expects it")
-    networks, decoded = learn(database, plan, floor / len(database), job.max_patterns, job.threads)
-    spelled = {
-        tuple(item | JOIN * (n > 0) for each in p for n, item in enumerate(each)): p
-        for p in decoded
-    }
-    steps, rounds = Ragged.of(order := sorted(spelled)), [*map(Chances, networks)]
-    with stage("Scoring the patterns"):
-        probabilities = np.array([probability_of(spelled[each], rounds) for each in order])
-    extents, merged_into = Scanner(steps).extents(database.steps)
-    patterns = Patterns(steps, weigh(extents, np.bincount(merged_into)), extents, merged_into)
-    is_maximal = np.zeros(len(patterns), bool)
-    is_maximal[largest(steps, np.zeros(len(patterns)), job.threads)] = True
-    return ModelResult(job, database, floor, patterns, networks, probabilities, is_maximal)
+    learned = learn(database, plan, floor / len(database), job.max_patterns, job.threads)
+    patterns, probabilities, is_maximal = check(learned, database, job.threads)
+    return ModelResult(job, database, floor, patterns, learned.networks, probabilities, is_maximal)
 
 
 def _min_support(database: Database, sequences: Ragged, job: Job, request: Request) -> int:

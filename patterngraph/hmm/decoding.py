@@ -17,7 +17,7 @@ from patterngraph.errors import BudgetError
 from patterngraph.hmm.chances import WIDEST, Chances, Codes
 from patterngraph.hmm.network import Network
 
-MAX_ITEMSETS = 50_000  # that may be tried
+MAX_ITEMS, MAX_ITEMSETS = 10_000, 50_000  # that may be tried
 USUAL_PATTERNS = 20_000  # the most of one network, where no length is given
 LONGEST = 32  # items of a pattern, likewise
 
@@ -95,6 +95,7 @@ class _Grower:
     def __init__(self, chances: Chances, lowest: float) -> None:
         self.chances, self._n_itemsets = chances, 0
         self._items = np.flatnonzero(chances.expected() >= lowest)
+        self._require(len(self._items) <= MAX_ITEMS, f"over {MAX_ITEMS:,} items to combine")
         self._may_join = chances.expected_together(self._items) >= lowest
         self._joined = cache(self._join)
 

@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from patterngraph.errors import InputError
 from patterngraph.fitting import Fitting
 from patterngraph.hmm.architectures import Lengths, Shape, build
 from patterngraph.hmm.chances import Chances, Codes
@@ -30,6 +31,8 @@ def learn(
     database: Database, plan: Fitting, share: float, limit: int, threads: int | None
 ) -> Learned:
     """`share` is the least probability of a decoded item."""
+    if not len(database.steps.values):
+        raise InputError("The sequences have no events to learn from.")
     chance, delimiter = np.random.RandomState(plan.seed), len(database.names)
     threshold = Threshold(share, plan.decay, plan.max_length)
     schedule = Schedule(plan.training == "viterbi", plan.iterations)

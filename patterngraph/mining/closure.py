@@ -14,7 +14,7 @@ An event is numbered 64 * block + bit.
 
 from typing import Any
 
-from patterngraph.compiled import ALL, NONE, Bits, bit, highest, inlined, lowest, signed
+from patterngraph.compiled import ALL, NONE, Bits, bit, count_bits, highest, inlined, lowest, signed
 from patterngraph.mining.index import Index, events_between, events_with, up_to
 from patterngraph.mining.stack import Stack
 from patterngraph.sequences.steps import ITEM
@@ -32,11 +32,26 @@ def looseness(index: Index, stack: Stack, node: Any, n_itemsets: int) -> int:
     while place >= 0 and verdict != HOPELESS:
         possible = index.has_itemsets or place & 1 == 0
         if possible and _some_item_fits(index, stack, node, n_itemsets, place, verdict == LOOSE):
-            verdict += 1
+            is_pinned = verdict == LOOSE or (
+                place < 2 * n_itemsets - 1 and _ends_once(index, stack, node)
+            )
+            verdict = HOPELESS if is_pinned else LOOSE
             stack.counters[0].serial += 1  # pinning moves the latest occurrences
         else:
             place -= 1
     return verdict
+
+
+@inlined
+def _ends_once(index: Index, stack: Stack, node: Any) -> bool:
+    """Whether each sequence has only one match, so that pinning would change nothing."""
+    previous = -1
+    for match in range(node.start, node.stop):
+        sequence = signed(index.owner[stack.blocks[match]])
+        if sequence == previous or count_bits(stack.masks[match]) > 1:
+            return False
+        previous = sequence
+    return True
 
 
 @inlined
