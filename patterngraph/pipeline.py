@@ -88,9 +88,8 @@ def _note_support(database: Database, count: int, reason: str) -> None:
 def _orders(database: Database, job: Job, floor: int, request: Request, sieve: Sieve) -> Result:
     floor = _support_for_top(database, floor, job.top, request, sieve) if job.top else floor
     patterns = closed_sequences(database, floor, request)
-    return _finish(
-        database, job, floor, patterns, valid_pairs(patterns, job.threads), request, sieve
-    )
+    lattice = valid_pairs(patterns, job.threads)
+    return _finish(database, job, floor, patterns, lattice, request, sieve)
 
 
 def _whole_lattice(

@@ -71,9 +71,9 @@ def decode(network: Network, threshold: Threshold, limit: int) -> Decoded:
             ]
             return Decoded(found, max(length - 1, 1))
         if not level.patterns:
-            break
+            return Decoded(found, None)
         found += level.patterns if length > 1 else []
-    return Decoded(found, None)
+    return Decoded(found, None if threshold.max_length else LONGEST)
 
 
 def _spelled_by_paths(network: Network) -> list[Codes]:
@@ -111,10 +111,8 @@ class _Grower:
             steps += [(itemset, np.array(own), True) for itemset in self._joined(last)]
         patterns, befores, afters = list[Codes](), [level.before[:0]], [level.after[:0]]
         for itemset, rows, replaces in steps:
-            past, start = (
-                self.chances.past(itemset),
-                level.before[rows] if replaces else level.after,
-            )
+            past = self.chances.past(itemset)
+            start = level.before[rows] if replaces else level.after
             passes = start @ past.sum(axis=1) >= least
             kept = slice(-1 if replaces else None)
             patterns += [(*level.patterns[row][kept], itemset) for row in rows[passes].tolist()]

@@ -53,8 +53,8 @@ def learn(
             learned.patterns.update(decoded)
             if cut_at:
                 note(
-                    f"Round {len(learned.networks)} has so many patterns that past {cut_at} items "
-                    "only the whole pattern of each path is listed. --max-length lists all."
+                    f"Round {len(learned.networks)} lists patterns of up to {cut_at} items, and "
+                    "past that only what a whole path spells. --max-length sets another length."
                 )
         if not is_fruitful or len(learned.networks) == plan.rounds:
             break

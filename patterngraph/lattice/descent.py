@@ -70,10 +70,8 @@ class Descent:
         # By concept. `rows` says where it is in the piles of rows, whose first is the top's parent.
         self.supports, self.rows = Pile(np.array([total])), Pile(np.array([0]))
         self._origins, self._makers = Pile(np.array([0])), Pile(np.array([-1], np.int32))
-        self.intents, self._open = (
-            RowPile(Ragged.of([[]])),
-            RowPile(Ragged.sized(roots, np.array([len(roots)]))),
-        )
+        self.intents = RowPile(Ragged.of([[]]))
+        self._open = RowPile(Ragged.sized(roots, np.array([len(roots)])))
         self._numbers = {0: 0}  # by hash
         self._queue = [-total << 32]
         self._edges = [np.empty(0, np.int64)]
@@ -117,10 +115,8 @@ class Descent:
         return Cuts.beside(*waves)
 
     def _forest(self) -> tuple[Ragged, Array]:
-        links, each = (
-            find_subpatterns(self.predicates.steps, self.threads),
-            Ragged.alone(self.n_own),
-        )
+        links = find_subpatterns(self.predicates.steps, self.threads)
+        each = Ragged.alone(self.n_own)
         supports = supports_of(self.table, each)
         is_implied = self.cut(each, links).supports == supports[links.owners]
         return forest(links.keep(is_implied), supports)
@@ -144,10 +140,8 @@ class Descent:
         waiting = self._open.rows.take(self._origins.array[concepts])
         cuts = self.follow(Ragged.beside(inherited, makers), waiting, supports)
         holds = cuts.supports == supports[cuts.predicates.owners]
-        common, still_open = (
-            Ragged.beside(inherited, cuts.predicates.keep(holds)),
-            cuts.keep(~holds),
-        )
+        common = Ragged.beside(inherited, cuts.predicates.keep(holds))
+        still_open = cuts.keep(~holds)
         intents = self._intents(common, makers, supports)
         cuts = self._selectors(concepts, intents, still_open)
         hashes = maximal_subsets(self.table, intents, *cuts)
@@ -158,9 +152,8 @@ class Descent:
     def _known(self, concepts: Array) -> tuple[Ragged, Ragged]:
         """What defines each extent: a parent's predicates, and one that cut it out of that."""
         makers = Ragged.alone(len(concepts)).holding(self._makers.array[concepts])
-        return self.intents.rows.take(self._origins.array[concepts]), makers.keep(
-            makers.values >= 0
-        )
+        inherited = self.intents.rows.take(self._origins.array[concepts])
+        return inherited, makers.keep(makers.values >= 0)
 
     def _intents(self, common: Ragged, makers: Ragged, supports: Array) -> Ragged:
         return most_specific(self.predicates, common, self.n_own)

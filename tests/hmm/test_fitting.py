@@ -7,6 +7,7 @@ import pytest
 import patterngraph
 from patterngraph import BudgetError, InputError
 from patterngraph.model import Model
+from patterngraph.progress import Watcher, watching
 from tests import reference
 from tests.examples import ORDERS, ROOT, random_case
 from tests.hmm.networks import PLANS, blank
@@ -104,6 +105,20 @@ def test_scores():
 def test_mistakes(options, message):
     with pytest.raises(InputError, match=message):
         patterngraph.fit(["a b", "b"], **options)
+
+
+def test_a_listing_that_stops_short_says_so():
+    class Listener(Watcher):
+        def note(self, message):
+            notes.append(message)
+
+    for pattern in ("abcdefghijklmnopqr", "a" * 60):
+        notes = []
+        with watching(Listener()):
+            patterngraph.fit(
+                [[*pattern]] * 20 + ["z"], architecture="full" if pattern[1] == "a" else "spa"
+            )
+        assert "--max-length" in notes[-1]
 
 
 def test_all_parts_of_a_long_pattern_pass_the_budget():
