@@ -22,6 +22,7 @@ from patterngraph.sequences.places import Placed
 
 OFFERED = 100_000  # the most concepts at a support that an error offers
 MODEST = 200_000  # predicates that are quick to find
+GUIDED = 10  # both are so many times smaller under a strategy or a filter, which are slower
 
 
 class Built(NamedTuple):
@@ -37,12 +38,13 @@ class Builder:
             raise InputError("--max-entropy needs classes. Read the data with --label.")
         self._database, self._plan = database, plan
         self._request = replace(request, with_extents=False)
-        self._modest = replace(self._request, limit=min(request.limit, MODEST))
+        self._shrink = 1 if plan.is_whole else GUIDED
+        self._modest = replace(self._request, limit=min(request.limit, MODEST // self._shrink))
         self._layout = Layout(database, by_class=not plan.is_whole)
 
     def at(self, min_support: int, limit: int) -> Built:
         """Past the limit on concepts, or that on patterns, the error names a support that fits."""
-        fallback = min(limit, OFFERED if self._plan.is_whole else USUAL_CONCEPTS)
+        fallback = min(limit, OFFERED // self._shrink)
         try:
             descent = self._start(min_support, self._modest)
             excess = descent.run(limit, fallback)

@@ -24,18 +24,15 @@ class AugmentedAlphabet:
     def __init__(
         self, database: Database, min_support: int, window: int | None, request: Request
     ) -> None:
-        # An extension can only be frequent if its last two items are.
+        # An extension can only be frequent if the new item is with each of the others.
         short = replace(request, kind="frequent", sieve=Sieve(max_length=2))
         pairs = search_all(database.steps, min_support, short).steps
         self._singles, self._place = list[Predicate](), window or ANYWHERE
-        self._later, self._beside = (
-            defaultdict[str, list[str]](list),
-            defaultdict[str, set[str]](set),
-        )
+        self._later, self._beside = (defaultdict[str, set[str]](set) for _ in range(2))
         for row in range(pairs.n_rows):
             match spell(pairs.row(row), database.names):
                 case ((first,), (second,)):
-                    self._later[first].append(second)
+                    self._later[first].add(second)
                 case ((first, second),):
                     self._beside[first].add(second)
                     self._beside[second].add(first)
@@ -49,8 +46,10 @@ class AugmentedAlphabet:
 
     def _extend(self, events: Events) -> list[Predicate]:
         *head, last = events
-        longer = [(*events, (item,)) for item in self._later[last[-1]]]
-        for item in self._beside[last[-1]].difference(last):
+        earlier = [self._later[item] for itemset in head for item in itemset]
+        following = set.intersection(*earlier, *(self._later[item] for item in last))
+        longer = [(*events, (item,)) for item in following]
+        for item in set.intersection(*earlier, *(self._beside[item] for item in last)):
             longer.append((*head, tuple(sorted((*last, item), key=item_order))))
         return [Predicate.placed(each, self._place * (len(each) > 1)) for each in longer]
 
