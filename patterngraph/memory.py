@@ -30,10 +30,8 @@ class MinedRun(Run):
         self.n_sequences, self.n_patterns = len(result.database), len(result.patterns)
         self.n_concepts = len(result.lattice) if isinstance(result, OrdersResult) else 0
         self._mined, self.options = result, result.job.shaping()
-        self.classes, self.has_predicates = (
-            result.database.classes,
-            result.patterns.places is not None,
-        )
+        self.classes = result.database.classes
+        self.has_predicates = result.patterns.places is not None
 
     def patterns(self) -> Iterator[Pattern]:
         patterns, ids = self._mined.patterns, self._mined.pattern_ids

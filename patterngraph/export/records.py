@@ -69,11 +69,9 @@ class Records:
     def lines(self, chosen: Array) -> Ragged:
         result = self._result
         if not isinstance(result, OrdersResult):
+            steps = result.patterns.steps.take(chosen)
             return beside(
-                *(
-                    '{"pattern": [',
-                    spelled(result.patterns.steps.take(chosen), self._spelling, ", "),
-                ),
+                *('{"pattern": [', spelled(steps, self._spelling, ", ")),
                 *('], "support": ', numbers(result.patterns.supports[chosen])),
                 *self._guesses(chosen),
                 *self._sequences(lambda: result.patterns.extents.take(chosen)),

@@ -81,14 +81,12 @@ def result(connection: Connection, run: Row) -> Result:
         sets = Ragged.of((row for (rows,) in pages for row in rows), np.int64)
         patterns = Patterns(steps, supports, extents_of(sets), np.arange(len(database)))
     else:
-        patterns = Patterns(
-            steps, supports, *Scanner(steps, places).extents(database.steps), places
-        )
+        extents = Scanner(steps, places).extents(database.steps)
+        patterns = Patterns(steps, supports, *extents, places)
     if job.fitting:
         pages = _GUESSES.read(connection, run["key"], lambda _: None)
-        guesses = np.array([row for page in pages for row in zip(*page, strict=True)]).reshape(
-            -1, 2
-        )
+        rows = [row for page in pages for row in zip(*page, strict=True)]
+        guesses = np.array(rows).reshape(-1, 2)
         model = read_networks(connection, run), guesses[:, 0], guesses[:, 1] == 1
         return ModelResult(job, database, run["min_support"], patterns, *model)
     if job.kind != "orders":

@@ -79,21 +79,16 @@ class Rows:
         # Neo4j reads a list of small numbers ten times as fast as one with a negative number.
         checks = orders.words.holding(orders.words.values + 1).ended(0)
         leading = lattice.definitions.values[lattice.definitions.starts[:-1]]
-        for start, stop in spans(
-            (2 * orders.vertices.sizes + orders.edges.sizes + 2)[chosen], BATCH
-        ):
+        weights = 2 * orders.vertices.sizes + orders.edges.sizes + 2
+        for start, stop in spans(weights[chosen], BATCH):
             rows = chosen[start:stop]
             edges, sizes = orders.edges.take(rows), lattice.intents.take(rows).sizes
             others = [f" +{size - 1}" if size > 1 else "" for size in sizes.tolist()]
             supports = lattice.supports[rows].tolist()
+            captions = self.captions(result.patterns, leading[rows])
             columns = (
                 result.concept_ids[rows].astype(str).tolist(),
-                map(
-                    "{}: {}{}".format,
-                    supports,
-                    self.captions(result.patterns, leading[rows]),
-                    others,
-                ),
+                map("{}: {}{}".format, supports, captions, others),
                 supports,
                 orders.vertices.take(rows).lists(),
                 edges.holding(edges.values >> 32).lists(),
