@@ -10,7 +10,7 @@ from patterngraph.concepts import Pattern, Relation
 from patterngraph.export.records import Records
 from patterngraph.orders.landing import Lander
 from patterngraph.orders.matching import Matcher
-from patterngraph.predicates import ANYWHERE, placement
+from patterngraph.predicates import placement
 from patterngraph.ragged import Ragged
 from patterngraph.result import ModelResult, OrdersResult, Result
 from patterngraph.run import Run
@@ -41,7 +41,7 @@ class MinedRun(Run):
         for number in np.argsort(-patterns.supports, kind="stable").tolist():
             events = spell(patterns.steps.row(number), self._mined.database.names)
             facts = ids[number].decode(), int(patterns.supports[number]), events
-            place = ANYWHERE if patterns.places is None else int(patterns.places[number])
+            place = int(patterns.placed.places[number])
             supports, p_value = contrast.of(number) if contrast else (None, None)
             yield Pattern(*facts, supports, p_value, placement(place), guesses[number])
 

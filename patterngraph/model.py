@@ -1,6 +1,6 @@
 """A fitted hidden Markov model: its probabilities, samples and pictures."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING, Unpack
 
@@ -77,7 +77,7 @@ class Model:
                 network.names, network.roles, self._emits(network), strict=True
             )
         ]
-        for source, target, probability in _likely_transitions(network):
+        for source, target, probability in network.edges(LIKELY):
             rows[source]["next"].append(f"{network.names[target]} {probability:.0%}")
         return Table(
             row | {name: ", ".join(row[name]) for name in ("emits", "next")} for row in rows
@@ -89,7 +89,7 @@ class Model:
         network = self._network(round)
         states = zip(network.names, self._emits(network), strict=True)
         labels = [[name, *emits * probabilities] for name, emits in states]
-        notes = {(source, target): f"{p:.0%}" for source, target, p in _likely_transitions(network)}
+        notes = {(source, target): f"{p:.0%}" for source, target, p in network.edges(LIKELY)}
         return picture(labels, [*notes], [*notes.values()] * probabilities, tones=network.roles)
 
     def _repr_svg_(self) -> str:
@@ -127,9 +127,3 @@ class Model:
             [] if table == SILENT or role == "insert" else texts[table]
             for table, role in zip(network.tables, network.roles, strict=True)
         ]
-
-
-def _likely_transitions(network: Network) -> Iterator[tuple[int, int, float]]:
-    sources, kept = network.sources, network.transitions >= LIKELY
-    columns = sources.values[kept], sources.owners[kept], network.transitions[kept]
-    return zip(*(column.tolist() for column in columns), strict=True)

@@ -66,7 +66,7 @@ class PartialOrder:
         landed = Lander(database).land(self.vertices, self.edges, np.arange(1))[0].tolist()
         landings, broken = tuple(at if at >= 0 else None for at in landed), None
         if self.limits:
-            kept = Scanner(*Placed.of(self.limits, database.names)).scan(database.steps)
+            kept = Scanner(*Placed.of(self.limits, database.code_of)).scan(database.steps)
             broken = None if kept.all() else self.limits[int(kept.argmin())]
         return Explanation(self, events, landings, broken)
 

@@ -1,13 +1,12 @@
 """Commands that read the repository: list and query."""
 
-from itertools import islice
 from typing import Annotated, Any
 
 import typer
 
 from patterngraph.cli import options
 from patterngraph.cli.connect import open_repository
-from patterngraph.cli.output import print_rows
+from patterngraph.cli.output import print_first, print_rows
 from patterngraph.errors import InputError
 from patterngraph.progress import note
 from patterngraph.store import queries
@@ -68,11 +67,7 @@ def query(
         if "limit" in queries.named(name).parameters:
             parameters.setdefault("limit", limit)
         with open_repository() as repository:
-            found = repository.stream(name, **parameters)
-            count = print_rows(islice(found, limit), format)
-            if next(found, None) is not None:
-                note(f"There are more rows than these {count:,}.")
-            elif not count:
+            if print_first(repository.stream(name, **parameters), limit, format) == 0:
                 note("No rows.")
 
 

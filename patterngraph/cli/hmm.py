@@ -1,7 +1,6 @@
 """Commands for hidden Markov models."""
 
 import math
-from itertools import islice
 from pathlib import Path
 from typing import Annotated
 
@@ -10,13 +9,13 @@ import typer
 from patterngraph.cli import options
 from patterngraph.cli.connect import open_repository
 from patterngraph.cli.mining import mine_to_file, require_no_target
-from patterngraph.cli.output import print_rows
+from patterngraph.cli.output import note_unknown, print_first, print_rows
 from patterngraph.errors import InputError
 from patterngraph.fitting import USUAL_SUPPORT
 from patterngraph.job import Job, Learning
 from patterngraph.progress import note
 from patterngraph.readers.options import Reading, ReadOptions
-from patterngraph.sequences.notation import events_of, write, write_item
+from patterngraph.sequences.notation import events_of, write
 
 app = typer.Typer(
     no_args_is_help=True, help="Fit hidden Markov models, for data too dense to mine exactly."
@@ -79,9 +78,7 @@ def patterns(
     """
     with open_repository() as repository:
         rows = repository.stream("decoded", run=run, maximal=maximal, min_length=min_length)
-        count = print_rows(islice(rows, limit), format, ("id", "probability", "support", "pattern"))
-        if next(rows, None) is not None:
-            note(f"There are more rows than these {count:,}.")
+        print_first(rows, limit, format, ("id", "probability", "support", "pattern"))
 
 
 @app.command()
@@ -116,8 +113,7 @@ def score(
     with open_repository() as repository:
         model = repository.run(run).model
     items = dict.fromkeys(item for events in asked for itemset in events for item in itemset)
-    if unknown := [item for item in items if item not in model.items]:
-        note(f"These items are not in the run's data: {' '.join(map(write_item, unknown))}")
+    note_unknown([item for item in items if item not in model.items])
     if file:
         table = model.score_many(file, **reading)
         print_rows(table, format, table.columns)

@@ -1,6 +1,5 @@
 """Commands that weigh a run's findings: rules and contrast."""
 
-from itertools import islice
 from pathlib import Path
 from typing import Annotated
 
@@ -8,7 +7,7 @@ import typer
 
 from patterngraph.cli import options
 from patterngraph.cli.connect import open_repository
-from patterngraph.cli.output import print_rows
+from patterngraph.cli.output import print_first, print_rows
 from patterngraph.errors import InputError
 from patterngraph.export.files import check_path
 from patterngraph.export.rows import FORMATS
@@ -59,8 +58,8 @@ def rules(
     if out:
         found.export(out)
         note(f"Wrote {out}.")
-    elif not store and print_rows(islice(found, limit), format, found.columns) < len(found):
-        note(f"There are more rows than these {limit:,}.")
+    elif not store:
+        print_first(iter(found), limit, format, found.columns)
 
 
 @app.command()

@@ -7,11 +7,11 @@ import typer
 
 from patterngraph.cli import options
 from patterngraph.cli.connect import open_repository
-from patterngraph.cli.output import print_orders, print_rows
+from patterngraph.cli.output import note_unknown, print_orders, print_rows
 from patterngraph.errors import InputError
 from patterngraph.progress import counted, note
 from patterngraph.readers.options import Reading, ReadOptions
-from patterngraph.sequences.notation import events_of, write_item
+from patterngraph.sequences.notation import events_of
 
 app = typer.Typer()
 
@@ -47,8 +47,7 @@ def match(
     with open_repository() as repository:
         stored = repository.run(run)
         concepts = stored.match(events, all=all)
-        if unknown := stored.unknown_items([item for itemset in events for item in itemset]):
-            note(f"These items are not in the run's data: {' '.join(map(write_item, unknown))}")
+        note_unknown(stored.unknown_items([item for itemset in events for item in itemset]))
         which = "compatible" if all else "most specific compatible"
         note(f"{counted(len(concepts), f'{which} partial order')}.")
         print_orders(concepts, format)

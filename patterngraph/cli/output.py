@@ -3,15 +3,16 @@
 import csv
 import json
 import sys
-from collections.abc import Callable, Iterable, Sequence
-from itertools import chain
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import chain, islice
 from typing import TYPE_CHECKING, Any
 
 from patterngraph.cli.options import Format
 from patterngraph.concepts import FIELDS, Concepts
 from patterngraph.export.cells import cell
 from patterngraph.predicates import caption_of
-from patterngraph.sequences.notation import caption, visible, write
+from patterngraph.progress import note
+from patterngraph.sequences.notation import caption, visible, write, write_item
 from patterngraph.tables import PREDICATE_FIELDS, Row
 
 if TYPE_CHECKING:
@@ -47,6 +48,22 @@ def print_rows(rows: Iterable[Row], format: Format, columns: Sequence[str] = ())
     else:
         count = _print_table([_for_reading(row) for row in rows])
     return count
+
+
+def print_first(
+    rows: Iterator[Row], limit: int | None, format: Format, columns: Sequence[str] = ()
+) -> int | None:
+    """As `print_rows`, up to a limit. If that leaves rows out, it says so and returns None."""
+    count = print_rows(islice(rows, limit), format, columns)
+    if next(rows, None) is None:
+        return count
+    note(f"There are more rows than these {count:,}.")
+    return None
+
+
+def note_unknown(items: Sequence[str]) -> None:
+    if items:
+        note(f"These items are not in the run's data: {' '.join(map(write_item, items))}")
 
 
 def print_orders(concepts: Concepts, format: Format) -> None:

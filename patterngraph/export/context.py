@@ -10,13 +10,11 @@ from patterngraph.ragged import Ragged
 from patterngraph.result import Result
 from patterngraph.sequences.extents import as_bits, intersections
 from patterngraph.sequences.notation import visible
-from patterngraph.sequences.places import Placed
 
 
 def write_cxt(result: Result, file: BinaryIO, with_sequences: bool | None) -> None:
     patterns, columns = result.patterns, _columns(result)
-    places = np.zeros(len(patterns), np.int64) if patterns.places is None else patterns.places
-    written = [*map(str, Placed(patterns.steps, places).spell(result.database.names))]
+    written = [*map(str, patterns.placed.spell(result.database.names))]
     # The brackets keep a pattern's name apart from a case's, which readers insist on.
     names = [f"<{' & '.join(written[each] for each in row)}>" for row in columns.lists()]
     head = ["B", "", len(result.database), len(names), "", *map(visible, result.database.cases)]

@@ -37,6 +37,12 @@ class Network:
     def is_main(self) -> Array:
         return np.array([role == "main" for role in self.roles])
 
+    def edges(self, least: float = 0) -> list[tuple[int, int, float]]:
+        """The source, target and probability of each transition that is at least so likely."""
+        kept = self.transitions >= least
+        columns = self.sources.values[kept], self.sources.owners[kept], self.transitions[kept]
+        return list(zip(*(column.tolist() for column in columns), strict=True))
+
     def emitting(self, symbols: Array) -> Array:
         """By state, the probability of each of some symbols."""
         return np.where(self.tables[:, None] == SILENT, 0, self.emissions[:, symbols][self.tables])

@@ -21,7 +21,7 @@ from patterngraph.sequences.places import Placed
 def family_of(database: Database, plan: Exploration, min_support: int, request: Request) -> Placed:
     if not isinstance(plan.description, str):
         given = [*dict.fromkeys(plan.description.predicates(database, min_support))]
-        family = Placed.of(given, database.names)
+        family = Placed.of(given, database.code_of)
         return family.take(family.order())
     if plan.description == "pcs":
         return Placed.alike(closed_prefixes(database.steps, min_support, request), AT_START)

@@ -126,7 +126,7 @@ class Guided(Descent):
 
     def _admit(self, selectors: list[Predicate]) -> None:
         """Add to the table those of some new selectors that are frequent."""
-        placed = Placed.of(selectors, self._database.names)
+        placed = Placed.of(selectors, self._database.code_of)
         table = self.layout.holders(placed)
         kept = np.flatnonzero(supports_of(table, Ragged.alone(len(selectors))) >= self.floor)
         self.layout.require_room(len(self._spelled) + len(kept))

@@ -32,7 +32,7 @@ class Lander:
         """The positions of the sequences that satisfy all of some predicates."""
         if not limits:
             return np.arange(len(self.database))
-        scanner = Scanner(*Placed.of(limits, self.database.names))
+        scanner = Scanner(*Placed.of(limits, self.database.code_of))
         extents, merged_into = scanner.extents(self.database.steps)
         common = members(intersections(extents, Ragged.of([range(len(limits))])))
         return np.flatnonzero(np.isin(merged_into, common.values))
@@ -41,7 +41,7 @@ class Lander:
         self, vertices: Sequence[Itemset], edges: Sequence[tuple[int, int]], sequences: Array
     ) -> Array:
         """A row for each sequence: the event of each vertex, or -1 from the first that has none."""
-        labels = unspell([[items] for items in vertices], self.database.names)
+        labels = unspell([[items] for items in vertices], self.database.code_of)
         pairs = np.array(edges, np.int64).reshape(-1, 2)
         parents = Ragged.grouped(pairs[:, 1], pairs[:, 0], len(vertices))
         landings = np.full((len(sequences), len(vertices)), -1, np.int32)

@@ -48,6 +48,10 @@ class Database:
         return int(np.count_nonzero(self.steps.values < JOIN))
 
     @cached_property
+    def code_of(self) -> dict[str, int]:
+        return {name: code for code, name in enumerate(self.names)}
+
+    @cached_property
     def cases(self) -> Sequence[str]:
         """The id of each sequence: its position from 0 where the input has none."""
         return self.case_ids or [str(position) for position in range(len(self))]

@@ -8,6 +8,7 @@ import numpy as np
 from patterngraph.compiled import Array
 from patterngraph.ragged import Ragged
 from patterngraph.sequences.extents import members
+from patterngraph.sequences.places import Placed
 
 
 @dataclass(frozen=True)
@@ -26,6 +27,11 @@ class Patterns:
 
     def __len__(self) -> int:
         return len(self.supports)
+
+    @cached_property
+    def placed(self) -> Placed:
+        """With a place for each, also where all may lie anywhere."""
+        return Placed.alike(self.steps) if self.places is None else Placed(self.steps, self.places)
 
     def take(self, rows: Array) -> "Patterns":
         taken = self.steps.take(rows), self.supports[rows], self.extents.take(rows)

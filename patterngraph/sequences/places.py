@@ -1,6 +1,6 @@
 """Patterns that must lie at the start of a sequence or within a window, as in `predicates`."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -21,15 +21,17 @@ class Placed(NamedTuple):
     @staticmethod
     def alike(steps: Ragged, place: int = ANYWHERE) -> "Placed":
         """One itemset fits any window, so it needs none."""
-        is_single = steps.keep(steps.values < JOIN).sizes == 1
-        return Placed(steps, np.where(is_single & (place > 0), ANYWHERE, place))
+        places = np.full(steps.n_rows, place)
+        if place > 0:
+            places[steps.keep(steps.values < JOIN).sizes == 1] = ANYWHERE
+        return Placed(steps, places)
 
     @staticmethod
-    def of(predicates: Sequence[Predicate], names: Sequence[str]) -> "Placed":
-        """An item that is not among the names gets a code past theirs."""
+    def of(predicates: Sequence[Predicate], code_of: Mapping[str, int]) -> "Placed":
+        """An item that has no code gets one past all others."""
         if others := [each for each in predicates if not isinstance(each, Predicate)]:
             raise InputError(f"Descriptions and strategies give Predicates, not {others[0]!r}.")
-        steps = unspell([predicate.events for predicate in predicates], names)
+        steps = unspell([predicate.events for predicate in predicates], code_of)
         return Placed(steps, np.array([predicate.place for predicate in predicates], np.int64))
 
     def spell(self, names: Sequence[str]) -> list[Predicate]:

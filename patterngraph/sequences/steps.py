@@ -5,7 +5,7 @@ it. Items ascend within an itemset, so equal sequences have equal steps. Sorting
 `A B` before `(A B)`, which keeps together all the patterns that begin with the same itemsets.
 """
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 
 import numpy as np
 
@@ -80,12 +80,11 @@ def spell(steps: Array, names: Sequence[str]) -> tuple[tuple[str, ...], ...]:
     return tuple(map(tuple, itemsets))
 
 
-def unspell(patterns: Iterable[Iterable[Iterable[str]]], names: Sequence[str]) -> Ragged:
+def unspell(patterns: Iterable[Iterable[Iterable[str]]], code_of: Mapping[str, int]) -> Ragged:
     """The inverse of `spell`, for many. An unknown item gets a code past all others."""
-    code_of, unknown = {name: code for code, name in enumerate(names)}, len(names)
     return Ragged.of(
         [
-            code_of.get(name, unknown) | JOIN * (place > 0)
+            code_of.get(name, len(code_of)) | JOIN * (place > 0)
             for itemset in pattern
             for place, name in enumerate(itemset)
         ]

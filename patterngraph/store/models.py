@@ -55,14 +55,8 @@ def write_model(
             load(
                 connection, _STATES, _states(network), advance, uid=uid, prefix=prefix, round=round
             )
-            sources = network.sources
-            transitions = (
-                sources.values.tolist(),
-                sources.owners.tolist(),
-                network.transitions.tolist(),
-            )
             for type, targets, rows in (
-                ("TRANSITION", prefix, [*zip(*transitions, strict=True)]),
+                ("TRANSITION", prefix, network.edges()),
                 ("EMITS", f"{uid}y", [*_emissions(network)]),
             ):
                 statement = _LINKS.replace("<type>", type)

@@ -39,7 +39,7 @@ class Rows:
     def patterns(self) -> Iterator[list[Any]]:
         result, patterns = self.result, self.result.patterns
         weights = patterns.steps.sizes + 16 + len(result.database.classes)
-        places = np.zeros(len(patterns), int) if patterns.places is None else patterns.places
+        places = patterns.placed.places
         nothing = np.array(None)
         for start, stop in spans(weights + patterns.supports * result.job.from_closed, 4 * BATCH):
             columns = (
