@@ -82,7 +82,7 @@ def push_children(
 
 
 @inlined
-def push_node(stack: Stack, step: int, support: int, size: int) -> None:
+def push_node(stack: Stack, step: int, support: int, size: int) -> Any:
     """Make a node of the next `size` matches."""
     top = stack.counters[0]
     node = stack.nodes[top.nodes]
@@ -90,20 +90,28 @@ def push_node(stack: Stack, step: int, support: int, size: int) -> None:
     node.start, node.stop = top.matches, top.matches + size
     top.nodes += 1
     top.matches += size
+    return node
 
 
 @inlined
 def _join_sibling(index: Index, stack: Stack, sibling: Any, join: int, min_support: int) -> None:
+    """Most siblings are barely frequent, and a few lost matches show that the child is not."""
+    slack = sibling.mass - min_support
+    for match in range(np.uint64(sibling.start), np.uint64(sibling.stop)):
+        block = stack.blocks[match]
+        slack -= index.block_weight[block] * (stack.masks[match] & stack.allowed[block] == NONE)
+        if slack < 0:
+            return
     start = filled = np.uint64(stack.counters[0].matches)
     for match in range(np.uint64(sibling.start), np.uint64(sibling.stop)):
         block = stack.blocks[match]
         mask = stack.masks[match] & stack.allowed[block]
         stack.blocks[filled], stack.masks[filled] = block, mask
         filled += np.uint64(mask != NONE)
-    size = signed(filled - start)
     support = _support(index, stack, start, filled)
     if support >= min_support:
-        push_node(stack, sibling.step & ITEM | join, support, size)
+        node = push_node(stack, sibling.step & ITEM | join, support, signed(filled - start))
+        node.mass = slack + min_support
 
 
 @inlined
@@ -135,7 +143,8 @@ def _scan_cells(index: Index, stack: Stack, node: Any, join: int, min_support: i
     for item in frequent:
         tally = stack.tallies[item]
         tally.last = stack.counters[0].matches
-        push_node(stack, signed(item) | join, signed(tally.support), signed(tally.size))
+        child = push_node(stack, signed(item) | join, signed(tally.support), signed(tally.size))
+        child.mass = tally.mass
     _sweep(index, stack, node, True)
     for item in frequent:
         tally = stack.tallies[item]
@@ -172,6 +181,7 @@ def _sweep(index: Index, stack: Stack, node: Any, deliver: bool) -> int:
                     stack.items[n_seen] = item
                     n_seen += tally.size == 0
                     tally.size += 1
+                    tally.mass += weight
                     tally.support += weight * (tally.last != mark)
                     tally.last = mark
             block += ONE

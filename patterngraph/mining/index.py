@@ -29,6 +29,7 @@ class Index(NamedTuple):
     first_step: Array  # by event, and one past the last
     first_block: Array  # by sequence, and one past the last
     owner: Array  # by block: its sequence
+    block_weight: Array  # by block: that of its sequence
     first_cell: Array  # by block, and one past the last
     first_probe: Array  # by block, and one past the last: its hash table in `probes`
     probes: Array  # cells by item, with linear probing; 0 is a free place, and no cell
@@ -82,6 +83,7 @@ def _build(sequences: Ragged, weight: Array, reach: Array, n_items: int) -> Inde
         first_step=itemsets.starts,
         first_block=blocks.starts.astype(np.uint32),
         owner=blocks.owners.astype(np.uint32),
+        block_weight=np.repeat(weight, blocks.sizes).astype(np.uint32),
         first_cell=np.ones(n_blocks + 1, np.uint32),
         first_probe=np.zeros(n_blocks + 1, np.uint32),
         probes=np.zeros(4 * n_cells, np.uint32),

@@ -12,7 +12,8 @@ import numpy as np
 from patterngraph.compiled import Array, inlined
 from patterngraph.mining.index import Index
 
-NODE = np.dtype([(field, np.int64) for field in ("step", "support", "start", "stop")])
+# `mass` is the support with a sequence counted once for each of its matches.
+NODE = np.dtype([(field, np.int64) for field in ("step", "support", "mass", "start", "stop")])
 # The children of one node of the current path: the search visits those from `next` to `limit`.
 # `itemsets` and `serial` are the node's own.
 FRAME = np.dtype(
@@ -24,7 +25,7 @@ ITEMSET = np.dtype([(field, np.int64) for field in ("start", "stop", "serial")])
 MEMO = np.dtype([("serial", np.int64), ("itemset", np.int32), ("event", np.uint32)])
 # The event after the earliest match of the node with this serial number.
 END = np.dtype([("serial", np.int64), ("event", np.int64)])
-TALLY = np.dtype([("support", np.uint32), ("size", np.uint32), ("last", np.int64)])
+TALLY = np.dtype([(field, np.uint32) for field in ("support", "mass", "size", "last")])
 COUNTERS = np.dtype(
     [(field, np.int64) for field in ("depth", "nodes", "matches", "serial", "work")]
 )
@@ -81,4 +82,4 @@ class Stack(NamedTuple):
 
 @inlined
 def clear_tally(tally: Any) -> None:
-    tally.support = tally.size = tally.last = 0
+    tally.support = tally.mass = tally.size = tally.last = 0
