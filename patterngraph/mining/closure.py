@@ -14,6 +14,8 @@ An event is numbered 64 * block + bit.
 
 from typing import Any
 
+import numpy as np
+
 from patterngraph.compiled import ALL, NONE, Bits, bit, count_bits, highest, inlined, lowest, signed
 from patterngraph.mining.index import Index, events_between, events_with, up_to
 from patterngraph.mining.stack import Stack
@@ -97,6 +99,8 @@ def bounds(
 @inlined
 def _events_of(index: Index, stack: Stack, block: int, itemset: int) -> Bits:
     """The block's events that hold a whole itemset of the pattern."""
+    if not index.has_itemsets:
+        return events_with(index, block, stack.path[np.uint64(itemset)])
     mask = ALL
     for position in range(stack.itemsets[itemset].start, stack.itemsets[itemset].stop):
         mask &= events_with(index, block, stack.path[position] & ITEM)

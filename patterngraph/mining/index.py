@@ -35,7 +35,8 @@ class Index(NamedTuple):
     probes: Array  # cells by item, with linear probing; 0 is a free place, and no cell
     cell_item: Array
     cell_mask: Array
-    grid: Array  # masks by block and item, to spare the probing; empty if that would be large
+    grid: Array  # masks by block and item, to spare the probing in the longest sequences
+    first_gridded: int  # the block with which the grid begins
     reach: Array  # by event under gaps, or else empty: as in `Spaced`
     n_items: int
     has_itemsets: bool
@@ -76,7 +77,8 @@ def _reach_among_kept(sequences: Ragged, frequent: Array, reach: Array) -> Ragge
 def _build(sequences: Ragged, weight: Array, reach: Array, n_items: int) -> Index:
     itemsets, events = split_events(sequences)
     blocks = Ragged.sized(np.empty(0), (events.sizes + 63) // 64)
-    n_blocks, n_cells = blocks.starts[-1], len(sequences.values) + 1
+    n_blocks, n_cells = int(blocks.starts[-1]), len(sequences.values) + 1
+    n_gridded = min(n_blocks, GRID_CELLS // max(n_items, 1))
     index = Index(
         weight=weight.astype(np.uint32),
         first_event=events.starts,
@@ -89,7 +91,8 @@ def _build(sequences: Ragged, weight: Array, reach: Array, n_items: int) -> Inde
         probes=np.zeros(4 * n_cells, np.uint32),
         cell_item=np.zeros(n_cells, np.uint32),
         cell_mask=np.zeros(n_cells, np.uint64),
-        grid=np.zeros(n_blocks * n_items if n_blocks * n_items <= GRID_CELLS else 0, np.uint64),
+        grid=np.zeros(n_gridded * n_items, np.uint64),
+        first_gridded=n_blocks - n_gridded,
         reach=reach,
         n_items=n_items,
         has_itemsets=len(events.values) < len(sequences.values),
@@ -101,8 +104,8 @@ def _build(sequences: Ragged, weight: Array, reach: Array, n_items: int) -> Inde
 @inlined
 def events_with(index: Index, block: int, item: int) -> Bits:
     """The mask of the block's events that hold the item."""
-    if len(index.grid):
-        return index.grid[np.uint64(block * index.n_items + item)]
+    if block >= index.first_gridded:
+        return index.grid[np.uint64((block - index.first_gridded) * index.n_items + item)]
     return index.cell_mask[index.probes[_probe(index, block, item)]]
 
 
@@ -148,11 +151,11 @@ def _fill(sequences: Ragged, cell_of: Array, index: Index) -> None:
             index.cell_mask[cell_of[item]] |= bit(event)
     for number in range(len(index.owner)):
         start, stop = index.first_cell[number], index.first_cell[number + 1]
-        size = 2
+        row, size = number - index.first_gridded, 2
         while size < 2 * signed(stop - start):
             size *= 2
         index.first_probe[number + 1] = index.first_probe[number] + size
         for cell in range(start, stop):
             index.probes[_probe(index, number, signed(index.cell_item[cell]))] = cell
-            if len(index.grid):
-                index.grid[number * index.n_items + index.cell_item[cell]] = index.cell_mask[cell]
+            if row >= 0:
+                index.grid[row * index.n_items + index.cell_item[cell]] = index.cell_mask[cell]
