@@ -1,5 +1,6 @@
 """The `patterngraph` command: its parts put together, and how it ends."""
 
+import atexit
 import gc
 import io
 import os
@@ -69,24 +70,42 @@ def _interrupt(number: int, _: object) -> NoReturn:
     os._exit(128 + number)
 
 
-def main() -> None:
-    gc.set_threshold(200_000)  # imports make many objects and no garbage
-    # Numba imports SciPy if it is installed, for linear algebra that no kernel uses. For the same
-    # reason, OpenBLAS need not start threads that spin.
-    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    sys.modules.setdefault("scipy", None)  # type: ignore[arg-type]
+def main() -> NoReturn:
+    _tune()
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, _interrupt)
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8")
+    status = _run()
+    # Taking Numba apart would be a twentieth of a short command, so the interpreter is spared it.
+    atexit._run_exitfuncs()
+    os._exit(status)
+
+
+def _tune() -> None:
+    gc.set_threshold(200_000)  # imports make many objects and no garbage
+    bytes(30 << 20)  # glibc reuses blocks up to the largest freed, and maps larger ones anew
+    # Numba imports SciPy if it is installed, for linear algebra that no kernel uses. For the same
+    # reason, OpenBLAS need not start threads that spin.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    sys.modules.setdefault("scipy", None)  # type: ignore[arg-type]
+
+
+def _run() -> int:
     try:
-        with watching(ConsoleWatcher()):
-            app(prog_name="patterngraph")
+        try:
+            with watching(ConsoleWatcher()):
+                app(prog_name="patterngraph")
+        finally:
+            print(end="", flush=True)
+    except SystemExit as ending:
+        return int(ending.code or 0)
+    except BrokenPipeError:
+        pass
     except patterngraph.PatternGraphError as error:
         say(f"Error: {error}")
-        sys.exit(1)
     except MemoryError:
         say("Error: There is not enough memory for this. A higher --min-support needs less.")
-        sys.exit(1)
-    finally:
-        gc.freeze()  # or the interpreter would sift all of Numba on its way out
+    except OSError as error:  # such as a full disk under standard output
+        say(f"Error: {error}")
+    return 1

@@ -27,7 +27,8 @@ def fixed(ids: Array) -> Ragged:
 
 
 def numbers(values: Array, spell: Callable[[int], str] = str) -> Ragged:
-    distinct = np.unique(values)
+    ordered = np.sort(values)  # np.unique would import numpy.ma, which a short command feels
+    distinct = np.append(ordered[:1], ordered[1:][ordered[1:] != ordered[:-1]])
     return texts(map(spell, distinct.tolist())).take(np.searchsorted(distinct, values))
 
 

@@ -32,7 +32,7 @@ def answer(**supports):
 @pytest.mark.parametrize("kind", ["frequent", "maximal", "generators"])
 def test_random_databases(kind, monkeypatch):
     for seed in range(600):
-        monkeypatch.setattr(index, "GRID_CELLS", 1000 * (seed % 2))
+        monkeypatch.setattr(index, "GRID_CELLS", (0, 10, 1000)[seed % 3])
         database, min_support = random_case(seed)
         wanted = reference.patterns_of(kind, database, min_support)
         assert mined(database, min_support, kind) == wanted, seed
