@@ -54,3 +54,7 @@ def counted(number: int, noun: str) -> str:
     ('1 case', '1,050 cases')
     """
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def gigabytes(n_bytes: float) -> str:
+    return f"{n_bytes / 2**30:.1f} GB"

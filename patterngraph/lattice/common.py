@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from patterngraph.compiled import NONE, ONE, Array, Bits, bit, count_bits, inlined, lowest, sort
+from patterngraph.lattice.panel import BYTES, Panel, objections, tabulate
 from patterngraph.ragged import Ragged, row_of
 from patterngraph.sequences.extents import HALF, MEMBERS, group_of, is_subset, missing, seek
 
@@ -29,19 +30,21 @@ class Family(NamedTuple):
     extents: Ragged
     subpatterns: Ragged
     branches: Ragged  # a forest of links to larger patterns
+    panel: Panel
     roots: Ragged  # by sequence, if it is the first of an extent: the roots that it contains
     concept_of: Array  # by pattern: the concept with its extent
     own: Ragged  # by concept: the patterns with its extent
 
 
 class Batch(NamedTuple):
-    """Working memory. Between batches, all but `found` and `union` is zero."""
+    """Working memory. Between batches, all but `found`, `union` and `table` is zero."""
 
     marks: Array  # by pattern
     found: Array  # a list of patterns
     holders: Array  # by sequence: the extents of the batch that hold it
     groups: Array  # by group of 32 sequences: those in any extent of the batch
     union: Array  # the same, as an extent
+    table: Array  # as `tabulate` fills it
 
     @staticmethod
     def sized(n_patterns: int, n_sequences: int) -> "Batch":
@@ -52,6 +55,7 @@ class Batch(NamedTuple):
             holders=np.zeros(32 * n_groups, np.uint64),
             groups=np.zeros(n_groups, np.uint64),
             union=np.empty(n_groups + 1, np.uint64),
+            table=np.zeros((BYTES, 256), np.uint64),
         )
 
 
@@ -62,6 +66,7 @@ def find_common(family: Family, batch: Batch, start: int, stop: int) -> int:
     Each comes with its `common` bits less the superseded ones. Returns how many there are.
     """
     n_words = _transpose(family, batch, start, stop)
+    tabulate(family.panel, batch.holders, batch.table)
     _mark_subpatterns(family, batch, start, stop)
     n_found = _walk(family, batch, batch.union[:n_words], start, stop)
     for word in batch.union[:n_words]:
@@ -146,9 +151,12 @@ def _walk(family: Family, batch: Batch, union: Array, start: int, stop: int) -> 
         if marks.common:
             batch.found[n_found] = pattern
             n_found += 1
-            for larger in row_of(family.branches, pattern):
-                queue[n_queued], batch.marks[larger].queued = larger, marks.common
-                n_queued += 1
+            for link in range(family.branches.starts[pattern], family.branches.starts[pattern + 1]):
+                possible = marks.common & ~objections(family.panel, batch.table, link)
+                if possible != NONE:
+                    larger = family.branches.values[link]
+                    queue[n_queued], batch.marks[larger].queued = larger, possible
+                    n_queued += 1
     return n_found
 
 

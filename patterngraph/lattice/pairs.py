@@ -6,17 +6,28 @@ which are the extents of the other common patterns, and the immediate ones are t
 Both follow from the closed sequences and their extents: the data is not read again.
 """
 
+from collections.abc import Callable
+
 import numpy as np
 
 from patterngraph.compiled import NONE, Array, bit, inlined, kernel, signed, sort
 from patterngraph.lattice.common import Batch, Family, find_common
 from patterngraph.lattice.concepts import Lattice
+from patterngraph.lattice.panel import Panel
+from patterngraph.machine import memory_room
+from patterngraph.mining.budget import OverBudgetError
+from patterngraph.progress import gigabytes
 from patterngraph.ragged import Ragged, row_of
 from patterngraph.sequences.extents import among_firsts, is_subset, members
 from patterngraph.sequences.patterns import Patterns
 from patterngraph.sequences.steps import contains
 from patterngraph.sequences.subpatterns import find_subpatterns, forest
 from patterngraph.threads import map_spans, per_thread
+
+SAMPLED_FROM = 50_000  # concepts
+BYTES_PER_LINK = 70  # at the peak, for each pattern and predecessor of a concept
+
+_Work = Callable[[int, int, Array], tuple[int, tuple[Ragged, Ragged]]]
 
 
 def valid_pairs(patterns: Patterns, threads: int | None = None) -> Lattice:
@@ -39,6 +50,7 @@ def valid_pairs(patterns: Patterns, threads: int | None = None) -> Lattice:
         done = _describe(family, batch, start, stop, candidates, intents, covers, halt)
         return start + done, (intents.head(done), covers.head(done))
 
+    _require_room(patterns, len(witnesses), work)
     parts = map_spans("Grouping into valid pairs", len(witnesses), work, threads)
     intents, covers = (Ragged.stack(column) for column in zip(*parts, strict=True))
     order = np.argsort(-patterns.supports[witnesses], kind="stable")
@@ -53,6 +65,27 @@ def valid_pairs(patterns: Patterns, threads: int | None = None) -> Lattice:
     )
 
 
+def _require_room(patterns: Patterns, n_concepts: int, work: _Work) -> None:
+    """Judge the size of a large lattice and its partial orders by a few of its concepts."""
+    if n_concepts < SAMPLED_FROM:
+        return
+    starts, halt, n_done, size = (
+        range(0, n_concepts - 8, n_concepts // 64),
+        np.zeros(1, np.uint8),
+        0,
+        0,
+    )
+    for start in starts:
+        reached, (intents, covers) = work(start, start + 8, halt)
+        n_done += reached - start
+        size += len(intents.values) + len(covers.values)
+    if BYTES_PER_LINK * size * n_concepts / n_done > memory_room():
+        excess = (
+            f"the partial orders need more than the {gigabytes(memory_room())} of memory at hand"
+        )
+        raise OverBudgetError(int(patterns.supports.min()), excess, patterns.supports)
+
+
 def _family(patterns: Patterns, concept_of: Array, threads: int | None) -> Family:
     subpatterns = find_subpatterns(patterns.steps, threads)
     branches, roots = forest(subpatterns, patterns.supports)
@@ -62,6 +95,7 @@ def _family(patterns: Patterns, concept_of: Array, threads: int | None) -> Famil
         extents=patterns.extents,
         subpatterns=subpatterns,
         branches=branches,
+        panel=Panel.of(patterns.extents, branches.values, int(patterns.merged_into.max(initial=0))),
         roots=_roots_by_sequence(patterns, roots),
         concept_of=concept_of,
         own=Ragged.grouped(concept_of, np.arange(len(patterns), dtype=np.int32), 0),

@@ -60,7 +60,8 @@ def among_firsts(extents: Ragged, others: Ragged) -> Ragged:
     """Each set with only those members that are the first of one of the other sets."""
     firsts = others.values[others.starts[:-1]]
     groups = (extents.values >> HALF).astype(np.int64)
-    masks = np.full(int((others.values >> HALF).max(initial=0)) + 1, ~MEMBERS)
+    lasts = others.values[others.starts[1:] - 1]
+    masks = np.full(int(lasts.max(initial=0) >> HALF) + 1, ~MEMBERS)
     np.bitwise_or.at(masks, (firsts >> HALF).astype(np.int64), firsts & -firsts)
     words = extents.values & masks[groups]
     return extents.holding(words).keep(words & MEMBERS != 0)

@@ -1,0 +1,52 @@
+"""What a search may spend, and how it says that it needs more."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from patterngraph.compiled import Array
+from patterngraph.errors import BudgetError
+from patterngraph.machine import memory_room
+from patterngraph.progress import gigabytes
+
+LEAST_MEMORY = 2 << 30  # bytes that a search may take beyond its input, however low its limit
+MEMORY_PER_PATTERN = 1 << 10
+SIFTED_PER_PATTERN = 20  # that filters may reject, for each that the limit allows
+CANDIDATES_PER_PATTERN = 1_000_000
+
+
+class OverBudgetError(BudgetError):
+    """`supports` are those of the patterns found before the search gave up."""
+
+    def __init__(self, min_support: int, excess: str, supports: Array) -> None:
+        super().__init__(f"At support {min_support:,}, {excess}.")
+        self.min_support, self.supports = min_support, supports
+
+
+class Spending(NamedTuple):
+    patterns: float
+    sifted: float
+    memory: float
+    candidates: float = 0  # only ever estimated: so many would take days to count
+
+
+class Budget:
+    def __init__(self, limit: int, noun: str) -> None:
+        scale = max(limit, 100_000)
+        # Results are copied once when they are put together, and a stack when it is doubled.
+        memory = min(max(LEAST_MEMORY, MEMORY_PER_PATTERN * limit), memory_room() // 3)
+        most = Spending(limit, SIFTED_PER_PATTERN * scale, memory, CANDIDATES_PER_PATTERN * scale)
+        self._most = np.array(most, float)
+        self.excesses = (
+            f"there are more than {limit:,} {noun}s, the limit of --max-patterns",
+            f"there are more than {most.sifted:,} {noun}s to filter",
+            f"the search needs more than {gigabytes(memory)} of memory",
+            f"the search has more than {most.candidates:,} candidates to try",
+        )
+
+    def shares(self, spending: Spending) -> Array:
+        return np.asarray(spending / self._most)
+
+    def excess(self, are_passed: Array) -> str | None:
+        """The first of the limits that is passed, in words."""
+        return self.excesses[int(are_passed.argmax())] if are_passed.any() else None
