@@ -26,6 +26,7 @@ class Mining(Constraints, Exploring, Reading, total=False):
     max_patterns: int
     max_concepts: int
     threads: int | None
+    scheduler: object
 
 
 class Learning(Modelling, Reading, total=False):
@@ -50,6 +51,7 @@ class Job:
     exploration: Exploration | None = None  # for NextPriorityConcept
     max_concepts: int = MAX_CONCEPTS
     fitting: Fitting | None = None  # for a hidden Markov model
+    scheduler: object = None  # the address of a Dask scheduler, or a client
 
     def __post_init__(self) -> None:
         if self.kind not in get_args(Kind) and not self.fitting:
@@ -112,6 +114,7 @@ class Job:
             bool(options.get("complete")),
             Exploration.of(options),
             options.get("max_concepts", MAX_CONCEPTS),
+            scheduler=options.get("scheduler"),
         )
         return job, _among(options, Reading)
 

@@ -4,13 +4,14 @@ from dataclasses import replace
 
 import numpy as np
 
-from patterngraph.errors import InputError
+from patterngraph.errors import BudgetError, InputError
 from patterngraph.exploration import Exploration
 from patterngraph.fitting import Fitting
 from patterngraph.job import Job
 from patterngraph.kinds import NOUNS, USUAL_CONCEPTS
 from patterngraph.lattice.concepts import Lattice
 from patterngraph.lattice.pairs import valid_pairs
+from patterngraph.mining.budget import OverBudgetError
 from patterngraph.mining.choose import TARGET, choose_support
 from patterngraph.mining.finding import closed_sequences, descend, find, most_frequent
 from patterngraph.mining.gaps import spaced
@@ -31,24 +32,43 @@ def run_job(database: Database, job: Job, with_extents: bool = True) -> Result:
         raise InputError("This dataset came from --from-closed, and has no events to mine.")
     if job.fitting:
         return _fitted(database, job, job.fitting)
-    sequences, reach = spaced(database, job.gaps)
-    sieve = Sieve.of(job.filters, database)
     request = Request(
         kind="closed" if job.kind == "orders" else job.kind,
-        reach=reach,
         with_extents=with_extents or job.kind == "orders" or database.labels is not None,
         limit=job.max_patterns,
         threads=job.threads,
     )
+    if job.scheduler is None:
+        return _mined(database, job, request)
+    from patterngraph.mining.cluster import connected
+
+    with connected(job.scheduler) as cluster:
+        return _mined(database, job, replace(request, cluster=cluster))
+
+
+def _mined(database: Database, job: Job, request: Request) -> Result:
+    sequences, reach = spaced(database, job.gaps)
+    sieve, request = Sieve.of(job.filters, database), replace(request, reach=reach)
     if job.plan:
         return _whole_lattice(database, job, job.plan, request, sieve)
     floor = _min_support(database, sequences, job, request)
     sieve.require_room(floor)
-    if job.kind == "orders":
-        return _orders(database, job, floor, request, sieve)
-    patterns = find(sequences, floor, replace(request, sieve=sieve, top=job.top))
-    is_raised = job.top and len(patterns) >= job.top and job.kind != "maximal"
-    return Result(job, database, int(patterns.supports.min()) if is_raised else floor, patterns)
+    try:
+        if job.kind == "orders":
+            return _orders(database, job, floor, request, sieve)
+        request = replace(request, sieve=sieve, top=job.top)
+        patterns = find(sequences, floor, request)
+    except OverBudgetError as error:
+        if database.known_patterns is not None:
+            raise BudgetError(f"{error} Raise --min-support.") from None
+        refusal, refused = str(error), error.min_support
+    else:
+        is_raised = job.top and len(patterns) >= job.top and job.kind != "maximal"
+        return Result(job, database, int(patterns.supports.min()) if is_raised else floor, patterns)
+    # Out here, the memory of the search that failed is free again.
+    from patterngraph.mining.advice import advise
+
+    raise BudgetError(f"{refusal} {advise(database, sequences, refused, request)}")
 
 
 def _fitted(database: Database, job: Job, plan: Fitting) -> Result:

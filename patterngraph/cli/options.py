@@ -174,6 +174,9 @@ _LIMITS = {
         int | None, _option(f"Likewise, for a whole lattice. Default: {MAX_CONCEPTS:,}.", "N")
     ],
     "threads": Annotated[int | None, _option("Default: all cores.", "N")],
+    "scheduler": Annotated[
+        str | None, _option("Search on a Dask cluster, such as tcp://host:8786.", "ADDRESS")
+    ],
 }
 
 _RECIPE = {

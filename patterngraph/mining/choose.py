@@ -5,7 +5,8 @@ from dataclasses import replace
 
 import numpy as np
 
-from patterngraph.mining.team import OverBudgetError, Request, search_all
+from patterngraph.mining.budget import OverBudgetError
+from patterngraph.mining.team import Request, search_all
 from patterngraph.progress import Watcher, stage, watching
 from patterngraph.ragged import Ragged
 

@@ -11,6 +11,7 @@ from patterngraph.mining.extend import allow, push_children, push_node
 from patterngraph.mining.generators import redundancy
 from patterngraph.mining.index import Index, events_with
 from patterngraph.mining.maximality import some_insertion_is_frequent
+from patterngraph.mining.sampling import Sampling, is_kept
 from patterngraph.mining.stack import Stack
 from patterngraph.ragged import Ragged
 from patterngraph.sequences.extents import add_member
@@ -25,6 +26,7 @@ class Goal(NamedTuple):
 
     kind: int
     min_support: int  # it may rise from one call to the next
+    sampling: Sampling
     min_length: int
     max_length: int
     first_item: int  # that the first itemset must hold, or -1
@@ -89,6 +91,8 @@ def search(
             children.limit = children.next if verdict == HOPELESS else children.limit
         if verdict == TIGHT and _is_of_kind(index, stack, node, children, goal):
             _record(index, stack, node, found, n_found)
+            if goal.sampling.width:
+                goal.sampling.found[n_found] = goal.sampling.weights[top.depth]
             n_found += 1
     return PAUSED, n_found
 
@@ -99,6 +103,8 @@ def _judge(index: Index, stack: Stack, node: Any, goal: Goal) -> int:
     depth = stack.counters[0].depth
     n_itemsets = stack.frames[depth + 1].itemsets
     if node.support < goal.min_support or goal.is_excluded[node.step & ITEM]:
+        return HOPELESS
+    if goal.sampling.width and not is_kept(goal.sampling, depth, stack.counters[0].serial):
         return HOPELESS
     lacking = goal.min_length - depth - 1
     if lacking > 0 and _support_with_room(index, stack, node, lacking) < goal.min_support:

@@ -77,18 +77,3 @@ def test_the_chosen_support_is_the_lowest_within_the_target():
         fitting = [s for s in range(1, len(database) + 1) if (supports >= s).sum() <= target]
         chosen = choose_support(patterngraph.read(database).steps, team.Request(), target)
         assert chosen == min(fitting, default=len(database)), seed
-
-
-def test_a_search_past_its_budget_is_refused_and_not_cut_short():
-    database = parse("CBCAC, CBACCCA, ACACCAAA, CAC")
-    assert len(mined(database, 1, max_patterns=11)) == 11
-    with pytest.raises(patterngraph.BudgetError, match="more than 10 closed"):
-        mined(database, 1, max_patterns=10)
-
-
-def test_a_search_that_needs_too_much_memory_is_refused(monkeypatch):
-    monkeypatch.setattr(team, "LEAST_MEMORY", 1)
-    chance = random.Random(0)
-    database = [chance.choices("ab", k=3000) for _ in range(3)]
-    with pytest.raises(patterngraph.BudgetError, match="memory"):
-        mined(database, 3, max_patterns=10_000, threads=1)

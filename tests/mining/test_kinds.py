@@ -10,7 +10,7 @@ import pytest
 
 import patterngraph
 from patterngraph import BudgetError, InputError
-from patterngraph.mining import index, team
+from patterngraph.mining import index, tasks, team
 from tests import reference
 from tests.examples import DATA, expected, random_case, random_filters
 from tests.reference import parse
@@ -56,7 +56,7 @@ def test_events_far_apart_in_long_sequences(kind):
 @pytest.mark.parametrize("kind", KINDS)
 def test_filters_and_top_select_from_the_kind_however_the_work_is_shared(kind, monkeypatch):
     for seed in range(200):
-        monkeypatch.setattr(team, "SLICE", 1 if seed % 3 == 0 else 10**6)
+        monkeypatch.setattr(tasks, "SLICE", 1 if seed % 3 == 0 else 10**6)
         (database, min_support), chance = random_case(seed), random.Random(seed)
         filters, top = random_filters(chance, min_support), chance.choice([None, 1, 3, 10])
         everything = reference.patterns_of(kind, database, min_support)
@@ -67,7 +67,7 @@ def test_filters_and_top_select_from_the_kind_however_the_work_is_shared(kind, m
 
 @pytest.mark.parametrize("kind", KINDS)
 def test_sharing_the_work_after_every_node_keeps_the_order(kind, monkeypatch):
-    monkeypatch.setattr(team, "SLICE", 1)
+    monkeypatch.setattr(tasks, "SLICE", 1)
     for seed in range(60):
         database, min_support = random_case(seed)
         steps = patterngraph.read(database).steps

@@ -1,0 +1,123 @@
+"""Handing the tasks of a search to Dask's workers."""
+
+from collections.abc import Iterator
+from concurrent.futures import CancelledError
+from contextlib import contextmanager, nullcontext, suppress
+from functools import partial
+from typing import Any, cast
+
+from patterngraph import __version__
+from patterngraph.compiled import Array
+from patterngraph.errors import InputError, PatternGraphError, ServerError
+from patterngraph.mining import worker
+from patterngraph.mining.search import Task
+from patterngraph.mining.tasks import Aim
+from patterngraph.progress import stage
+from patterngraph.ragged import Ragged
+
+try:
+    import dask
+    import distributed
+except ImportError:
+    raise InputError("--scheduler needs Dask: pip install 'patterngraph[dask]'") from None
+
+TURN, SHORT_TURN = 0.5, 0.03  # seconds of a call: the short one while some workers have none
+CONNECTING, PATIENCE = 10, 60  # seconds without a scheduler, and without any worker
+
+
+class Cluster:
+    def __init__(self, client: Any) -> None:
+        self._client = client
+        self._shipment: Any = None
+        self._shipped: tuple[object, object] = None, None
+
+    @property
+    def hands(self) -> int:
+        """The threads of all the workers. It waits for there to be one."""
+        with _explained():
+            return sum(self._client.nthreads().values()) or self._await_workers()
+
+    def ship(self, sequences: Ragged, reach: Array | None) -> None:
+        """The scheduler keeps them, so that they outlast any worker. Later searches reuse them."""
+        if sequences is self._shipped[0] and reach is self._shipped[1]:
+            return
+        self.recall()
+        with (
+            _explained(),
+            dask.config.set({"distributed.admin.large-graph-warning-threshold": "1TB"}),
+        ):
+            unpack = partial(worker.Shipment, __version__, sequences, reach)
+            self._shipment = self._client.submit(unpack, pure=False)
+        self._shipped = sequences, reach
+
+    def recall(self) -> None:
+        """Free the workers of the sequences."""
+        if self._shipment is not None and self._client.status == "running":
+            with suppress(ServerError), _explained():
+                self._client.run(worker.forget, self._shipment.key, on_error="ignore")
+
+    def search(
+        self, aim: Aim, tasks: list[Task], min_support: int, is_hungry: bool
+    ) -> worker.Outcome:
+        call = worker.Call(aim, tasks, min_support, SHORT_TURN if is_hungry else TURN)
+        search = partial(worker.search, self._shipment.key, call)
+        answer = self._result(search)
+        if isinstance(answer, str):
+            answer = self._result(
+                search, self._shipment, workers=[answer], allow_other_workers=True
+            )
+        return cast(worker.Outcome, answer)
+
+    def _result(self, *call: Any, **placing: Any) -> Any:
+        with _explained():
+            future = self._client.submit(*call, pure=False, **placing)
+            while True:
+                with suppress(TimeoutError):
+                    return future.result(timeout=5)
+                if not self._client.nthreads():
+                    self._await_workers()
+
+    def _await_workers(self) -> int:
+        with stage("Waiting for a Dask worker"):
+            try:
+                self._client.wait_for_workers(1, PATIENCE)
+            except TimeoutError:
+                raise ServerError(f"Dask has had no worker for {PATIENCE} s.") from None
+        return self.hands
+
+
+@contextmanager
+def connected(scheduler: Any) -> Iterator[Cluster]:
+    """To an address, or through a caller's own client, which is left open."""
+    if not isinstance(scheduler, str | distributed.Client) or scheduler == "":
+        raise InputError("The scheduler is an address such as tcp://host:8786, or a Dask Client.")
+    try:
+        client = (
+            distributed.Client(scheduler, timeout=CONNECTING, set_as_default=False)
+            if isinstance(scheduler, str)
+            else nullcontext(scheduler)
+        )
+    except (OSError, ValueError, TypeError, RuntimeError):
+        raise ServerError(
+            f"No Dask scheduler answers at {scheduler!r}. An address looks like tcp://host:8786"
+        ) from None
+    with client as entered:
+        cluster = Cluster(entered)
+        try:
+            yield cluster
+        finally:
+            cluster.recall()
+
+
+@contextmanager
+def _explained() -> Iterator[None]:
+    try:
+        yield
+    except PatternGraphError:
+        raise
+    except (Exception, CancelledError) as error:  # whatever a worker raised comes as it is
+        said = str(error).strip().partition("\n")[0][:300]
+        raise ServerError(
+            f"Dask could not finish the search ({type(error).__name__}: {said}). The scheduler "
+            f"must stay up, and it and every worker need patterngraph {__version__}."
+        ) from error

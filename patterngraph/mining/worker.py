@@ -1,0 +1,102 @@
+"""What runs in a Dask worker.
+
+A call searches for a fraction of a second, and returns its patterns with the tasks that are left.
+Nothing depends on its having run, so Dask can run it again when a worker dies.
+"""
+
+import threading
+import time
+from collections.abc import Iterator
+from functools import partial
+from typing import Any, NamedTuple
+
+from patterngraph import __version__
+from patterngraph.compiled import Array
+from patterngraph.errors import ServerError
+from patterngraph.mining.search import Task
+from patterngraph.mining.tasks import Aim, Harvest, Searcher, Tree
+from patterngraph.ragged import Ragged
+from patterngraph.threads import per_thread
+
+ABANDONED = 600  # seconds after which unused sequences are taken for those of a killed job
+
+
+class Call(NamedTuple):
+    aim: Aim
+    tasks: list[Task]
+    min_support: int  # for the top k, it is above the aim's
+    seconds: float
+
+
+class Outcome(NamedTuple):
+    harvests: list[tuple[Task, Harvest]]
+    rest: list[list[Task]]  # each for a call of its own
+
+
+class Shipment:
+    """A job's sequences, with the tree of the search that was last made in them."""
+
+    def __init__(self, release: str, sequences: Ragged, reach: Array | None) -> None:
+        if release != __version__:
+            raise ServerError(f"A Dask worker has patterngraph {__version__}, and not {release}.")
+        # Arrays arrive read-only, for which every kernel would be compiled again.
+        self._sequences = Ragged(sequences.values.copy(), sequences.starts.copy())
+        self._reach = None if reach is None else reach.copy()
+        self._aim: Aim | None = None
+        self._lock, self.last_used = threading.Lock(), time.monotonic()
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Shipment, (__version__, self._sequences, self._reach)
+
+    def search(self, call: Call) -> Outcome:
+        searcher, harvests = self._searcher(call.aim), list[tuple[Task, Harvest]]()
+        waiting, self.last_used = list(call.tasks), time.monotonic()
+        deadline = self.last_used + call.seconds
+        while waiting and (time.monotonic() < deadline or not harvests):
+            task = waiting.pop()
+            harvests += (
+                (task, each) for each in _slices(searcher, task, call.min_support, deadline)
+            )
+            waiting += filter(None, [searcher.split(), *searcher.rest()])
+        # The first are the shallowest, which tend to be the largest, so they go alone.
+        return Outcome(harvests, [*filter(None, (waiting[:1], waiting[1:2], waiting[2:]))])
+
+    def _searcher(self, aim: Aim) -> Searcher:
+        with self._lock:
+            if aim != self._aim:
+                tree = Tree(self._sequences, self._reach, aim)
+                self._aim, self._own = aim, per_thread(partial(Searcher, tree))
+            return self._own()
+
+
+# Dask drops a copy that no task needs for a moment, and would then send it again.
+_kept: dict[str, Shipment] = {}
+
+
+def search(key: str, call: Call, shipment: Shipment | None = None) -> Outcome | str:
+    """A worker that lacks the sequences answers with its address, to be called again with them."""
+    from distributed import get_worker
+
+    if shipment:
+        for other, each in list(_kept.items()):
+            if each.last_used < time.monotonic() - ABANDONED:
+                forget(other)
+        _kept.setdefault(key, shipment)
+    kept = _kept.get(key)
+    return kept.search(call) if kept else str(get_worker().address)
+
+
+def forget(key: str) -> None:
+    _kept.pop(key, None)
+
+
+def _slices(searcher: Searcher, task: Task, min_support: int, deadline: float) -> Iterator[Harvest]:
+    """Until the deadline, but for at least as many as it took to get to the task's prefix."""
+    searcher.begin(task._replace(prefix=task.prefix.copy()))
+    owed = 0
+    while True:
+        is_on_the_way = searcher.depth < len(task.prefix)
+        yield (harvest := searcher.step(min_support))
+        owed += 0 if harvest.growth else 1 if is_on_the_way else -1
+        if harvest.is_last or (owed <= 0 and not is_on_the_way and time.monotonic() > deadline):
+            return

@@ -1,0 +1,124 @@
+import os
+import random
+import signal
+import socket
+import threading
+from contextlib import nullcontext
+
+import distributed
+import pytest
+
+import patterngraph
+from patterngraph import BudgetError, InputError, ServerError
+from patterngraph.mining import cluster, tasks, worker
+from patterngraph.mining.sieve import Sieve
+from patterngraph.progress import Watcher, watching
+from tests import reference
+from tests.conftest import run_command
+from tests.examples import ORDERS, random_case
+
+LARGE = [random.Random(seed).choices("abcdefghij", k=30) for seed in range(300)]
+
+
+@pytest.fixture(scope="module")
+def client():
+    """Two worker processes. All sockets are on loopback."""
+    patterngraph.mine(ORDERS, kind="closed")  # compiles, which the workers then need not
+    quiet = {"dashboard_address": "127.0.0.1:0", "scheduler_kwargs": {"dashboard": False}}
+    with (
+        distributed.LocalCluster(
+            n_workers=2, threads_per_worker=1, host="127.0.0.1", **quiet
+        ) as own,
+        distributed.Client(own, set_as_default=False) as client,
+    ):
+        yield client
+
+
+def patterns(*arguments, **options):
+    return list(patterngraph.mine(*arguments, **options).patterns())
+
+
+@pytest.mark.parametrize("kind", ["frequent", "closed", "maximal", "generators"])
+def test_calls_that_end_at_any_node_find_each_pattern_once(kind, monkeypatch):
+    monkeypatch.setattr(tasks, "SLICE", 1)
+    for seed in range(40):
+        sequences, min_support = random_case(seed)
+        database = patterngraph.read(sequences)
+        shipment = worker.Shipment(patterngraph.__version__, database.steps, None)
+        aim, waiting, found = tasks.Aim(kind, min_support, Sieve(), False), [[tasks.EVERYTHING]], []
+        while waiting:
+            harvests, rest = shipment.search(worker.Call(aim, waiting.pop(), min_support, 0))
+            waiting += rest
+            found += (([*t.prefix, t.low], h.found.patterns.lists()) for t, h in harvests)
+        rows = [row for _, part in sorted(found, key=lambda each: each[0]) for row in part]
+        assert rows == sorted(map(list, {*map(tuple, rows)})), seed
+        assert len(rows) == len(reference.patterns_of(kind, sequences, min_support)), seed
+
+
+@pytest.mark.parametrize(
+    "options",
+    [
+        {"min_support": 60, "kind": "closed"},
+        {"min_support": 90, "kind": "maximal", "require": "a"},
+        {"min_support": 8, "kind": "frequent", "max_gap": 2},
+        {"top": 300, "kind": "generators"},
+    ],
+    ids=str,
+)
+def test_the_result_is_that_of_a_local_run(options, client):
+    assert patterns(LARGE, scheduler=client, **options) == patterns(LARGE, **options)
+
+
+def test_the_sequences_reach_each_worker_once_a_job(client, monkeypatch):
+    def received(dask_worker):
+        return [k for each in dask_worker.transfer_incoming_log for k in each["keys"]]
+
+    client.run(lambda dask_worker: dask_worker.transfer_incoming_log.clear())
+    monkeypatch.setattr(cluster, "SHORT_TURN", 0)
+    options = {"min_support": 70, "with_generators": True}
+    far, near = (patterngraph.mine(LARGE, scheduler=where, **options) for where in (client, None))
+    assert far.concepts().ids == near.concepts().ids
+    assert sorted(map(len, client.run(received).values())) == [0, 1]  # one has it from the client
+    assert not any(client.run(lambda: len(worker._kept)).values())
+
+
+def test_a_killed_worker_changes_nothing(client):
+    victims, killed = list(client.run(os.getpid).values()), threading.Lock()
+
+    class Killer(Watcher):
+        def stage(self, title, total):
+            def advance(units):
+                if units and killed.acquire(blocking=False):
+                    for victim in victims:
+                        os.kill(victim, signal.SIGKILL)
+
+            return nullcontext(advance)
+
+    with watching(Killer()):
+        far = patterngraph.mine(LARGE, 25, kind="closed", scheduler=client)._result().patterns
+    near = patterngraph.mine(LARGE, 25, kind="closed")._result().patterns
+    client.wait_for_workers(2)
+    assert not {*victims} & {*client.run(os.getpid).values()}
+    for ours, theirs in zip([*far.steps, *far.extents], [*near.steps, *near.extents], strict=True):
+        assert ours.tobytes() == theirs.tobytes()
+
+
+def test_the_budget_holds(client):
+    with pytest.raises(BudgetError, match="would fit"):
+        patterngraph.mine(LARGE, 2, max_patterns=500, scheduler=client)
+
+
+def test_the_command(client, tmp_path):
+    address = client.scheduler.address
+    run_command("mine", ORDERS, "--scheduler", address, "--out", tmp_path / "far.jsonl")
+    patterngraph.mine(ORDERS).export(tmp_path / "near.jsonl")
+    assert (tmp_path / "far.jsonl").read_bytes() == (tmp_path / "near.jsonl").read_bytes()
+
+
+def test_what_is_no_scheduler_gets_a_message(monkeypatch):
+    monkeypatch.setattr(cluster, "CONNECTING", 0.2)
+    with socket.socket() as closed:
+        closed.bind(("127.0.0.1", 0))
+        for address in (f"tcp://127.0.0.1:{closed.getsockname()[1]}", "nonsense://", ""):
+            with pytest.raises((ServerError, InputError), match="tcp://host:8786"):
+                patterngraph.mine(["a"], scheduler=address)
