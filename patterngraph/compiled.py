@@ -5,6 +5,8 @@ reference counting, whose atomic operations on shared arrays would make threads 
 """
 
 from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import numba
@@ -53,6 +55,13 @@ class _Cache(caching.FunctionCache):  # type: ignore[misc]
     def load_overload(self, signature: Any, context: Any) -> Any:
         with self._guard_against_spurious_io_errors():
             return self._load_overload(signature, context)
+
+    def save_overload(self, signature: Any, compiled: Any) -> None:
+        from filelock import FileLock
+
+        # Two jobs could give one file name to two signatures. On a full disk the kernel still runs.
+        with suppress(OSError), FileLock(Path(self.cache_path, "kernels.lock")):
+            super().save_overload(signature, compiled)
 
 
 def kernel(function: Function) -> Function:

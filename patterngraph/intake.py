@@ -6,7 +6,7 @@ from functools import cached_property
 from patterngraph.errors import ConflictError, InputError
 from patterngraph.progress import note
 from patterngraph.readers.options import Reading, ReadOptions
-from patterngraph.readers.paths import looks_like_file, name_of
+from patterngraph.readers.paths import name_of, require_plain_name
 from patterngraph.readers.source import Source, read, read_patterns
 from patterngraph.sequences import appending
 from patterngraph.sequences.database import Database
@@ -101,6 +101,4 @@ def _dataset_name(source: Source, given: str | None) -> str:
     name = name_of(source) if given is None else given
     if name is None:
         raise InputError("Sequences that do not come from a file need a dataset name.")
-    if looks_like_file(name):
-        raise InputError(f"{name!r} would be taken for a file. Choose another --name.")
-    return catalog.check_name(name, "dataset")
+    return catalog.check_name(require_plain_name(name), "dataset")

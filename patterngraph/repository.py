@@ -3,6 +3,7 @@
 import os
 from collections.abc import Iterator
 from functools import cached_property
+from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal, Self, Unpack
 
 from patterngraph.concepts import Concepts
@@ -15,7 +16,7 @@ from patterngraph.run import REPORT_LIMIT
 from patterngraph.sequences.notation import SequenceLike
 from patterngraph.store import catalog, queries, schema
 from patterngraph.store.address import Address
-from patterngraph.store.changes import changing
+from patterngraph.store.changes import changing, tidy
 from patterngraph.store.connection import Connection
 from patterngraph.stored import StoredRun
 from patterngraph.support import SupportLike
@@ -65,8 +66,9 @@ class Repository:
 
             if any(f"NEO4J_{name}" in os.environ for name in ("USERNAME", "PASSWORD", "DATABASE")):
                 note("NEO4J_URI is not set, so the local Neo4j is used, with its own login.")
-            self._address = LocalServer().start()
-        connection = Connection(self._address)
+            connection = Connection(LocalServer().start())
+        else:
+            connection = Connection(self._address)
         try:
             schema.is_stamped(connection)
         except BaseException:
@@ -92,7 +94,7 @@ class Repository:
         intake.check()
         with changing(self._connection) as change:
             intake.store(change)
-        return next(row for row in self.datasets() if row["name"] == intake.name)
+        return self._row(intake.name)
 
     def preview(
         self, source: "Source", name: str | None = None, **reading: Unpack[Reading]
@@ -243,7 +245,11 @@ class Repository:
         self, name: str, what: Literal["dataset", "run"] | None = None, *, with_runs: bool = False
     ) -> None:
         """Delete a run or a dataset. A dataset that has runs needs `with_runs`."""
-        self._plan_drop(name, what, with_runs)
+        try:
+            self._plan_drop(name, what, with_runs)
+        except NotFoundError:
+            tidy(self._connection)  # an earlier drop of it may have been cut off
+            raise
         with changing(self._connection) as change:
             is_dataset, runs = self._plan_drop(name, what, with_runs)
             for run in runs:
@@ -252,6 +258,26 @@ class Repository:
                 catalog.delete_dataset(change, name)
         also = f" and {counted(len(runs), 'run')}" if is_dataset and runs else ""
         note(f"Dropped {'dataset' if is_dataset else 'run'} {name!r}{also}.")
+
+    def backup(self, dataset: str, path: str | os.PathLike[str]) -> None:
+        """Write a dataset, with its runs and the versions that they saw, to a file."""
+        from patterngraph.backups import back_up
+
+        self._dataset(dataset, "dataset")
+        back_up(self._connection, dataset, Path(path))
+
+    def restore(
+        self,
+        path: str | os.PathLike[str],
+        name: str | None = None,
+        *,
+        replace: bool = False,
+        run_prefix: str = "",
+    ) -> Row:
+        """Store all that a backup holds, or nothing, and return its row of `datasets()`."""
+        from patterngraph.backups import restore
+
+        return self._row(restore(lambda: self._connection, Path(path), name, run_prefix, replace))
 
     def list(self) -> Table:
         """Datasets and then runs, told apart by `type`."""
@@ -279,13 +305,19 @@ class Repository:
             )
         return True, tuple(dataset["runs"])
 
-    def _dataset(self, name: str) -> Row:
+    def _row(self, dataset: str) -> Row:
+        for row in self.datasets():
+            if row["name"] == dataset:
+                return row
+        raise ConflictError(f"Dataset {dataset!r} was stored, and another job has dropped it.")
+
+    def _dataset(self, name: str, what: str = "file or stored dataset") -> Row:
         from patterngraph.store.local import LocalServer
 
         is_set_up = self._address is not None or LocalServer().password_file.exists()
         if is_set_up and (dataset := catalog.find_dataset(self._connection, name)):
             return dataset
-        raise NotFoundError(f"There is no file or stored dataset {name!r}.")
+        raise NotFoundError(f"There is no {what} {name!r}.")
 
     def _load(self, name: str) -> tuple[str, "Database"]:
         version = self._dataset(name)["version"]

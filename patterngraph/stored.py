@@ -131,7 +131,7 @@ class StoredRun(Run):
             write_rules(change, self._facts, rules, rules.n_implications)
 
     def _load(self, load: Callable[[Connection, Row], Loaded]) -> Loaded:
-        """What a function of `restore` makes of the run. It is kept until the run is replaced."""
+        """What a function of `reloading` makes of the run. It is kept until the run is replaced."""
         self._is_unchanged()
         uid = self._facts["uid"]
         if self._loaded.get(load, ("",))[0] != uid:
@@ -141,22 +141,22 @@ class StoredRun(Run):
         return cast(Loaded, self._loaded[load][1])
 
     def _result(self) -> "Result":
-        from patterngraph.store import restore
+        from patterngraph.store import reloading
 
-        return self._load(restore.result)
+        return self._load(reloading.result)
 
     def _matcher(self) -> tuple["Matcher", list[str]]:
-        from patterngraph.store import restore
+        from patterngraph.store import reloading
 
-        return self._load(restore.matcher)
+        return self._load(reloading.matcher)
 
     def _model(self) -> "Model":
         return self._load(_model)
 
     def _lander(self) -> "Lander | None":
-        from patterngraph.store import restore
+        from patterngraph.store import reloading
 
-        return self._load(restore.lander)
+        return self._load(reloading.lander)
 
     def _all(self) -> list[str]:
         return self._ids("in_range")

@@ -6,6 +6,7 @@ import secrets
 import shutil
 import subprocess
 import sys
+from contextlib import contextmanager
 
 import neo4j
 import pytest
@@ -15,6 +16,7 @@ from patterngraph import Repository
 from patterngraph.store.address import Address
 from patterngraph.store.local import LocalServer
 from patterngraph.store.settings import HOST, QUIET, browser_policy
+from tests.graphs import wipe
 
 IMAGE = "neo4j:5.26.30-community"
 
@@ -71,9 +73,9 @@ def address(request):
         yield request.getfixturevalue("local_server").address
 
 
-@pytest.fixture(scope="session")
-def cypher(address):
-    """Runs Cypher with the bare driver, as another program would."""
+@contextmanager
+def bare_driver(address):
+    """Runs Cypher as another program would."""
     auth = (address.username, address.password)
     quiet = {"telemetry_disabled": True, "notifications_min_severity": "OFF"}
     with neo4j.GraphDatabase.driver(address.uri, auth=auth, **quiet) as driver:
@@ -81,6 +83,23 @@ def cypher(address):
         def run(statement, /, **parameters):
             return driver.execute_query(statement, parameters, database_=address.database).records
 
+        yield run
+
+
+def repository_at(address):
+    login = {"username": address.username, "password": address.password}
+    return Repository(address.uri, database=address.database, **login)
+
+
+def environment_for(address):
+    names = ("URI", "USERNAME", "PASSWORD", "DATABASE")
+    values = (address.uri, address.username, address.password, address.database)
+    return os.environ | {f"NEO4J_{n}": v for n, v in zip(names, values, strict=True) if v}
+
+
+@pytest.fixture(scope="session")
+def cypher(address):
+    with bare_driver(address) as run:
         if run("MATCH (node) RETURN node LIMIT 1"):
             pytest.exit("The database named for the tests must be empty: they clear it.", 2)
         yield run
@@ -89,19 +108,15 @@ def cypher(address):
 @pytest.fixture
 def repository(address, cypher):
     """An empty repository."""
-    login = {"username": address.username, "password": address.password}
-    with Repository(address.uri, database=address.database, **login) as repository:
+    with repository_at(address) as repository:
         yield repository
-    while cypher("MATCH (node) WITH node LIMIT 20000 DETACH DELETE node RETURN count(*)")[0][0]:
-        pass
+    wipe(cypher)
 
 
 @pytest.fixture
 def environment(address, repository):
     """The environment of a command that uses the empty repository."""
-    names = ("URI", "USERNAME", "PASSWORD", "DATABASE")
-    values = (address.uri, address.username, address.password, address.database)
-    return os.environ | {f"NEO4J_{n}": v for n, v in zip(names, values, strict=True) if v}
+    return environment_for(address)
 
 
 @pytest.fixture(scope="session")

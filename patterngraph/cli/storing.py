@@ -1,4 +1,4 @@
-"""Commands that change the repository: ingest and drop."""
+"""Commands that change the repository: ingest, drop, and backup with restore."""
 
 from pathlib import Path
 from typing import Annotated
@@ -73,3 +73,39 @@ def drop(
     with open_repository() as repository:
         what = None if is_dataset is None else "dataset" if is_dataset else "run"
         repository.drop(name, what, with_runs=with_runs)  # type: ignore[arg-type]
+
+
+@app.command()
+def backup(
+    dataset: Annotated[str, typer.Argument(metavar="DATASET", help="A stored dataset.")],
+    out: Annotated[Path, typer.Option(metavar="FILE", help="The file to write.")],
+) -> None:
+    """Write a dataset with all its runs to a file.
+
+    \b
+    Example: patterngraph backup orders --out orders.backup
+    """
+    with open_repository() as repository:
+        repository.backup(dataset, out)
+
+
+@app.command()
+def restore(
+    file: Annotated[Path, typer.Argument(metavar="FILE", help="A file that backup wrote.")],
+    name: Annotated[
+        str | None, typer.Option(metavar="DATASET", help="Default: the name that it had.")
+    ] = None,
+    replace: Annotated[
+        bool, typer.Option("--replace", help="Take the place of that dataset and its runs.")
+    ] = False,
+    run_prefix: Annotated[
+        str, typer.Option(metavar="TEXT", help="Put this before the name of each run.")
+    ] = "",
+) -> None:
+    """Store a backup's dataset and runs in this repository.
+
+    \b
+    Example: patterngraph restore orders.backup --name copy --run-prefix copy-
+    """
+    with open_repository() as repository:
+        repository.restore(file, name, replace=replace, run_prefix=run_prefix)

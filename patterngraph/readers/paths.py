@@ -4,6 +4,8 @@ import os
 from pathlib import Path
 from typing import Any
 
+from patterngraph.errors import InputError
+
 STANDARD_INPUT = "-"
 FORMAT_OF_SUFFIX = {
     suffix: format
@@ -40,3 +42,9 @@ def name_of(source: Any) -> str | None:
     while name != STANDARD_INPUT and looks_like_file(name):
         name = Path(name).stem
     return "stdin" if name == STANDARD_INPUT else name
+
+
+def require_plain_name(dataset: str) -> str:
+    if looks_like_file(dataset):
+        raise InputError(f"{dataset!r} would be taken for a file. Choose another --name.")
+    return dataset

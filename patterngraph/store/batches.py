@@ -6,22 +6,23 @@ from typing import Any, NamedTuple
 
 from patterngraph.progress import Advance
 from patterngraph.store.connection import Connection
+from patterngraph.store.writer import PERMITS, Writer
 
 BATCH = 10_000  # nodes and relationships in one transaction
 
 
 def load(
-    connection: Connection,
+    writer: Writer,
     statement: str,
     batches: Iterable[list[Any]],
     advance: Advance,
-    writers: int = 2,
+    writers: int = PERMITS,
     **parameters: Any,
 ) -> None:
     """Run a statement on each batch as `$rows`. The next batch is made while others are sent."""
 
     def send(rows: list[Any]) -> None:
-        connection.write(statement, rows=rows, **parameters)
+        writer.write(statement, rows=rows, **parameters)
         advance(len(rows))
 
     running: set[Future[None]] = set()

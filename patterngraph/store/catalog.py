@@ -1,4 +1,4 @@
-"""Finding and dropping datasets and runs by name."""
+"""Finding, publishing and dropping datasets and runs by name."""
 
 from typing import TYPE_CHECKING
 
@@ -28,6 +28,21 @@ MATCH (:PatternGraph {key: $uid})-[:HAS_ITEM]->(item:PatternGraph) WHERE item.na
 RETURN item.name AS name
 """
 _RUN_NAMES = "MATCH (run:Run:PatternGraph) RETURN run.name AS name ORDER BY name"
+_PUBLISH_RUN = """
+MATCH (run:PatternGraph {key: $uid})
+MATCH (dataset:PatternGraph:Dataset)-[:HAS_VERSION]->(version:PatternGraph {key: $version})
+REMOVE run:Draft
+SET run:Run, run += $facts, run.key = 'run:' + $name, run.name = $name,
+  run.created = coalesce(datetime($facts.created), datetime())
+CREATE (dataset)-[:HAS_RUN]->(run), (run)-[:MINED_FROM]->(version)
+"""
+_PUBLISH_RULES = """
+MATCH (run:PatternGraph {key: 'run:' + $name}), (set:PatternGraph {key: $uid})
+OPTIONAL MATCH (run)-[earlier:HAS_RULES]->(:PatternGraph)
+DELETE earlier
+REMOVE set:Draft SET set:RuleSet, set.name = 'implications'
+CREATE (run)-[:HAS_RULES]->(set)
+"""
 _RETIRE_RUN = """
 MATCH (run:PatternGraph {key: 'run:' + $name})
 REMOVE run:Run SET run:Draft, run.key = run.uid
@@ -70,6 +85,16 @@ def require_run(connection: Connection, name: str) -> Row:
 def absent_items(connection: Connection, version: Row, items: list[str]) -> list[str]:
     present = {row["name"] for row in connection.read(_PRESENT, uid=version["uid"], items=items)}
     return [item for item in items if item not in present]
+
+
+def publish_run(change: "Change", uid: str, name: str, version: str, facts: Row) -> None:
+    """Make a draft the run of that name, in place of any that has it."""
+    retire_run(change, name)
+    change.publish(_PUBLISH_RUN, uid=uid, name=name, version=version, facts=facts)
+
+
+def publish_rules(change: "Change", uid: str, run: str) -> None:
+    change.publish(_PUBLISH_RULES, uid=uid, name=run)
 
 
 def retire_run(change: "Change", name: str) -> None:

@@ -13,13 +13,15 @@ from typing import Any
 
 from neo4j import Transaction
 
-from patterngraph.progress import stage
+from patterngraph.errors import ConflictError, ServerError
+from patterngraph.progress import note
 from patterngraph.store import schema
 from patterngraph.store.clearing import clear
 from patterngraph.store.connection import Connection
+from patterngraph.store.lock import locked
+from patterngraph.store.writer import Writer
 
-_LOCK = "MATCH (stamp:PatternGraph {key: 'repository'}) SET stamp.changed = datetime()"
-_DRAFTS = "MATCH (draft:Draft:PatternGraph) RETURN draft.key AS key"
+_DRAFTS = "MATCH (draft:Draft:PatternGraph) RETURN draft.key AS key, draft:Permit AS is_permit"
 _RETIRE_UNUSED_VERSIONS = """
 MATCH (version:Version&PatternGraph)
 WHERE NOT EXISTS { (version)<-[:CURRENT|MINED_FROM]-(:PatternGraph&(Dataset|Run)) }
@@ -33,7 +35,7 @@ REMOVE set:RuleSet SET set:Draft
 
 class Change:
     def __init__(self, connection: Connection, transaction: Transaction) -> None:
-        self.connection = connection
+        self.connection, self.writer = connection, Writer(connection, transaction)
         self._transaction = transaction
 
     def publish(self, statement: str, /, **parameters: Any) -> None:
@@ -43,28 +45,37 @@ class Change:
     def draft(self) -> str:
         """Make a draft and return its uid, which is also its key."""
         uid = secrets.token_hex(6)
-        self.connection.write("CREATE (:PatternGraph:Draft {key: $uid, uid: $uid})", uid=uid)
+        self.writer.write("CREATE (:PatternGraph:Draft {key: $uid, uid: $uid})", uid=uid)
         return uid
 
 
 @contextmanager
 def changing(connection: Connection) -> Iterator[Change]:
     schema.stamp(connection)
-    with _locked(connection) as change:
+    with _turn(connection) as change:
         yield change
         change.publish(_RETIRE_UNUSED_VERSIONS)
         change.publish(_RETIRE_UNUSED_RULES)
+    try:
+        tidy(connection)
+    except (ConflictError, ServerError) as error:
+        note(f"The change is stored, but the next job will have to clear up after it. {error}")
+
+
+def tidy(connection: Connection) -> None:
     if connection.read(_DRAFTS):
-        with _locked(connection):
+        with _turn(connection):
             pass
 
 
 @contextmanager
-def _locked(connection: Connection) -> Iterator[Change]:
+def _turn(connection: Connection) -> Iterator[Change]:
     """Take the lock, and clear away all drafts."""
-    with connection.transaction() as transaction:
-        with stage("Waiting for another job to finish writing"):
-            transaction.run(_LOCK).consume()
-        for draft in connection.read(_DRAFTS):
-            clear(connection, draft["key"])
-        yield Change(connection, transaction)
+    with locked(connection) as transaction:
+        change = Change(connection, transaction)
+        drafts = transaction.run(_DRAFTS).data()  # there, so that they are surely no live job's
+        change.writer.revoke([draft["key"] for draft in drafts if draft["is_permit"]])
+        for key in (draft["key"] for draft in drafts if not draft["is_permit"]):
+            clear(change.writer, key)
+        yield change
+        change.writer.finish()

@@ -1,9 +1,10 @@
 """The one place where the driver is used and its errors become ours."""
 
 import logging
-from collections.abc import Iterator
-from contextlib import contextmanager
-from typing import Any
+import re
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from typing import Any, TypeVar
 from urllib.parse import urlsplit
 
 import neo4j
@@ -16,11 +17,16 @@ from patterngraph.tables import Row
 # With no handler at all, Python would print each retry of a transaction on standard error.
 logging.getLogger("neo4j").addHandler(logging.NullHandler())
 
+COMMITS = 3  # that are tried, if each time the connection breaks before the answer
+Outcome = TypeVar("Outcome")
+
 
 class Connection:
     def __init__(self, address: Address) -> None:
         self.address = address
-        if "@" in address.uri:
+        self._has_answered = False
+        self._bookmarks = neo4j.GraphDatabase.bookmark_manager()  # so a cluster reads what it wrote
+        if "@" in address.uri or re.search("[?&;](pass|pwd)", address.uri, re.IGNORECASE):
             raise ServerError(
                 "The Neo4j address must not hold a user name or password. "
                 "Use NEO4J_USERNAME and NEO4J_PASSWORD."
@@ -50,6 +56,7 @@ class Connection:
         except BaseException:
             self.close()
             raise
+        self._has_answered = True
 
     def close(self) -> None:
         self._driver.close()
@@ -64,22 +71,34 @@ class Connection:
             yield from map(dict, session.run(statement, parameters))
 
     def write(self, statement: str, /, **parameters: Any) -> list[Row]:
-        """Run a statement in a transaction of its own, again if that fails in passing."""
-        with self._explained(), self._session() as session:
-            return session.execute_write(_rows, statement, parameters)
+        """Run a statement that does no harm if it is run twice."""
+        return self.repeat(lambda transaction: _rows(transaction, statement, parameters))
+
+    def repeat(self, work: Callable[[neo4j.ManagedTransaction], Outcome]) -> Outcome:
+        """Do work in a transaction, and again if that fails in passing or may not have ended."""
+        with self._explained():
+            for _ in range(COMMITS - 1):
+                with suppress(exceptions.IncompleteCommit), self._session() as session:
+                    return session.execute_write(work)
+            with self._session() as session:
+                return session.execute_write(work)
 
     @contextmanager
-    def transaction(self) -> Iterator[neo4j.Transaction]:
+    def transaction(self, metadata: Row) -> Iterator[neo4j.Transaction]:
         """A transaction with no time limit. It commits if the block ends without an error."""
         with (
             self._explained(),
             self._session() as session,
-            session.begin_transaction(timeout=0) as transaction,
+            session.begin_transaction(metadata, timeout=0) as transaction,
         ):
             yield transaction
 
     def _session(self, access: str = neo4j.WRITE_ACCESS) -> neo4j.Session:
-        return self._driver.session(database=self.address.database, default_access_mode=access)
+        return self._driver.session(
+            database=self.address.database,
+            default_access_mode=access,
+            bookmark_manager=self._bookmarks,
+        )
 
     @contextmanager
     def _explained(self) -> Iterator[None]:
@@ -99,9 +118,9 @@ class Connection:
                 "see what is there with: patterngraph list"
             ) from error
         except (exceptions.DriverError, exceptions.GqlError) as error:
-            raise ServerError(
-                f"{where} cannot be reached. Check the address, and that it is running."
-            ) from error
+            lost = f"The connection to {where} broke. Nothing is stored in part, so try again."
+            absent = f"{where} cannot be reached. Check the address, and that it is running."
+            raise ServerError(lost if self._has_answered else absent) from error
 
 
 def _rows(transaction: neo4j.ManagedTransaction, statement: str, parameters: Row) -> list[Row]:

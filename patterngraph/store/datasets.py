@@ -112,10 +112,8 @@ def write_version(
     items = list(zip(keys, database.names, supports, numbers, strict=True))
     with stage("Storing the dataset", len(items) + len(database)) as advance:
         batches = (items[start : start + BATCH // 2] for start in range(0, len(items), BATCH // 2))
-        load(change.connection, _ITEMS, batches, advance, uid=uid, family=family)
-        load(
-            change.connection, _SEQUENCES, _sequence_rows(content), advance, uid=uid, family=family
-        )
+        load(change.writer, _ITEMS, batches, advance, uid=uid, family=family)
+        load(change.writer, _SEQUENCES, _sequence_rows(content), advance, uid=uid, family=family)
     facts = {
         "digest": content.digest,
         "sequences": len(database),

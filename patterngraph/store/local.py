@@ -16,6 +16,7 @@ from filelock import FileLock
 from platformdirs import user_data_path
 
 from patterngraph.errors import ServerError
+from patterngraph.machine import memory_cap
 from patterngraph.progress import note, stage
 from patterngraph.store import browser
 from patterngraph.store.address import Address
@@ -44,10 +45,12 @@ class LocalServer:
 
     def process(self) -> psutil.Process | None:
         """The running server. After a reboot, another process may have its number."""
-        with suppress(psutil.Error, KeyError):
-            process = psutil.Process(self._state()["pid"])
-            if self._home_option in process.cmdline():
-                return process
+        pid = self._state().get("pid")
+        # It is 0 if the command that launched the server died before it could note the number.
+        for each in psutil.pids() if pid == 0 else filter(None, [pid]):
+            with suppress(psutil.Error):
+                if self._home_option in (process := psutil.Process(each)).cmdline():
+                    return process
         return None
 
     @property
@@ -67,12 +70,10 @@ class LocalServer:
     def start(self) -> Address:
         """Fetch and start the server unless it is running, and wait until it answers."""
         with self._locked():
-            is_new = self.process() is None
-            if is_new:
+            if not self._comes_up():  # one that is running may be on its way down
                 self._launch()
-            if not all(map(_listens, self.ports)):
-                self._wait()
-            if is_new:
+                if not self._comes_up():
+                    raise ServerError(f"The local Neo4j did not start. See {self.log_file}")
                 note("Started the local Neo4j. It runs until: patterngraph server stop")
             return self.address
 
@@ -124,14 +125,16 @@ class LocalServer:
         java = [str(program), *JAVA_OPTIONS, "-cp", f"{self._web}{os.pathsep}{jars / '*'}"]
         ports, conf = _free_ports(self.ports), self.folder / "conf"
         conf.mkdir(exist_ok=True)
-        page_cache = min(psutil.virtual_memory().total // 8, 4 << 30)
+        page_cache = min(memory_cap() // 8, 4 << 30)
         _write_private(conf / "neo4j.conf", configuration(ports.bolt, ports.http, page_cache))
         environment = {name: value for name, value in os.environ.items() if "NEO4J" not in name}
         environment |= {"NEO4J_HOME": str(self.folder), "NEO4J_CONF": str(conf)}
+        environment.setdefault("MALLOC_ARENA_MAX", "2")  # more would not fit under `ulimit -v`
         if not self.password_file.exists():
             self._set_password(java, environment)
-        heap = f"-Xmx{os.environ.get('PATTERNGRAPH_HEAP') or '2g'}"
+        heap = f"-Xmx{os.environ.get('PATTERNGRAPH_HEAP') or min(memory_cap() // 4, 2 << 30)}"
         entry = ["org.neo4j.server.CommunityEntryPoint", self._home_option, f"--config-dir={conf}"]
+        _write_private(self._state_file, json.dumps({"pid": 0, **ports._asdict()}))
         with self.log_file.open("wb") as log:
             self._child = subprocess.Popen(
                 [*java, heap, *entry, "--console-mode"],
@@ -151,34 +154,49 @@ class LocalServer:
                 f"The local Neo4j has data, but its password file is gone. Put back "
                 f"{self.password_file}, or set PATTERNGRAPH_HOME to a new folder."
             )
-        password, arguments = secrets.token_hex(16), self.folder / "arguments"
+        # A tool whose command was killed may still be running, so a second try sets the same one.
+        pending, arguments = self.folder / "pending-password", self.folder / "arguments"
+        if not pending.exists():
+            _write_private(pending, secrets.token_hex(16) + "\n")
+        password = pending.read_text().strip()
         # An argument file keeps the password off the process list.
         _write_private(arguments, f"org.neo4j.cli.AdminTool dbms set-initial-password {password}")
         try:
             with stage("Setting Neo4j's password"):
                 done = subprocess.run(
-                    [*java, f"@{arguments}"], env=environment, capture_output=True, check=False
+                    [*java, "-Xmx256m", f"@{arguments}"],
+                    env=environment,
+                    capture_output=True,
+                    check=False,
                 )
         finally:
             arguments.unlink()
         if done.returncode:
-            said = done.stderr.decode(errors="replace").replace(password, "…").strip()
+            said = (
+                (done.stderr or done.stdout).decode(errors="replace").replace(password, "…").strip()
+            )
             raise ServerError(f"Could not set up the local Neo4j: {said[:500]}")
-        _write_private(self.password_file, password + "\n")
+        pending.replace(self.password_file)
 
-    def _wait(self) -> None:
+    def _comes_up(self) -> bool:
+        """Wait until the server answers, or is not running."""
         deadline = time.monotonic() + PATIENCE
         with stage("Starting Neo4j"):
-            while not all(map(_listens, self.ports)):
+            while self.process():
+                if all(map(_listens, self.ports)):
+                    return True
+                if time.monotonic() > deadline:
+                    raise ServerError(f"The local Neo4j does not answer. See {self.log_file}")
                 time.sleep(0.05)
-                if self.process() is None or time.monotonic() > deadline:
-                    raise ServerError(f"The local Neo4j did not start. See {self.log_file}")
+        return False
 
 
 def _write_private(path: Path, text: str) -> None:
     draft = path.with_suffix(".new")
     draft.touch(0o600)
-    draft.write_text(text, encoding="utf-8")
+    with draft.open("w", encoding="utf-8") as file:
+        print(text, end="", file=file, flush=True)
+        os.fsync(file.fileno())
     draft.replace(path)
 
 

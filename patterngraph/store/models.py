@@ -10,6 +10,7 @@ from patterngraph.progress import stage
 from patterngraph.ragged import Ragged, spans
 from patterngraph.store.batches import BATCH, load
 from patterngraph.store.connection import Connection
+from patterngraph.store.writer import Writer
 from patterngraph.tables import Row
 
 LINKED = 0.01  # the least probability of an emission that is also a relationship
@@ -45,23 +46,21 @@ RETURN state.name AS name, state.role AS role, state.emits_as AS emits_as,
 
 
 def write_model(
-    connection: Connection, uid: str, items: Sequence[str], networks: Sequence[Network]
+    writer: Writer, uid: str, items: Sequence[str], networks: Sequence[Network]
 ) -> None:
     """Of states that share their emissions, the first has them, and each `emits_as` that one."""
     with stage("Storing the model") as advance:
-        load(connection, _SYMBOLS, _batches([*enumerate([*items, None])]), advance, uid=uid)
+        load(writer, _SYMBOLS, _batches([*enumerate([*items, None])]), advance, uid=uid)
         for round, network in enumerate(networks, 1):
             prefix = f"{uid}s{round}."
-            load(
-                connection, _STATES, _states(network), advance, uid=uid, prefix=prefix, round=round
-            )
+            load(writer, _STATES, _states(network), advance, uid=uid, prefix=prefix, round=round)
             for type, targets, rows in (
                 ("TRANSITION", prefix, network.edges()),
                 ("EMITS", f"{uid}y", [*_emissions(network)]),
             ):
                 statement = _LINKS.replace("<type>", type)
                 load(
-                    connection,
+                    writer,
                     statement,
                     _batches(rows),
                     advance,

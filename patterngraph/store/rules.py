@@ -6,6 +6,7 @@ from itertools import islice
 from patterngraph.progress import stage
 from patterngraph.sequences.notation import caption, write
 from patterngraph.store.batches import BATCH, load
+from patterngraph.store.catalog import publish_rules
 from patterngraph.store.changes import Change
 from patterngraph.tables import Row
 
@@ -19,21 +20,14 @@ WITH rule, row
 MATCH (concept:PatternGraph {key: $run + row[6]})
 CREATE (rule)-[:IMPLIES]->(concept)
 """
-_PUBLISH = """
-MATCH (run:PatternGraph {key: 'run:' + $name}), (set:PatternGraph {key: $uid})
-OPTIONAL MATCH (run)-[earlier:HAS_RULES]->(:PatternGraph)
-DELETE earlier
-REMOVE set:Draft SET set:RuleSet, set.name = 'implications'
-CREATE (run)-[:HAS_RULES]->(set)
-"""
 
 
 def write_rules(change: Change, run: Row, rules: Iterable[Row], count: int) -> None:
     uid, rows = change.draft(), map(_row, range(count), rules)
     batches = iter(lambda: list(islice(rows, BATCH // 4)), [])
     with stage("Storing the implications", count) as advance:
-        load(change.connection, _RULES, batches, advance, writers=1, uid=uid, run=run["uid"])
-    change.publish(_PUBLISH, name=run["name"], uid=uid)
+        load(change.writer, _RULES, batches, advance, writers=1, uid=uid, run=run["uid"])
+    publish_rules(change, uid, run["name"])
 
 
 def _row(position: int, rule: Row) -> list[object]:

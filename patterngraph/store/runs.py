@@ -10,7 +10,7 @@ from patterngraph.progress import Advance, stage
 from patterngraph.result import ModelResult, OrdersResult, Result
 from patterngraph.sequences.steps import ITEM
 from patterngraph.store.batches import load
-from patterngraph.store.catalog import retire_run
+from patterngraph.store.catalog import publish_run
 from patterngraph.store.changes import Change
 from patterngraph.store.renewal import renew
 from patterngraph.store.rows import Rows
@@ -97,13 +97,6 @@ MATCH (:PatternGraph {key: $uid + row[0]})-[link:HAS_PATTERN]->(pattern:PatternG
 WHERE pattern.id IN row[1]
 SET link.selector = true
 """
-_PUBLISH = """
-MATCH (run:PatternGraph {key: $uid})
-MATCH (dataset:PatternGraph:Dataset)-[:HAS_VERSION]->(version:PatternGraph {key: $version})
-REMOVE run:Draft
-SET run:Run, run += $facts, run.key = 'run:' + $name, run.name = $name, run.created = datetime()
-CREATE (dataset)-[:HAS_RUN]->(run), (run)-[:MINED_FROM]->(version)
-"""
 
 
 def write_run(change: Change, name: str, result: Result, version: str) -> None:
@@ -131,15 +124,14 @@ def write_run(change: Change, name: str, result: Result, version: str) -> None:
         statement = _PATTERNS.replace(
             "<labels>", "" if has_predicates else _LABELS[result.job.kind]
         )
-        load(change.connection, statement, rows.patterns(), advance, uid=uid)
+        load(change.writer, statement, rows.patterns(), advance, uid=uid)
         if isinstance(result, OrdersResult):
             _write_concepts(change, uid, result, rows, advance)
     if isinstance(result, ModelResult):
         from patterngraph.store.models import write_model
 
-        write_model(change.connection, uid, result.database.names, result.networks)
-    retire_run(change, name)
-    change.publish(_PUBLISH, uid=uid, name=name, version=version, facts=facts)
+        write_model(change.writer, uid, result.database.names, result.networks)
+    publish_run(change, uid, name, version, facts)
 
 
 def _write_concepts(
@@ -147,14 +139,14 @@ def _write_concepts(
 ) -> None:
     itemsets = result.orders.itemsets
     items = itemsets.holding(rows.names[itemsets.values & ITEM])
-    change.connection.write(
+    change.writer.write(
         _ALPHABET, uid=uid, items=items.values.tolist(), starts=items.starts.tolist()
     )
     trunks, tested = spanning_tree(result.lattice, result.orders.words.sizes + 1)
     for labels, wanted in ((":ValidPair", result.lattice.is_valid), ("", ~result.lattice.is_valid)):
         batches = rows.concepts(result, tested, np.flatnonzero(wanted))
-        load(change.connection, _CONCEPTS.replace("<labels>", labels), batches, advance, uid=uid)
-    load(change.connection, _LINKS, rows.links(result, trunks), advance, uid=uid)
-    load(change.connection, _SELECTORS, rows.selectors(result), lambda _: None, uid=uid)
+        load(change.writer, _CONCEPTS.replace("<labels>", labels), batches, advance, uid=uid)
+    load(change.writer, _LINKS, rows.links(result, trunks), advance, uid=uid)
+    load(change.writer, _SELECTORS, rows.selectors(result), lambda _: None, uid=uid)
     if result.generators:
-        load(change.connection, _GENERATORS, rows.generators(result), lambda _: None, 1, uid=uid)
+        load(change.writer, _GENERATORS, rows.generators(result), lambda _: None, 1, uid=uid)

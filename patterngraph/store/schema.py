@@ -6,8 +6,23 @@ is the only constraint or index, so other data under labels such as `Item` is le
 
 from patterngraph.errors import ServerError
 from patterngraph.store.connection import Connection
+from patterngraph.tables import Row
 
 VERSION = 1
+# From a run, a version or a rule set to the nodes that it is made of.
+MEMBERS = (
+    *("HAS_ITEM", "HAS_SEQUENCE", "MINED", "HAS_CONCEPT", "HAS_GENERATOR", "HAS_ALPHABET"),
+    *("HAS_STATE", "HAS_SYMBOL", "HAS_RULE"),
+)
+LABELS = {"Item", "Sequence", "Pattern", "ClosedSequence", "Maximal", "Generator", "Alphabet"}
+LABELS |= {"Concept", "ValidPair", "PartialOrder", "State", "Symbol", "Rule"}
+# Between such nodes, each with the one of `MEMBERS` that leads to its start.
+LINKS = {
+    **dict.fromkeys(("HAS_PREDECESSOR", "HAS_PATTERN"), "HAS_CONCEPT"),
+    **dict.fromkeys(("TRANSITION", "EMITS"), "HAS_STATE"),
+    "GENERATES": "HAS_GENERATOR",
+    "IMPLIES": "HAS_RULE",
+}
 
 _READ = "MATCH (stamp:PatternGraph {key: 'repository'}) RETURN stamp.schema AS schema"
 _CONSTRAIN = """
@@ -21,13 +36,16 @@ ON CREATE SET stamp.schema = $version, stamp.name = 'patterngraph'
 
 def is_stamped(connection: Connection) -> bool:
     """Whether the database holds a repository. Raises if that is of a later release."""
-    stamps = connection.read(_READ)
+    require_known(stamps := connection.read(_READ))
+    return bool(stamps)
+
+
+def require_known(stamps: list[Row]) -> None:
     if stamps and stamps[0]["schema"] != VERSION:
         raise ServerError(
             f"This database has schema version {stamps[0]['schema']}, and this release of "
             f"patterngraph knows only version {VERSION}. Upgrade patterngraph. Nothing was changed."
         )
-    return bool(stamps)
 
 
 def stamp(connection: Connection) -> None:

@@ -16,6 +16,7 @@ QUIET = {
 JAVA_OPTIONS = (
     "-XX:+UseParallelGC",
     "-XX:+ExitOnOutOfMemoryError",
+    "-XX:CompressedClassSpaceSize=256m",  # the default reserves 1 GB of any cap on address space
     "-Dfile.encoding=UTF-8",
     "-Dio.netty.tryReflectionSetAccessible=true",
     *(
