@@ -4,13 +4,17 @@ import argparse
 import random
 import statistics
 import tempfile
+from dataclasses import replace
 from pathlib import Path
 
 import neo4j
 
 import patterngraph
-from benchmarks.harness import print_row, product, scratch_server, time_call, time_process
+from benchmarks.harness import measure, print_row, product, scratch_server, time_call
 from patterngraph.store.queries import library
+
+RUN_OF = dict.fromkeys(("decoded", "transitions", "emissions"), "model")
+RUN_OF |= dict.fromkeys(("contrast", "generators", "implications"), "extra")
 
 
 def examples(run, database, chance):
@@ -20,7 +24,6 @@ def examples(run, database, chance):
         concept = run.concept(chance.choice(ids))
         items = [item for itemset in concept.partial_order.vertices for item in itemset]
         yield {
-            "run": run.name,
             "id": concept.id,
             "other": chance.choice(ids),
             "ids": [concept.id],
@@ -42,17 +45,18 @@ def time_queries(address, given, database, repeats):
     with neo4j.GraphDatabase.driver(address.uri, auth=auth, **quiet) as driver:
         session = driver.session(database=address.database)
 
-        def measure(query, values):
+        def milliseconds(query, values):
+            values = values | {"run": RUN_OF.get(query.name, "run")}
             bound = query.bind({name: values.get(name) for name in query.parameters})
             return 1000 * time_call(lambda: list(session.run(query.text, bound)))
 
         print_row("Query", "Median ms", "Slowest ms")
         for query in library().values():
-            times = [measure(query, next(given)) for _ in range(repeats + 5)][5:]
+            times = [milliseconds(query, next(given)) for _ in range(repeats + 5)][5:]
             print_row(query.name, round(statistics.median(times)), round(max(times)))
         values, query = next(given), library()["compatible"]
-        sample = random.Random(0).sample(range(len(database)), min(len(database), 1100))
-        times = [measure(query, values | {"sequences": [database[n]]}) for n in sample]
+        sample = random.Random(0).sample(range(len(database)), min(len(database), 300))
+        times = [milliseconds(query, values | {"sequences": [database[n]]}) for n in sample]
         title = f"compatible, for {len(sample):,} stored sequences"
         print_row(title, round(statistics.median(times)), round(max(times)))
         print(f"{sum(time > 1000 for time in times)} of those took over a second.")
@@ -83,14 +87,26 @@ def time_commands(run, database, folder, formats, chance):
         "match --sequence": ["match", "run", "--sequence", str(next(run.patterns()))],
         "match --file, 100,000 sequences": ["match", "run", "--file", new, "--format", "json"],
         "show --out .svg": ["show", "run", id, "--out", folder / "out.svg"],
+        "rules --out .csv": ["rules", "run", "--out", folder / "out.csv"],
         "report": ["report", "run", "--out", folder / "out.html"],
     }
     for format in formats:
         commands[f"export .{format}"] = ["export", "run", "--out", folder / f"out.{format}"]
-    print_row("Command or call", "Seconds")
-    for title, arguments in commands.items():
-        print_row(title, time_process(product(*arguments)))
+    commands["backup"] = ["backup", "data", "--out", folder / "backup"]
+    commands["restore --replace"] = ["restore", folder / "backup", "--replace"]
+    commands["drop"] = ["drop", "run"]
     print_row("Python: list(run.concepts()[:5000])", time_call(list, run.concepts()[:5000]))
+    for title, arguments in commands.items():
+        taken = measure(product(*arguments))
+        print_row(title, taken[0] if taken else "failed")
+
+
+def store_others(repository, database, support):
+    """Runs for the queries that need classes, generators, stored rules or a model."""
+    labelled = replace(database, labels=["ab"[n % 2] for n in range(len(database))])
+    repository.mine(labelled, 3 * support, name="labelled", run="extra", with_generators=True)
+    repository.rules("extra", 1, store=True)
+    repository.fit("labelled", "20%", run="model", rounds=1)
 
 
 def main():
@@ -102,8 +118,10 @@ def main():
     arguments = parser.parse_args()
     database, chance = patterngraph.read(arguments.file), random.Random(0)
     with scratch_server() as server, patterngraph.Repository() as repository:
-        run = repository.mine(database, arguments.support, name="data", run="run")
-        print(f"{database}; {run!r}")
+        seconds = time_call(repository.mine, database, arguments.support, name="data", run="run")
+        run = repository.run("run")
+        print(f"{database}; {run!r}, mined and stored in {seconds:.1f} s")
+        store_others(repository, database, run.min_support)
         time_queries(server.address, examples(run, database, chance), database, arguments.repeats)
         with tempfile.TemporaryDirectory() as folder:
             time_commands(run, database, Path(folder), arguments.formats, chance)

@@ -1,8 +1,12 @@
-"""Print synthetic sequences of an awkward shape, in SPMF's format."""
+"""The mining commands on synthetic sequences of awkward shapes, small and large."""
 
 import argparse
 import random
-from itertools import accumulate
+import tempfile
+from itertools import accumulate, islice
+from pathlib import Path
+
+from benchmarks.harness import measure, print_row, product, scratch_server
 
 
 def zipf(chance, n_items):
@@ -48,15 +52,61 @@ def itemsets(chance):
         yield [" ".join(map(str, sorted({*chance.choices(range(5000), k=100)}))) for _ in range(4)]
 
 
+# The sequences and the support of a large input, and the support for a twentieth of it.
+SHAPES = {
+    long: (1000, 30, 4),
+    alphabet: (200_000, 100, 5),
+    duplicates: (300_000, 3000, 150),
+    itemsets: (5000, 25, 6),
+}
+TO_FILE = {
+    "mine, support chosen": "mine",
+    "mine": "mine --min-support {}",
+    "--kind closed": "mine --min-support {} --kind closed",
+    "--kind maximal": "mine --min-support {} --kind maximal",
+    "--kind generators": "mine --min-support {} --kind generators",
+    "--kind frequent --top 1000": "mine --kind frequent --top 1000",
+    "--kind closed --max-gap 2": "mine --min-support {} --kind closed --max-gap 2",
+    "--complete": "mine --min-support {} --complete",
+    "lattice --description pcs": "lattice --description pcs",
+}
+
+
+def write(shape, count, file):
+    for events in islice(shape(random.Random(0)), count):
+        print(*events, "-2", sep=" -1 ", file=file)
+
+
+def commands(path, support):
+    for title, line in TO_FILE.items():
+        out = "--without-sequences", "--out", path.with_name("out.jsonl")
+        yield title, [*line.format(support).split(), path, *out]
+    yield "ingest", ["ingest", path]
+    yield "mine the dataset and store", ["mine", path.stem, "--run", "run"]
+    yield "match --file, all of it", ["match", "run", "--file", path, "--format", "json"]
+    yield "drop", ["drop", path.stem, "--with-runs"]
+
+
 def main():
-    shapes = {shape.__name__: shape for shape in (clicks, long, alphabet, duplicates, itemsets)}
+    named = {shape.__name__: shape for shape in (*SHAPES, clicks)}
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("shape", choices=shapes)
-    parser.add_argument("sequences", type=int)
-    given = parser.parse_args()
-    sequences = shapes[given.shape](random.Random(0))
-    for _ in range(given.sequences):
-        print(*next(sequences), "-2", sep=" -1 ")
+    parser.add_argument("--print", nargs=2, metavar=("SHAPE", "COUNT"), help="only print such data")
+    parser.add_argument("--timeout", type=float, default=15)
+    given, table = parser.parse_args(), {}
+    if given.print:
+        write(named[given.print[0]], int(given.print[1]), None)
+        return
+    with scratch_server(), tempfile.TemporaryDirectory() as folder:
+        for shape, (count, support, small_support) in SHAPES.items():
+            for size, least in ((count // 20, small_support), (count, support)):
+                with (path := Path(folder, f"{shape.__name__}{size}.spmf")).open("w") as file:
+                    write(shape, size, file)
+                for title, arguments in commands(path, least):
+                    taken = measure(product(*arguments), given.timeout if title in TO_FILE else 600)
+                    table.setdefault(title, []).append(f"{taken[0]:.1f}" if taken else "–")
+    print_row("Command", *(shape.__name__ for shape in SHAPES))
+    for title, cells in table.items():
+        print_row(title, *map("{} / {}".format, cells[::2], cells[1::2]))
 
 
 if __name__ == "__main__":

@@ -21,12 +21,22 @@ from tests.graphs import wipe
 IMAGE = "neo4j:5.26.30-community"
 
 
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    """Where tests run in two processes, one of them has the server."""
+    for item in items:
+        needs_server = {"address", "local_server"} & {*item.fixturenames}
+        item.add_marker(pytest.mark.xdist_group("server" if needs_server else "memory"))
+
+
 @pytest.fixture(scope="session", autouse=True)
 def _isolated(tmp_path_factory):
     with pytest.MonkeyPatch.context() as patch:
         for name in [name for name in os.environ if name.startswith("NEO4J_")]:
             patch.delenv(name)
         patch.setenv("PATTERNGRAPH_HOME", str(tmp_path_factory.mktemp("unused-home")))
+        # Short-lived servers spend more on Java's optimising compiler than they get back.
+        patch.setenv("JAVA_TOOL_OPTIONS", "-XX:TieredStopAtLevel=1")
         yield
         assert not LocalServer().stop(), "a test started a server by accident"
 

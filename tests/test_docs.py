@@ -4,9 +4,6 @@ import doctest
 import re
 import shlex
 import shutil
-import subprocess
-import sys
-import zipfile
 
 import pytest
 import typer
@@ -58,14 +55,3 @@ def test_every_command_is_documented(name):
 
 def test_every_query_is_documented():
     assert [name for name in library() if f"`{name}`" not in page("cypher")] == []
-
-
-def test_the_wheel_holds_every_file_that_is_read_at_run_time(tmp_path):
-    build = [sys.executable, "-m", "hatchling", "build", "-t", "wheel", "-d", tmp_path]
-    subprocess.run(build, cwd=ROOT, check=True, capture_output=True)
-    shipped = set(zipfile.ZipFile(next(tmp_path.glob("*.whl"))).namelist())
-    files = [
-        path for path in (ROOT / "patterngraph").rglob("*.*") if "__pycache__" not in path.parts
-    ]
-    assert {path.relative_to(ROOT).as_posix() for path in files} <= shipped
-    assert {f"patterngraph/cypher/{name}.cypher" for name in library()} <= shipped

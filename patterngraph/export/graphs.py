@@ -1,7 +1,8 @@
 """A run's lattice and partial orders as one graph, in GraphML or DOT."""
 
 import json
-from collections.abc import Iterator
+from collections.abc import Iterable
+from functools import lru_cache
 from html import escape
 from typing import Any, BinaryIO
 
@@ -33,26 +34,38 @@ def write_graphml(result: Result, file: BinaryIO, with_sequences: bool | None) -
     file.write(b"</graph>\n</graphml>\n")
 
 
-def _graphml_elements(row: dict[str, Any]) -> Iterator[str]:
-    def data(key: str, value: Any) -> str:
-        text = value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
-        return f'<data key="{key}">{escape(visible(text), quote=False)}</data>'
-
-    def node(id: str, **values: Any) -> str:
-        return f'<node id="{id}">{"".join(data(*pair) for pair in values.items())}</node>\n'
-
-    def edge(source: str, type: str, target: str) -> str:
-        return f'<edge source="{source}" target="{target}"><data key="type">{type}</data></edge>\n'
+def _graphml_elements(row: dict[str, Any]) -> list[str]:
+    def edges(type: str, pairs: Iterable[tuple[str, str]]) -> list[str]:
+        end = f'"><data key="type">{type}</data></edge>\n'
+        return [f'<edge source="{source}" target="{target}{end}' for source, target in pairs]
 
     id, fields = row["id"], {name: row[name] for name in _KEYS["node"] if name in row}
-    yield node(id, kind="Concept", label=caption_of(row), **fields)
-    for predecessor in row["predecessors"]:
-        yield edge(id, "HAS_PREDECESSOR", predecessor)
-    for number, items in enumerate(row["vertices"]):
-        yield node(f"{id}.{number}", kind="Vertex", label=", ".join(items), items=items, concept=id)
-        yield edge(id, "HAS_VERTEX", f"{id}.{number}")
-    for earlier, later in row["edges"]:
-        yield edge(f"{id}.{earlier}", "PRECEDES", f"{id}.{later}")
+    ids, owner = [f"{id}.{number}" for number in range(len(row["vertices"]))], _data(concept=id)
+    return [
+        f'<node id="{id}">{_data(kind="Concept", label=caption_of(row), **fields)}</node>\n',
+        *edges("HAS_PREDECESSOR", [(id, other) for other in row["predecessors"]]),
+        *(
+            f'<node id="{own}">{_vertex_data(*items)}{owner}</node>\n'
+            for own, items in zip(ids, row["vertices"], strict=True)
+        ),
+        *edges("HAS_VERTEX", [(id, own) for own in ids]),
+        *edges("PRECEDES", [(ids[earlier], ids[later]) for earlier, later in row["edges"]]),
+    ]
+
+
+def _data(**values: Any) -> str:
+    texts = (
+        v if isinstance(v, str) else json.dumps(v, ensure_ascii=False) for v in values.values()
+    )
+    return "".join(
+        f'<data key="{key}">{escape(visible(text), quote=False)}</data>'
+        for key, text in zip(values, texts, strict=True)
+    )
+
+
+@lru_cache(maxsize=4096)
+def _vertex_data(*items: str) -> str:
+    return _data(kind="Vertex", label=", ".join(items), items=items)
 
 
 def write_dot(result: Result, file: BinaryIO, with_sequences: bool | None) -> None:

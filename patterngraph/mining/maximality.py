@@ -68,14 +68,15 @@ def _tally(
 ) -> int:
     sequence = signed(index.owner[block])
     weight = index.weight[sequence]
-    if not propose:
+    first, stop = index.first_cell[block], index.first_cell[block + 1]
+    if not propose and n_items < stop - first:
         for item in stack.items[:n_items]:
             if events_with(index, block, signed(item)) & window != NONE:
                 _add(stack.tallies[item], sequence, weight)
         return n_items
-    for cell in range(index.first_cell[block], index.first_cell[block + 1]):
-        if index.cell_mask[cell] & window != NONE:
-            tally = stack.tallies[index.cell_item[cell]]
+    for cell in range(first, stop):
+        tally = stack.tallies[index.cell_item[cell]]
+        if index.cell_mask[cell] & window != NONE and (propose or tally.size):
             stack.items[n_items] = index.cell_item[cell]
             n_items += tally.size == 0
             tally.size = 1

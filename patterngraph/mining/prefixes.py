@@ -11,9 +11,11 @@ import numpy as np
 from patterngraph.compiled import Array
 from patterngraph.errors import BudgetError
 from patterngraph.mining.team import Request, search_all
-from patterngraph.ragged import Ragged
+from patterngraph.ragged import Ragged, spans
 from patterngraph.sequences.extents import members
 from patterngraph.sequences.steps import like_with_like, split_itemsets
+
+CHOICES = 100_000  # that are counted at once
 
 
 def closed_prefixes(sequences: Ragged, min_support: int, request: Request) -> Ragged:
@@ -29,19 +31,14 @@ def closed_prefixes(sequences: Ragged, min_support: int, request: Request) -> Ra
     while len(prefixes):
         position, supports = prefixes.shape[1], groups.totals(weights)
         going_on = groups.keep(lengths[groups.values] > position)
-        choices = within.take(words.values[words.starts[going_on.values] + position])
-        keys, numbers = np.unique(
-            going_on.owners[choices.owners].astype(np.int64) << 32 | choices.values,
-            return_inverse=True,
-        )
-        groups = Ragged.grouped(numbers, going_on.values[choices.owners], len(keys))
+        events = words.values[words.starts[going_on.values] + position]
+        keys, groups = _frequent_steps(going_on, events, within, weights, min_support)
         longer = np.column_stack([prefixes[keys >> 32], keys & 0xFFFFFFFF])
         totals, is_closed = groups.totals(weights), np.full(len(prefixes), position > 0)
         is_closed[keys[totals == supports[keys >> 32]] >> 32] = False
         found.append(shared.regroup(_rows(prefixes[is_closed])))
 
-        kept = np.flatnonzero(totals >= min_support)
-        kept = kept[np.argsort(-sizes[longer[kept]].sum(axis=1), kind="stable")]
+        kept = np.argsort(-sizes[longer].sum(axis=1), kind="stable")
         kept = kept[groups.take(kept).distinct()[0]]  # the largest of those with the same sequences
         is_alone = groups.sizes[kept] == 1
         found.append(distinct.take(groups.take(kept[is_alone]).values))  # it has all of itself
@@ -50,6 +47,24 @@ def closed_prefixes(sequences: Ragged, min_support: int, request: Request) -> Ra
             raise BudgetError(f"There are more than {request.limit:,} closed prefixes.")
     steps = Ragged.stack(found)
     return steps.take(steps.ranks()[0])
+
+
+def _frequent_steps(
+    groups: Ragged, events: Array, within: Ragged, weights: Array, min_support: int
+) -> tuple[Array, Ragged]:
+    """Each group << 32 | an itemset within the events of enough of it, and with those sequences."""
+    all_keys, holders = [np.empty(0, np.int64)], [groups.span(0, 0)]
+    for start, stop in spans(groups.holding(events).totals(within.sizes), CHOICES):
+        part = groups.span(start, stop)
+        choices = within.take(events[groups.starts[start] : groups.starts[stop]])
+        keys = part.owners[choices.owners].astype(np.int64) + start << 32 | choices.values
+        keys, numbers = np.unique(keys, return_inverse=True)
+        sequences = part.values[choices.owners]
+        is_frequent = np.bincount(numbers, weights[sequences]) >= min_support
+        kept, places = is_frequent[numbers], np.cumsum(is_frequent) - 1
+        all_keys.append(keys[is_frequent])
+        holders.append(Ragged.grouped(places[numbers[kept]], sequences[kept], 0))
+    return np.concatenate(all_keys), Ragged.stack(holders)
 
 
 def _shared_itemsets(

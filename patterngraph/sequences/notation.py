@@ -129,6 +129,7 @@ def visible(text: str) -> str:
     )
 
 
+@lru_cache(maxsize=4096)
 def write_item(name: str) -> str:
     if _BARE.fullmatch(name) and visible(name) == name:
         return name

@@ -112,16 +112,8 @@ def test_ctrl_c_stops_a_search_that_would_never_end(tmp_path):
     chance = random.Random(0)
     lines = (" -1 ".join(chance.choices("1234", k=400)) + " -1 -2\n" for _ in range(3))
     (tmp_path / "dna.spmf").write_text("".join(lines))
-    arguments = (
-        "mine",
-        "dna.spmf",
-        "--min-support",
-        3,
-        "--out",
-        "out.jsonl",
-        "--max-patterns",
-        10**9,
-    )
+    endless = "--top", 10**9, "--max-patterns", 10**9  # the top k is not sampled for its size
+    arguments = "mine", "dna.spmf", "--kind", "closed", *endless, "--out", "out.jsonl"
     with subprocess.Popen(
         command(*arguments), cwd=tmp_path, stderr=subprocess.PIPE, text=True
     ) as job:

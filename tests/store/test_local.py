@@ -1,11 +1,13 @@
+import hashlib
 import json
 import os
 import shutil
 import subprocess
 import threading
 from functools import partial
-from http.server import HTTPServer, SimpleHTTPRequestHandler
+from http.server import BaseHTTPRequestHandler, HTTPServer, SimpleHTTPRequestHandler
 
+import psutil
 import pytest
 
 from patterngraph import Repository, ServerError
@@ -45,6 +47,11 @@ def test_from_first_use_to_restart(tmp_path):
         ]
         assert [job.wait() for job in jobs] == [0, 0]
         first = status()
+        option = f"--home-dir={server.folder}"
+        servers = [
+            p for p in psutil.process_iter(["cmdline"]) if option in (p.info["cmdline"] or ())
+        ]
+        assert servers == [server.process()]
         cli("server", "start")
         assert status() == first
         cli("server", "stop")
@@ -53,6 +60,14 @@ def test_from_first_use_to_restart(tmp_path):
         assert [row["name"] for row in rows] == ["orders", "a", "b"]
     finally:
         server.stop()
+
+
+def test_a_server_whose_launcher_died_is_found(local_server):
+    state, process = local_server.folder / "state.json", local_server.process()
+    noted = state.read_text()
+    state.write_text(json.dumps(json.loads(noted) | {"pid": 0}))
+    assert (local_server.start(), local_server.process()) == (local_server.address, process)
+    state.write_text(noted)
 
 
 def test_a_stale_process_number_is_not_taken_for_the_server(tmp_path):
@@ -76,3 +91,27 @@ def test_a_jar_with_the_wrong_checksum_is_not_kept(tmp_path, monkeypatch):
             jars._fetch(tmp_path, "g:b:1", "0" * 64)
         mirror.shutdown()
     assert not list(tmp_path.glob("*.jar"))
+
+
+def test_a_download_that_breaks_off_is_not_kept_and_the_next_one_works(tmp_path, monkeypatch):
+    jar, sent = b"a jar" * 10_000, [20_000]
+
+    class Mirror(BaseHTTPRequestHandler):
+        def do_GET(self):
+            self.send_response(200)
+            self.send_header("Content-Length", str(len(jar)))
+            self.end_headers()
+            self.wfile.write(jar[: sent[0]])
+
+    (tmp_path / "jars.txt").write_text(f"{hashlib.sha256(jar).hexdigest()} g:a:1\n")
+    monkeypatch.setattr(jars, "files", lambda _: tmp_path)
+    monkeypatch.setattr(jars, "user_cache_path", lambda *_, **__: tmp_path)
+    with HTTPServer(("127.0.0.1", 0), Mirror) as mirror:
+        threading.Thread(target=mirror.serve_forever, daemon=True).start()
+        monkeypatch.setenv("PATTERNGRAPH_MAVEN_MIRROR", f"http://127.0.0.1:{mirror.server_port}")
+        with pytest.raises(ServerError, match="g:a:1"):
+            jars.fetch_jars()
+        assert not list(tmp_path.glob("*/*.jar"))
+        sent[0] = len(jar)
+        assert [path.read_bytes() for path in jars.fetch_jars().iterdir()] == [jar]
+        mirror.shutdown()
