@@ -7,6 +7,7 @@ from decimal import Decimal
 from fractions import Fraction
 
 from patterngraph.errors import InputError
+from patterngraph.progress import note
 
 SupportLike = int | float | str
 
@@ -52,3 +53,8 @@ class Support:
 
     def __str__(self) -> str:
         return f"{(self.amount * 100).normalize():f}%" if self.is_share else str(self.amount)
+
+
+def note_support(n_sequences: int, count: int, reason: str) -> None:
+    share = f"{100 * count / n_sequences:.3g}%"
+    note(f"Minimum support: {count:,} of {n_sequences:,} sequences ({share}){reason}.")

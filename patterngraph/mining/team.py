@@ -25,7 +25,7 @@ from patterngraph.threads import per_thread, thread_count, workers
 if TYPE_CHECKING:
     from patterngraph.mining.cluster import Cluster
 
-DOUBT = 0.7  # seconds before a search is first sampled, and as many again for each million items
+DOUBT = 0.8  # seconds before a search is first sampled, and as many again for each million items
 
 
 @dataclass(frozen=True)
