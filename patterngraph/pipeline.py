@@ -41,30 +41,36 @@ def run_job(database: Database, job: Job, with_extents: bool = True) -> Result:
 def _mined(database: Database, job: Job, request: Request) -> Result:
     sequences, reach = spaced(database, job.gaps)
     sieve, request = Sieve.of(job.filters, database), replace(request, reach=reach)
+    try:
+        return _searched(database, sequences, job, request, sieve)
+    except OverBudgetError as error:
+        if job.from_closed or (job.plan and error.min_support < len(database)):
+            raise
+        refusal, refused = error.refusal, error.min_support
+    # Out here, the memory of the search that failed is free again.
+    from patterngraph.mining.advice import advise
+
+    searches = [request if job.kind == "orders" else replace(request, sieve=sieve)]
+    searches += [replace(request, kind="generators")] * job.with_generators
+    raise BudgetError(f"{refusal} {advise(database, sequences, refused, searches)}")
+
+
+def _searched(
+    database: Database, sequences: Ragged, job: Job, request: Request, sieve: Sieve
+) -> Result:
     if job.plan:
         from patterngraph.ordering import of_whole_lattice
 
         return of_whole_lattice(database, job, job.plan, request, sieve)
     floor = _min_support(database, sequences, job, request)
     sieve.require_room(floor)
-    try:
-        if job.kind == "orders":
-            from patterngraph.ordering import of_valid_pairs
+    if job.kind == "orders":
+        from patterngraph.ordering import of_valid_pairs
 
-            return of_valid_pairs(database, job, floor, request, sieve)
-        request = replace(request, sieve=sieve, top=job.top)
-        patterns = find(sequences, floor, request)
-    except OverBudgetError as error:
-        if database.known_patterns is not None:
-            raise BudgetError(f"{error} Raise --min-support.") from None
-        refusal, refused = str(error), error.min_support
-    else:
-        is_raised = job.top and len(patterns) >= job.top and job.kind != "maximal"
-        return Result(job, database, int(patterns.supports.min()) if is_raised else floor, patterns)
-    # Out here, the memory of the search that failed is free again.
-    from patterngraph.mining.advice import advise
-
-    raise BudgetError(f"{refusal} {advise(database, sequences, refused, request)}")
+        return of_valid_pairs(database, job, floor, request, sieve)
+    patterns = find(sequences, floor, replace(request, sieve=sieve, top=job.top))
+    is_raised = job.top and len(patterns) >= job.top and job.kind != "maximal"
+    return Result(job, database, int(patterns.supports.min()) if is_raised else floor, patterns)
 
 
 def _fitted(database: Database, job: Job, plan: Fitting) -> Result:

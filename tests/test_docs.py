@@ -22,14 +22,42 @@ def blocks(text, language):
     return re.findall(rf"^```{language}\n(.*?)^```", text, re.DOTALL | re.MULTILINE)
 
 
+def run_all(cli, text, folder):
+    """`server browser` is for the local server, and has a test of its own."""
+    shutil.copytree(ORDERS.parent, folder / "examples")
+    lines = [shlex.split(line, comments=True) for line in "".join(blocks(text, "sh")).splitlines()]
+    commands = [words[1:] for words in lines if words[0] == "patterngraph" and words[1] != "server"]
+    assert [cli(*words, cwd=folder) for words in commands]
+
+
 def test_the_commands(cli, cypher, tmp_path):
-    shutil.copytree(ORDERS.parent, tmp_path / "examples")
-    for line in "".join(blocks(page("commands"), "sh")).splitlines():
-        cli(*shlex.split(line)[1:], cwd=tmp_path)
+    run_all(cli, page("commands"), tmp_path)
     assert all(cypher(statement) for statement in blocks(page("cypher"), "cypher"))
 
 
-@pytest.mark.parametrize("name", ["python", "lattices", "models"])
+def test_the_scheduled_job(cli, tmp_path):
+    run_all(cli, page("jobs"), tmp_path)
+
+
+def test_the_readme(cli, tmp_path, capsys):
+    text = (ROOT / "README.md").read_text(encoding="utf-8")
+    for name in ("log.csv", "new.csv"):
+        shutil.copy(ORDERS, tmp_path / name)
+    run_all(cli, text, tmp_path)
+    exec(*blocks(text, "python"), {})
+    assert "●" in capsys.readouterr().out
+
+
+def test_every_link_leads_somewhere():
+    for path in [ROOT / "README.md", *ROOT.glob("docs/*.md")]:
+        for file, anchor in re.findall(r"\]\(([\w./-]*)#?([\w-]*)\)", path.read_text("utf-8")):
+            target = path.parent / file if file else path
+            titles = re.findall("^#+ (.*)", target.read_text("utf-8").lower(), re.MULTILINE)
+            anchors = [re.sub(r"[^\w -]", "", title).replace(" ", "-") for title in titles]
+            assert anchor in ["", *anchors], (path.name, file, anchor)
+
+
+@pytest.mark.parametrize("name", ["python", "lattices", "models", "dask"])
 def test_the_python(name, environment, monkeypatch):
     patterngraph.read(ORDERS)  # or its note about compiling could be among those printed
     monkeypatch.chdir(ROOT)

@@ -19,15 +19,20 @@ OFFERED = 20_000  # the most patterns of an offer, so that it is quick to try an
 LENGTHS = (1, 2, 3, 4, 5, 6, 8, 10, 12, 16, 24, 32)
 
 
-def advise(database: Database, sequences: Ragged, refused: int, request: Request) -> str:
-    """`request` is that of the search of `sequences` that passed its budget at `refused`."""
-    modest = replace(request, limit=min(request.limit, OFFERED), with_extents=False, top=None)
+def advise(database: Database, sequences: Ragged, refused: int, searches: list[Request]) -> str:
+    """For a job that makes these searches of `sequences`, and passed its budget at `refused`."""
+    limit = searches[0].limit
+    modest = [replace(each, limit=min(limit, OFFERED), with_extents=False) for each in searches]
+
+    def count(min_support: int) -> int | None:
+        counts = [_count(sequences, min_support, each) for each in modest]
+        return None if None in counts else counts[0]
+
     with stage("Looking for what would fit"), watching(Watcher()):
-        fit = _lowest(lambda support: _count(sequences, support, modest), refused, len(database))
-        if fit:
-            found = counted(fit[1], NOUNS[request.kind])
+        if fit := _lowest(count, refused, len(database)):
+            found = counted(fit[1], NOUNS[searches[0].kind])
             return f"--min-support {fit[0]} would fit, with {found}."
-        offers = _other_options(database, refused, replace(modest, reach=None), request.limit)
+        offers = _other_options(database, refused, replace(modest[0], reach=None), limit)
     advice = f"No higher support would help, but this would fit: {', or '.join(offers)}. "
     return advice * bool(offers) + "--window cuts long sequences into short ones."
 

@@ -19,7 +19,8 @@ class OverBudgetError(BudgetError):
     """`supports` are those of the patterns found before the search gave up."""
 
     def __init__(self, min_support: int, excess: str, supports: Array) -> None:
-        super().__init__(f"At support {min_support:,}, {excess}.")
+        self.refusal = f"At support {min_support:,}, {excess}."
+        super().__init__(f"{self.refusal} Raise --min-support.")
         self.min_support, self.supports = min_support, supports
 
 

@@ -8,26 +8,24 @@ sequence, the pattern is not closed.
 
 If it still fits when the last itemset is pinned to its earliest match, then it fits every
 descendant as well, since their last steps only move later. The whole subtree is then skipped.
-
-An event is numbered 64 * block + bit.
 """
 
 from typing import Any
 
-import numpy as np
-
-from patterngraph.compiled import ALL, NONE, Bits, bit, count_bits, highest, inlined, lowest, signed
-from patterngraph.mining.index import Index, events_between, events_with, up_to
+from patterngraph.compiled import NONE, Bits, count_bits, inlined, signed
+from patterngraph.mining.index import Index, events_with
+from patterngraph.mining.maximality import some_item_is_frequent
+from patterngraph.mining.places import bounds, window_of
 from patterngraph.mining.stack import Stack
 from patterngraph.sequences.steps import ITEM
 
 TIGHT, LOOSE, HOPELESS = 0, 1, 2
+WIDE = 256  # events, past which all blocks propose at once: one at a time is quadratic
 
 
 @inlined
 def looseness(index: Index, stack: Stack, node: Any, n_itemsets: int) -> int:
     """TIGHT if no item fits anywhere, HOPELESS if one fits all descendants too, or else LOOSE."""
-    # Place 2i is before itemset i, and place 2i + 1 is inside it.
     place = 2 * n_itemsets - 1
     verdict = TIGHT
     stack.counters[0].serial += 1
@@ -79,78 +77,9 @@ def _some_item_fits(
         stack.counters[0].work += 20 * (match - node.start)
         if n_items:
             return True
+        if beyond - first > WIDE:
+            return some_item_is_frequent(index, stack, node, n_itemsets, place, pinned, signed(0))
     return False
-
-
-@inlined
-def bounds(
-    index: Index, stack: Stack, match: int, n_itemsets: int, place: int, pinned: bool
-) -> tuple[int, int]:
-    """The events that a place spans in a sequence, which is given by its first match."""
-    block = signed(stack.blocks[match])
-    sequence = signed(index.owner[block])
-    end = signed(index.first_block[sequence + 1]) * 64
-    if pinned:
-        end = block * 64 + lowest(stack.masks[match]) + 1
-    start = _after_earliest(index, stack, sequence, place >> 1)
-    return start, _latest(index, stack, sequence, (place + 1) >> 1, n_itemsets, end)
-
-
-@inlined
-def _events_of(index: Index, stack: Stack, block: int, itemset: int) -> Bits:
-    """The block's events that hold a whole itemset of the pattern."""
-    if not index.has_itemsets:
-        return events_with(index, block, stack.path[np.uint64(itemset)])
-    mask = ALL
-    for position in range(stack.itemsets[itemset].start, stack.itemsets[itemset].stop):
-        mask &= events_with(index, block, stack.path[position] & ITEM)
-    return mask
-
-
-@inlined
-def _after_earliest(index: Index, stack: Stack, sequence: int, n_itemsets: int) -> int:
-    """The event after the earliest occurrence of the pattern's first itemsets."""
-    memos = stack.earliest[index.first_event[sequence] :]
-    known = n_itemsets
-    while known > 0 and memos[known - 1].serial != stack.itemsets[known - 1].serial:
-        known -= 1
-    origin = signed(index.first_block[sequence]) * 64
-    event: int = origin + memos[known - 1].event if known else origin
-    for itemset in range(known, n_itemsets):
-        block, mask, window = (event >> 6) - 1, NONE, NONE - bit(event)
-        while mask == NONE:
-            block += 1
-            mask, window = _events_of(index, stack, block, itemset) & window, ALL
-        event = block * 64 + lowest(mask) + 1
-        memos[itemset].serial, memos[itemset].event = stack.itemsets[itemset].serial, event - origin
-    return event
-
-
-@inlined
-def _latest(
-    index: Index, stack: Stack, sequence: int, itemset: int, n_itemsets: int, end: int
-) -> int:
-    """Where the latest occurrence before `end` of the pattern from `itemset` on begins."""
-    memo, serial = stack.latest[sequence], stack.counters[0].serial
-    origin = signed(index.first_block[sequence]) * 64
-    if memo.serial != serial:
-        memo.serial, memo.itemset, memo.event = serial, n_itemsets, end - origin
-    event: int = origin + memo.event
-    for earlier in range(memo.itemset - 1, itemset - 1, -1):
-        block, mask, window = ((event - 1) >> 6) + 1, NONE, up_to(event - 1)
-        while mask == NONE:
-            block -= 1
-            mask, window = _events_of(index, stack, block, earlier) & window, ALL
-        event = block * 64 + highest(mask)
-    memo.itemset, memo.event = itemset, event - origin
-    return event
-
-
-@inlined
-def window_of(index: Index, stack: Stack, block: int, start: int, stop: int, host: int) -> Bits:
-    """The block's events from `start` to before `stop` that hold itemset `host`, if it is one."""
-    mask = events_between(block, start, stop)
-    return mask & _events_of(index, stack, block, host) if host >= 0 else mask
 
 
 @inlined

@@ -7,8 +7,8 @@ sequence. Here it may miss some, up to the slack between the pattern's support a
 from typing import Any
 
 from patterngraph.compiled import NONE, Bits, inlined, signed
-from patterngraph.mining.closure import bounds, window_of
 from patterngraph.mining.index import Index, events_with
+from patterngraph.mining.places import bounds, window_of
 from patterngraph.mining.stack import Stack, clear_tally
 from patterngraph.sequences.steps import ITEM
 
@@ -21,24 +21,33 @@ def some_insertion_is_frequent(
     slack = node.support - min_support
     stack.counters[0].serial += 1
     for place in range(2 * n_itemsets - 1 if slack else -1, -1, -1):
-        if index.has_itemsets or place & 1 == 0:
-            host = stack.itemsets[place >> 1]
-            own = stack.path[host.start : host.stop if place & 1 else host.start]
-            for step in own:
-                stack.tallies[step & ITEM].size = 1  # as if listed, so that it never is
-            n_items = _list_frequent(index, stack, node, n_itemsets, place, slack)
-            for step in own:
-                clear_tally(stack.tallies[step & ITEM])
-            for item in stack.items[:n_items]:
-                clear_tally(stack.tallies[item])
-            if n_items:
-                return True
+        is_possible = index.has_itemsets or place & 1 == 0
+        if is_possible and some_item_is_frequent(
+            index, stack, node, n_itemsets, place, False, slack
+        ):
+            return True
     return False
 
 
 @inlined
+def some_item_is_frequent(
+    index: Index, stack: Stack, node: Any, n_itemsets: int, place: int, pinned: bool, slack: int
+) -> bool:
+    host = stack.itemsets[place >> 1]
+    own = stack.path[host.start : host.stop if place & 1 else host.start]
+    for step in own:
+        stack.tallies[step & ITEM].size = 1  # as if listed, so that it never is
+    n_items = _list_frequent(index, stack, node, n_itemsets, place, pinned, slack)
+    for step in own:
+        clear_tally(stack.tallies[step & ITEM])
+    for item in stack.items[:n_items]:
+        clear_tally(stack.tallies[item])
+    return n_items > 0
+
+
+@inlined
 def _list_frequent(
-    index: Index, stack: Stack, node: Any, n_itemsets: int, place: int, slack: int
+    index: Index, stack: Stack, node: Any, n_itemsets: int, place: int, pinned: bool, slack: int
 ) -> int:
     """Sequences propose items until a new one would have missed too many."""
     host = place >> 1 if place & 1 else -1
@@ -48,7 +57,7 @@ def _list_frequent(
         if sequence == previous:
             continue
         previous = sequence
-        start, stop = bounds(index, stack, match, n_itemsets, place, False)
+        start, stop = bounds(index, stack, match, n_itemsets, place, pinned)
         for block in range(start >> 6, ((stop - 1) >> 6) + 1):
             window = window_of(index, stack, block, start, stop, host)
             if window:

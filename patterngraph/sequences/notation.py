@@ -122,6 +122,8 @@ def visible(text: str) -> str:
     >>> print(visible("a\x1b[2J"))
     a\u001b[2J
     """
+    if text.isprintable():
+        return text
     return re.sub(
         "[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]",
         lambda found: f"\\u{ord(found[0]):04x}",

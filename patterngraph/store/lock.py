@@ -31,16 +31,15 @@ RETURN transactionId AS id, startTime AS since,
 
 @contextmanager
 def locked(connection: Connection) -> Iterator[Transaction]:
-    token, patience, others = secrets.token_hex(6), _patience(), list[str]()
+    token, patience, holder = secrets.token_hex(6), _patience(), list[str]()
 
     def give_up() -> None:
         with suppress(ServerError):
             jobs = connection.write(_JOBS)
-            others.extend(
-                f"{job['job']}, since {job['since']}" for job in jobs if job["token"] != token
-            )
-            if own := [job["id"] for job in jobs if job["token"] == token and others]:
-                connection.write("TERMINATE TRANSACTIONS $ids", ids=own)
+            other = next((job for job in jobs if job["token"] != token), None)
+            holder.append(f": {other['job']}, since {other['since']}" if other else "")
+            own = [job["id"] for job in jobs if job["token"] == token]
+            connection.write("TERMINATE TRANSACTIONS $ids", ids=own)
 
     timer = threading.Timer(patience, give_up)
     timer.daemon = True
@@ -51,11 +50,11 @@ def locked(connection: Connection) -> Iterator[Transaction]:
             with stage("Waiting for another job to finish writing"):
                 stamps = transaction.run(_TAKE).data()
         except Neo4jError:
-            if not others:
+            if not holder:
                 raise
             raise ConflictError(
-                f"Gave up after {patience:g} s of waiting for another job to finish writing: "
-                f"{others[0]}. Nothing was changed. PATTERNGRAPH_WAIT sets the seconds to wait."
+                f"Gave up after {patience:g} s of waiting for another job to finish writing"
+                f"{holder[0]}. Nothing was changed. PATTERNGRAPH_WAIT sets the seconds to wait."
             ) from None
         finally:
             timer.cancel()

@@ -68,6 +68,11 @@ def test_the_support_that_is_named_fits(options):
     assert named > 3
 
 
+def test_a_whole_lattice_that_fits_at_no_support_names_options():
+    with pytest.raises(BudgetError, match="--kind frequent --max-length"):
+        patterngraph.mine(strands(60), complete=True, max_patterns=3000)
+
+
 @pytest.mark.parametrize("min_support", [None, 1, 2])
 def test_where_no_support_fits_the_options_that_are_named_do(min_support):
     with pytest.raises(BudgetError, match="No higher support") as error:

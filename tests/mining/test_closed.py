@@ -36,7 +36,7 @@ def test_events_far_apart_in_long_sequences():
             [
                 e
                 for event in sequence
-                for e in [(f"x{n}",)] * chance.choice([0, 1, 31, 63, 70]) + [event]
+                for e in [(f"x{n}",)] * chance.choice([0, 1, 31, 63, 70, 260]) + [event]
             ]
             for n, sequence in enumerate(database)
         ]
