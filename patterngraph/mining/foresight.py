@@ -15,7 +15,7 @@ from patterngraph.mining.sampling import DEEP, Sampling
 from patterngraph.mining.tasks import EVERYTHING, ROOM, Searcher, Tree
 
 ODDS, MOST_BETS = 1e8, 100
-EAGER_BETS = 50  # that follow each other with no pause, if the search seems near its budget
+EAGER_BETS = 30  # that follow each other with no pause, if the search seems near its budget
 STAKE = 0.8  # of the gambler's wealth, on each bet
 COUNTED = 1000  # the depths at which candidates are counted
 
@@ -25,21 +25,19 @@ class Lookout:
         self._searcher, self._min_support = Searcher(tree), tree.aim.min_support
         self._sampling = Sampling.sized(len(tree.index.cell_item) + 2, ROOM)
         self._budget, self._width, self._n_bets = budget, 10.0, 0
-        self._wealth, self._totals = np.zeros((2, len(Spending._fields)))
+        self._wealth, self._recent = np.zeros(len(Spending._fields)), 0.0
         self.pause: float | None = 0  # the seconds until another look is worth its time, if ever
 
     def look(self) -> str | None:
         """Take a sample. Returns how the search would pass its budget, once that is sure."""
         began = time.monotonic()
-        spending, is_whole = self.sample(self._width, began + 0.02 + 0.002 * self._n_bets)
+        spending, is_whole = self.sample(self._width, began + 0.02 + 0.004 * self._n_bets)
         self._width = max(2.0, self._width * (1.3 if is_whole else 0.7))
         shares = self._budget.shares(spending)
         self._wealth = (self._wealth + 1) * (1 - STAKE + STAKE * shares)
-        self._totals += shares
-        seems_near = (
-            self._totals.max() > self._n_bets / 3 or self._sampling.seen[DEEP:COUNTED].any()
-        )
-        is_promising = (seems_near and self._n_bets < EAGER_BETS) or self._wealth.max() > 100
+        self._recent = 0.8 * self._recent + 0.2 * shares.max()
+        seems_near = self._recent > 0.2 or self._sampling.seen[DEEP:COUNTED].any()
+        is_promising = self._wealth.max() > 10 or (seems_near and self._n_bets < EAGER_BETS)
         pause = 0 if is_promising else (time.monotonic() - began) * self._n_bets / 4
         self.pause = pause if self._n_bets < MOST_BETS else None
         return self._budget.excess(self._wealth >= ODDS)
