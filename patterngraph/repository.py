@@ -66,7 +66,7 @@ class Repository:
 
             if any(f"NEO4J_{name}" in os.environ for name in ("USERNAME", "PASSWORD", "DATABASE")):
                 note("NEO4J_URI is not set, so the local Neo4j is used, with its own login.")
-            connection = Connection(LocalServer().start())
+            connection = LocalServer().connect()
         else:
             connection = Connection(self._address)
         try:

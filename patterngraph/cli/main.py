@@ -3,6 +3,7 @@
 import atexit
 import gc
 import io
+import logging
 import os
 import signal
 import sys
@@ -76,6 +77,7 @@ def main() -> NoReturn:
         signal.signal(number, _interrupt)
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8")
+    logging.disable()  # Dask logs a traceback for what then gets a message of ours
     status = _run()
     # Taking Numba apart would be a twentieth of a short command, so the interpreter is spared it.
     atexit._run_exitfuncs()

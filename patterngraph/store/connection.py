@@ -110,6 +110,10 @@ class Connection:
                 f"{where} did not accept the password of user {self.address.username!r}. "
                 "Check NEO4J_USERNAME and NEO4J_PASSWORD."
             ) from error
+        except exceptions.DatabaseError as error:
+            raise ServerError(
+                f"{where} says: {error.message} Check its disk and its log."
+            ) from error
         except exceptions.Neo4jError as error:
             raise ServerError(f"{where} says: {error.message}") from error
         except exceptions.IncompleteCommit as error:

@@ -9,7 +9,7 @@ import time
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 import psutil
 from filelock import FileLock
@@ -23,7 +23,11 @@ from patterngraph.store.address import Address
 from patterngraph.store.jars import fetch_jars, find_java
 from patterngraph.store.settings import HOST, JAVA_OPTIONS, configuration
 
+if TYPE_CHECKING:
+    from patterngraph.store.connection import Connection
+
 PATIENCE = 300  # seconds; a start after a crash replays the transaction log
+_PANIC = "needs to be restarted"
 
 
 class Ports(NamedTuple):
@@ -77,6 +81,27 @@ class LocalServer:
                 note("Started the local Neo4j. It runs until: patterngraph server stop")
             return self.address
 
+    def connect(self) -> "Connection":
+        """Start it if need be, and again if it has given up, as it does on a full disk."""
+        from patterngraph.store.connection import Connection
+
+        try:
+            return Connection(self.start())
+        except ServerError as error:
+            if _PANIC not in str(error):
+                raise
+        self.stop()
+        return Connection(self.start())
+
+    def _has_panicked(self) -> bool:
+        from patterngraph.store.connection import Connection
+
+        try:
+            Connection(self.address).close()
+        except ServerError as error:
+            return _PANIC in str(error)
+        return False
+
     def browser_link(self) -> Path:
         """Start the server, and write a private page that leads to a connected Neo4j Browser.
 
@@ -97,7 +122,8 @@ class LocalServer:
             process = self.process()
             if process is None:
                 return False
-            process.terminate()
+            # After a failed write, a clean stop adds to the torn log and ruins it.
+            process.kill() if self._has_panicked() else process.terminate()
             deadline = time.monotonic() + PATIENCE
             while self.process():
                 if time.monotonic() > deadline:

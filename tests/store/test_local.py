@@ -1,6 +1,7 @@
 import hashlib
 import json
 import os
+import resource
 import shutil
 import subprocess
 import threading
@@ -54,10 +55,13 @@ def test_from_first_use_to_restart(tmp_path):
         assert servers == [server.process()]
         cli("server", "start")
         assert status() == first
-        cli("server", "stop")
-        assert status()["status"] == "stopped"
+        resource.prlimit(first["pid"], resource.RLIMIT_FSIZE, (1, 1))  # as if its disk were full
+        assert "disk" in cli("mine", "orders", "--run", "c", fails=True).stderr
         rows = json.loads(cli("list", "--format", "json").stdout)
         assert [row["name"] for row in rows] == ["orders", "a", "b"]
+        assert status()["pid"] != first["pid"]
+        cli("server", "stop")
+        assert status()["status"] == "stopped"
     finally:
         server.stop()
 
