@@ -62,8 +62,9 @@ class Connection:
         self._driver.close()
 
     def read(self, statement: str, /, **parameters: Any) -> list[Row]:
-        with self._explained(), self._session() as session:
-            return session.execute_read(_rows, statement, parameters)
+        return self._until_answered(
+            lambda session: session.execute_read(_rows, statement, parameters)
+        )
 
     def stream(self, statement: str, /, **parameters: Any) -> Iterator[Row]:
         """Like `read`, with rows fetched as they are used."""
@@ -76,12 +77,15 @@ class Connection:
 
     def repeat(self, work: Callable[[neo4j.ManagedTransaction], Outcome]) -> Outcome:
         """Do work in a transaction, and again if that fails in passing or may not have ended."""
+        return self._until_answered(lambda session: session.execute_write(work))
+
+    def _until_answered(self, attempt: Callable[[neo4j.Session], Outcome]) -> Outcome:
         with self._explained():
             for _ in range(COMMITS - 1):
                 with suppress(exceptions.IncompleteCommit), self._session() as session:
-                    return session.execute_write(work)
+                    return attempt(session)
             with self._session() as session:
-                return session.execute_write(work)
+                return attempt(session)
 
     @contextmanager
     def transaction(self, metadata: Row) -> Iterator[neo4j.Transaction]:
