@@ -233,7 +233,7 @@ class Repository:
         bound = query.bind(parameters)
         if "run" in bound:
             return self.run(bound["run"]).query_rows(query, bound)
-        return iter(self._connection.read(query.text, **bound))
+        return iter(catalog.read_settled(self._connection, query.text, bound))
 
     def datasets(self) -> Table:
         return self.query("datasets")
@@ -249,7 +249,7 @@ class Repository:
             self._plan_drop(name, what, with_runs)
         except NotFoundError:
             tidy(self._connection)  # an earlier drop of it may have been cut off
-            raise
+            self._plan_drop(name, what, with_runs)  # or another job was replacing it
         with changing(self._connection) as change:
             is_dataset, runs = self._plan_drop(name, what, with_runs)
             for run in runs:
@@ -315,7 +315,9 @@ class Repository:
         from patterngraph.store.local import LocalServer
 
         is_set_up = self._address is not None or LocalServer().password_file.exists()
-        if is_set_up and (dataset := catalog.find_dataset(self._connection, name)):
+        if is_set_up and (
+            dataset := catalog.find_surely(catalog.find_dataset, self._connection, name)
+        ):
             return dataset
         raise NotFoundError(f"There is no {what} {name!r}.")
 

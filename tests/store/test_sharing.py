@@ -2,11 +2,12 @@ import logging
 import threading
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
+from types import SimpleNamespace
 
 import pytest
 
 from patterngraph import ConflictError, InputError, NotFoundError, ServerError
-from patterngraph.store import queries
+from patterngraph.store import catalog, queries
 from patterngraph.store.changes import changing
 from tests.conftest import environment_for, repository_at, run_command
 from tests.graphs import content, wipe
@@ -135,3 +136,12 @@ def test_no_password_is_logged_or_printed(repository, address, caplog):
         environment = environment_for(replace(address, uri=uri, password="s3cret"))
         done = run_command("list", env=environment, fails=True)
         assert "s3cret" not in done.stdout + done.stderr
+
+
+def test_a_name_that_leads_nowhere_for_a_moment_is_looked_up_again(repository, cypher, monkeypatch):
+    """As in the middle of a commit that replaces the run."""
+    repository.mine(FIGURE, 1, name="f", run="r")
+    cypher("MATCH (run:Run) SET run.key = 'in between'")
+    mend = "MATCH (run:Run) SET run.key = 'run:r'"
+    monkeypatch.setattr(catalog, "time", SimpleNamespace(sleep=lambda _: cypher(mend)))
+    assert repository.run("r").n_concepts == 7
