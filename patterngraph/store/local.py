@@ -191,6 +191,7 @@ class LocalServer:
             with stage("Setting Neo4j's password"):
                 done = subprocess.run(
                     [*java, "-Xmx256m", f"@{arguments}"],
+                    cwd=self.folder,  # it is private, and a crash report would hold the password
                     env=environment,
                     capture_output=True,
                     check=False,
