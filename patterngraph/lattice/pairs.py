@@ -69,13 +69,8 @@ def _require_room(patterns: Patterns, n_concepts: int, work: _Work) -> None:
     """Judge the size of a large lattice and its partial orders by a few of its concepts."""
     if n_concepts < SAMPLED_FROM:
         return
-    starts, halt, n_done, size = (
-        range(0, n_concepts - 8, n_concepts // 64),
-        np.zeros(1, np.uint8),
-        0,
-        0,
-    )
-    for start in starts:
+    halt, n_done, size = np.zeros(1, np.uint8), 0, 0
+    for start in range(0, n_concepts - 8, n_concepts // 64):
         reached, (intents, covers) = work(start, start + 8, halt)
         n_done += reached - start
         size += len(intents.values) + len(covers.values)

@@ -97,6 +97,11 @@ class _Team:
                 self.excess = self.excess or foreseen
 
     @property
+    def _is_over(self) -> bool:
+        """Even a search that is refused gathers one part, for the error to take supports from."""
+        return bool(self._stop[0] or (self.excess and self._parts))
+
+    @property
     def _is_hungry(self) -> bool:
         return self._n_open < 2 * self._hands - 1
 
@@ -118,7 +123,7 @@ class _Team:
     def _search(self, task: Task) -> None:
         searcher = self._searcher()
         searcher.begin(task)
-        while not self._stop[0] and not (self.excess and self._parts):
+        while not self._is_over:
             self._gather(task, harvest := searcher.step(self.min_support))
             if harvest.is_last:
                 return
@@ -126,7 +131,7 @@ class _Team:
                 self._submit([spare])
 
     def _delegate(self, cluster: "Cluster", tasks: list[Task]) -> None:
-        if self._stop[0] or (self.excess and self._parts):
+        if self._is_over:
             return
         harvests, rest = cluster.search(self.tree.aim, tasks, self.min_support, self._is_hungry)
         for task, harvest in harvests:

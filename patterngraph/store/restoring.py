@@ -10,6 +10,7 @@ from patterngraph.store.archive import Archive
 from patterngraph.store.batches import load
 from patterngraph.store.changes import Change
 from patterngraph.store.connection import Connection
+from patterngraph.store.writer import PERMITS
 from patterngraph.tables import Row
 
 _MEMBERS = """
@@ -129,7 +130,7 @@ class Restoration:
             self._uid = self._prefix = self._runs[-1]["rules"] = change.draft()
         else:
             # Two writers that link the same nodes would often deadlock.
-            writers = 1 if "links" in section or "checks" in section else 2
+            writers = 1 if "links" in section or "checks" in section else PERMITS
             run = self._runs[-1]["uid"] if self._runs else None
             keys: Row = {"uid": self._uid, "prefix": self._prefix, "run": run}
             load(
