@@ -6,15 +6,15 @@ reference counting, whose atomic operations on shared arrays would make threads 
 
 from collections.abc import Callable
 from contextlib import suppress
-from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import numba
 import numpy as np
-from numba.core import caching, event
+from numba.core import event
 from numba.extending import intrinsic
 from numpy.typing import NDArray
 
+from patterngraph.kernel_cache import KernelCache, stamp
 from patterngraph.progress import note
 
 Array = NDArray[Any]
@@ -36,10 +36,13 @@ class _Explainer(event.Listener):  # type: ignore[misc]
     has_spoken = False
 
     def on_start(self, compiling: Any) -> None:
-        module = compiling.data["dispatcher"].py_func.__module__ or ""
-        if not self.has_spoken and module.startswith(__package__):
-            self.has_spoken = True
-            note("Compiling for this machine. That takes up to half a minute, the first time only.")
+        dispatcher = compiling.data["dispatcher"]
+        if self.has_spoken or not (dispatcher.py_func.__module__ or "").startswith(__package__):
+            return
+        self.has_spoken, when = True, "the first time only"
+        if dispatcher.stats.cache_path is None:
+            when = "and each time, until NUMBA_CACHE_DIR names a folder that can be written to"
+        note(f"Compiling for this machine. That takes up to half a minute, {when}.")
 
     def on_end(self, compiling: Any) -> None:
         pass
@@ -48,26 +51,12 @@ class _Explainer(event.Listener):  # type: ignore[misc]
 event.register("numba:compile", _Explainer())
 
 
-class _Cache(caching.FunctionCache):  # type: ignore[misc]
-    """Numba's own sets up the whole compiler before it loads a kernel, which takes a fifth of a
-    short command. Code that allocates nothing needs none of that."""
-
-    def load_overload(self, signature: Any, context: Any) -> Any:
-        with self._guard_against_spurious_io_errors():
-            return self._load_overload(signature, context)
-
-    def save_overload(self, signature: Any, compiled: Any) -> None:
-        from filelock import FileLock
-
-        # Two jobs could give one file name to two signatures. On a full disk the kernel still runs.
-        with suppress(OSError), FileLock(Path(self.cache_path, "kernels.lock")):
-            super().save_overload(signature, compiled)
-
-
 def kernel(function: Function) -> Function:
     """Compile a function that Python calls. It is cached on disk and releases the GIL."""
+    stamp(function)
     dispatcher = numba.njit(nogil=True, **_OPTIONS)(function)
-    dispatcher._cache = _Cache(function)
+    with suppress(RuntimeError):  # no folder is writable
+        dispatcher._cache = KernelCache(function)
     return cast(Function, dispatcher)
 
 
