@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 from patterngraph.errors import (
     BudgetError,
     ConflictError,
+    DataWarning,
     InputError,
     NotFoundError,
     PatternGraphError,
@@ -32,6 +33,7 @@ __all__ = [
     "Concept",
     "Concepts",
     "ConflictError",
+    "DataWarning",
     "Explanation",
     "InputError",
     "Match",

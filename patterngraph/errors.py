@@ -23,3 +23,7 @@ class ConflictError(PatternGraphError):
 
 class ServerError(PatternGraphError):
     """Neo4j could not be started, reached or used."""
+
+
+class DataWarning(UserWarning):
+    """The result stands, but rows were left out, something was guessed, or nothing was found."""

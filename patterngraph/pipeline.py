@@ -8,10 +8,12 @@ from patterngraph.job import Job
 from patterngraph.kinds import NOUNS
 from patterngraph.mining.budget import OverBudgetError
 from patterngraph.mining.choose import TARGET, choose_support
+from patterngraph.mining.emptiness import why_empty
 from patterngraph.mining.finding import find
 from patterngraph.mining.gaps import spaced
 from patterngraph.mining.sieve import Sieve
 from patterngraph.mining.team import Request
+from patterngraph.progress import warn
 from patterngraph.ragged import Ragged
 from patterngraph.result import ModelResult, Result
 from patterngraph.sequences.database import Database
@@ -42,16 +44,24 @@ def _mined(database: Database, job: Job, request: Request) -> Result:
     sequences, reach = spaced(database, job.gaps)
     sieve, request = Sieve.of(job.filters, database), replace(request, reach=reach)
     try:
-        return _searched(database, sequences, job, request, sieve)
+        result = _searched(database, sequences, job, request, sieve)
     except OverBudgetError as error:
         if job.from_closed or (job.plan and error.min_support < len(database)):
             raise
         refusal, refused = error.refusal, error.min_support
+    else:
+        if not len(result.patterns):
+            reason = why_empty(database, sieve, result.min_support)
+            warn(f"Nothing was found at support {result.min_support:,}. {reason}")
+        return result
     # Out here, the memory of the search that failed is free again.
     from patterngraph.mining.advice import advise
 
-    searches = [request if job.kind == "orders" else replace(request, sieve=sieve)]
-    searches += [replace(request, kind="generators")] * job.with_generators
+    searches = [replace(request, sieve=sieve.exclusions if job.kind == "orders" else sieve)]
+    if job.with_generators:
+        searches.append(replace(request, kind="generators"))
+    elif job.kind == "orders":
+        sequences = sieve.narrowed(sequences)
     raise BudgetError(f"{refusal} {advise(database, sequences, refused, searches)}")
 
 
@@ -62,7 +72,7 @@ def _searched(
         from patterngraph.ordering import of_whole_lattice
 
         return of_whole_lattice(database, job, job.plan, request, sieve)
-    floor = _min_support(database, sequences, job, request)
+    floor = _min_support(database, sequences, job, request, sieve)
     sieve.require_room(floor)
     if job.kind == "orders":
         from patterngraph.ordering import of_valid_pairs
@@ -86,18 +96,29 @@ def _fitted(database: Database, job: Job, plan: Fitting) -> Result:
     return ModelResult(job, database, floor, patterns, learned.networks, probabilities, is_maximal)
 
 
-def _min_support(database: Database, sequences: Ragged, job: Job, request: Request) -> int:
+def _min_support(
+    database: Database, sequences: Ragged, job: Job, request: Request, sieve: Sieve
+) -> int:
     if job.support is not None:
         count, reason = job.support.count(len(database)), ""
     elif database.known_patterns is not None:
         count, reason = int(database.known_patterns.supports.min()), ", the lowest in the file"
     elif job.top:
         return 1
+    elif job.filters and job.kind == "orders":
+        from patterngraph.ordering import support_under_filters
+
+        count = support_under_filters(database, request, sieve)
+        reason = ", chosen for the filters. --min-support sets another"
     else:
+        # Under gaps all frequent patterns are listed, so the filters do not make a search smaller.
         kind = "frequent" if job.gaps else request.kind.replace("maximal", "closed")
-        count = choose_support(sequences, replace(request, kind=kind, with_extents=False))
+        counting = replace(request, kind=kind, sieve=sieve, with_extents=False)
+        count = choose_support(sequences, counting)
         reason = f", the lowest with at most {TARGET:,} {NOUNS[kind]}s"
-        if count == len(database):
+        if job.filters:
+            reason = ", chosen for the filters"
+        elif count == len(database):
             reason = f", as any lower gives too many {NOUNS[kind]}s" if count > 1 else ""
         reason += ". --min-support sets another"
     note_support(len(database), count, reason)

@@ -1,9 +1,13 @@
 """How long stages report to whoever is watching. By default nobody is."""
 
+import inspect
+import warnings
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 from functools import partial
+
+from patterngraph.errors import DataWarning
 
 Advance = Callable[[int], None]
 
@@ -18,6 +22,14 @@ class Watcher:
 
     def note(self, message: str) -> None:
         """Hear something that a person would want to know, such as a default that was chosen."""
+
+    def warn(self, message: str) -> None:
+        """Hear a note that bears on the result. It is also a `DataWarning` at the caller's line."""
+        self.note(message)
+        frame, level = inspect.currentframe(), 1
+        while frame and frame.f_globals.get("__name__", "").startswith(f"{__package__}."):
+            frame, level = frame.f_back, level + 1
+        warnings.warn(message, DataWarning, stacklevel=level)
 
 
 _watcher = ContextVar("watcher", default=Watcher())  # noqa: B039 - it has no state
@@ -46,6 +58,10 @@ def stage(title: str, total: int | None = None) -> Iterator[Advance]:
 
 def note(message: str) -> None:
     _watcher.get().note(message)
+
+
+def warn(message: str) -> None:
+    _watcher.get().warn(message)
 
 
 def counted(number: int, noun: str) -> str:

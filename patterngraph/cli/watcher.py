@@ -49,6 +49,9 @@ class ConsoleWatcher(Watcher):
             self._overwrite("")
             say(visible(message))
 
+    def warn(self, message: str) -> None:
+        self.note(message)
+
     @contextmanager
     def stage(self, title: str, total: int | None) -> Iterator[Advance]:
         stage, ended = _Stage(title, total), threading.Event()

@@ -19,7 +19,7 @@ from patterngraph.export.records import Records
 from patterngraph.export.svg import duration, picture
 from patterngraph.orders.landing import Lander
 from patterngraph.predicates import limits_of, remarks
-from patterngraph.progress import counted, note, stage
+from patterngraph.progress import counted, stage, warn
 from patterngraph.result import OrdersResult
 from patterngraph.sequences.notation import visible
 
@@ -43,7 +43,7 @@ def report(name: str, result: OrdersResult, max_concepts: int) -> str:
     if len(chosen) < len(lattice):
         cut = f"holds the summary and the {counted(max_concepts, 'most frequent partial order')}"
         facts += f" This page {cut}."
-        note(f"The page {cut}, of {len(lattice):,}. --max-concepts takes more.")
+        warn(f"The page {cut}, of {len(lattice):,}. --max-concepts takes more.")
 
     page, style, script = (
         files(__package__).joinpath(f"report.{kind}").read_text(encoding="utf-8")

@@ -13,7 +13,7 @@ from patterngraph.hmm.network import Network, steps_from, symbols_of
 from patterngraph.hmm.seeds import Bounds, find_seeds
 from patterngraph.hmm.training import Schedule, train
 from patterngraph.hmm.trellis import count
-from patterngraph.progress import note, stage
+from patterngraph.progress import stage, warn
 from patterngraph.ragged import Ragged
 from patterngraph.sequences.database import Database
 from patterngraph.sequences.steps import ITEM, JOIN, like_with_like
@@ -52,7 +52,7 @@ def learn(
             learned.networks.append(network)
             learned.patterns.update(decoded)
             if cut_at:
-                note(
+                warn(
                     f"Round {len(learned.networks)} lists patterns of up to {cut_at} items, and "
                     "past that only what a whole path spells. --max-length sets another length."
                 )

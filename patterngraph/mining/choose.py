@@ -6,6 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from patterngraph.mining.budget import OverBudgetError
+from patterngraph.mining.sieve import Sieve
 from patterngraph.mining.team import Request, search_all
 from patterngraph.progress import Watcher, stage, watching
 from patterngraph.ragged import Ragged
@@ -14,13 +15,14 @@ TARGET = 1000
 
 
 def choose_support(sequences: Ragged, request: Request, target: int = TARGET) -> int:
-    """The lowest support with at most `target` patterns, or full support if none has.
+    """The lowest support at which at most `target` patterns pass the filters, or else the highest.
 
     Whether a pattern is of the kind must not depend on the minimum support. Then any `target + 1`
     of them, even from a search that gave up, show that the answer is above their lowest support.
     """
-    request = replace(request, limit=4 * target)
-    low, high = 1, sequences.n_rows  # the answer is from `low` to `high`
+    request, sieve = replace(request, limit=4 * target), request.sieve
+    top = max(1, sieve.highest_support(sequences))
+    low, high, best = 1, top, 0  # the answer is from `low` to `high`
     with stage("Choosing a minimum support"), watching(Watcher()):
         while low < high:
             trial = max(math.isqrt(low * (high - 1)), high // 2)
@@ -29,7 +31,9 @@ def choose_support(sequences: Ragged, request: Request, target: int = TARGET) ->
                 high = trial
             except OverBudgetError as error:
                 supports, low = error.supports, trial + 1
+            best = max(best, int(supports.max(initial=0)))
             if len(supports) > target:
                 above = int(np.sort(supports)[-target - 1]) + 1
-                low, high = min(above, sequences.n_rows), min(max(high, above), sequences.n_rows)
-    return high
+                low, high = min(above, top), min(max(high, above), top)
+    # Where too many tie for the highest support, filters should still give them, and not nothing.
+    return min(high, best) if best and sieve != Sieve() else high

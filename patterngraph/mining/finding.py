@@ -8,7 +8,7 @@ import numpy as np
 from patterngraph.compiled import Array
 from patterngraph.mining.sieve import Sieve
 from patterngraph.mining.team import Request, search_all
-from patterngraph.progress import counted, note
+from patterngraph.progress import counted, warn
 from patterngraph.ragged import Ragged
 from patterngraph.sequences.database import Database
 from patterngraph.sequences.largest import largest
@@ -38,7 +38,7 @@ def closed_sequences(database: Database, min_support: int, request: Request) -> 
     listed = database.known_patterns
     closed = listed.take(largest(listed.steps, listed.extents.distinct()[1], request.threads))
     if left_out := len(listed) - len(closed):
-        note(f"Left out {counted(left_out, 'pattern')} that a larger one equals in its sequences.")
+        warn(f"Left out {counted(left_out, 'pattern')} that a larger one equals in its sequences.")
     return closed.take(np.flatnonzero(closed.supports >= min_support))
 
 

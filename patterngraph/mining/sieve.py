@@ -7,9 +7,10 @@ import numpy as np
 from patterngraph.compiled import Array
 from patterngraph.constraints import Filters
 from patterngraph.errors import InputError
-from patterngraph.progress import note
+from patterngraph.progress import warn
 from patterngraph.ragged import Ragged
 from patterngraph.sequences.database import Database
+from patterngraph.sequences.extents import weigh
 from patterngraph.sequences.notation import write_item
 from patterngraph.sequences.steps import ITEM, split_events
 
@@ -32,7 +33,7 @@ class Sieve:
     def of(filters: Filters, database: Database) -> "Sieve":
         names = [*filters.require, *filters.exclude, filters.starts_with, filters.ends_with]
         if absent := [name for name in names if name and name not in database.names]:
-            note(f"These items are not in the data: {' '.join(map(write_item, absent))}")
+            warn(f"These items are not in the data: {' '.join(map(write_item, absent))}")
 
         def code(name: str) -> int:
             return (*database.names, name).index(name)
@@ -69,16 +70,44 @@ class Sieve:
         return np.asarray(passes)
 
     def passes_whole(self, patterns: Ragged, intents: Ragged, supports: Array) -> Array:
-        """A concept passes if its own support does, and some pattern of it passes the rest."""
-        passes = self.passes(patterns, np.zeros(patterns.n_rows))
-        return np.asarray((intents.totals(passes) > 0) & (supports <= self.max_support))
+        """A concept needs a passing support, a pattern that passes, and no excluded item."""
+        passes = intents.totals(self.passes(patterns, np.zeros(patterns.n_rows))) > 0
+        passes &= intents.totals(_has(patterns, self.excluded)) == 0
+        return np.asarray(passes & (supports <= self.max_support))
+
+    def avoids_excluded(self, sequences: Ragged, merged_into: Array, extents: Ragged) -> Array:
+        """For each extent, whether none of the excluded items is in all its sequences."""
+        avoids = np.ones(extents.n_rows, bool)
+        for item in self.excluded:
+            lacking = np.bincount(
+                merged_into[~_has(sequences, (item,))], minlength=len(merged_into)
+            )
+            avoids &= weigh(extents, lacking) > 0
+        return avoids
+
+    @property
+    def needed(self) -> list[int]:
+        """The items that every passing pattern has."""
+        return sorted(
+            {item for item in (*self.required, self.first, self.last) if item is not None}
+        )
+
+    @property
+    def exclusions(self) -> "Sieve":
+        return Sieve(excluded=self.excluded)
 
     def narrowed(self, sequences: Ragged) -> Ragged:
         """Empty the sequences that hold no passing pattern, nor any pattern larger than one."""
-        needed = {*self.required, self.first, self.last}
-        for item in (item for item in needed if item is not None):
+        for item in self.needed:
             sequences = sequences.keep(_has(sequences, (item,))[sequences.owners])
         return sequences
+
+    def highest_support(self, sequences: Ragged) -> int:
+        """That a passing pattern can have."""
+        holders = (
+            np.count_nonzero(self.narrowed(sequences).sizes) if self.needed else sequences.n_rows
+        )
+        return min(int(holders), self.max_support)
 
     def limits(self, items: Array) -> tuple[int, int, int, Array]:
         """The last fields of a `Goal`, for an index of the given items."""

@@ -75,14 +75,13 @@ def test_filters_select_from_the_whole_lattice():
         kept = {
             extent
             for extent in lattices.whole_lattice(database, support)
-            if any(
-                reference.passes(p, len(extent), filters)
-                for p in reference.intent(database, extent)
-            )
+            if reference.passes_whole(reference.intent(database, extent), len(extent), filters)
         }
         extents = {concept.id: extent_of(concept) for concept in concepts}
         assert set(extents.values()) == kept
+        pairs = reference.valid_pairs(database, support)
         for concept in concepts:
+            assert concept.valid_pair == (extents[concept.id] in pairs)
             above = {extents[id] for id in concept.predecessor_ids}
             assert above == reference.immediate_predecessors(extents[concept.id], kept)
 

@@ -226,6 +226,12 @@ def passes(pattern, support, filters):
     )
 
 
+def passes_whole(intent, support, filters):
+    items = {item for pattern in intent for itemset in pattern for item in itemset}
+    has_excluded = items & set(filters.get("exclude", ()))
+    return not has_excluded and any(passes(pattern, support, filters) for pattern in intent)
+
+
 def top(supports, count):
     least = min(sorted(supports.values(), reverse=True)[:count], default=0)
     return {key: support for key, support in supports.items() if support >= least}

@@ -1,0 +1,27 @@
+"""Why a job found nothing."""
+
+import numpy as np
+
+from patterngraph.mining.sieve import Sieve
+from patterngraph.progress import counted
+from patterngraph.sequences.database import Database
+from patterngraph.sequences.notation import write_item
+from patterngraph.sequences.steps import item_supports
+
+
+def why_empty(database: Database, sieve: Sieve, min_support: int) -> str:
+    if database.known_patterns is not None:
+        return f"The highest support in the file is {database.known_patterns.supports.max():,}."
+    if max(sieve.needed, default=0) >= len(database.names):
+        return "The filters ask for an item that is not in the data."
+    holders = int(np.count_nonzero(sieve.narrowed(database.steps).sizes))
+    if sieve.needed and holders < min_support:
+        items = " and ".join(write_item(database.names[item]) for item in sieve.needed)
+        return f"The filters ask for {items}, found in only {counted(holders, 'sequence')}."
+    commonest = int(item_supports(database.steps).max())
+    if commonest < min_support:
+        return f"The commonest item is in only {counted(commonest, 'sequence')}."
+    advice = " A lower --min-support may find some." if min_support > 1 else ""
+    if sieve != Sieve():
+        return f"No pattern that is so frequent passes the filters.{advice}"
+    return f"The data has frequent items, but no pattern of the kind asked for.{advice}"
