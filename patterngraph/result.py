@@ -1,9 +1,11 @@
 """All that one mining produced, in flat arrays: what the store and the exports take."""
 
-from collections.abc import Iterable
-from dataclasses import dataclass
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import TYPE_CHECKING, NamedTuple
+
+import numpy as np
 
 from patterngraph.compiled import Array
 from patterngraph.job import SUMMARY_LIMIT, Job
@@ -21,12 +23,23 @@ if TYPE_CHECKING:
     from patterngraph.sequences.contrast import Contrast
 
 
+class Recorded(NamedTuple):
+    """What a stored run has of the values that a fresh result works out when they are asked for."""
+
+    pattern_ids: Array
+    pattern_contrast: "Contrast | None"
+    concept_ids: Array = np.empty(0, "S17")
+    concept_contrast: "Contrast | None" = None
+    summary: Sequence[int] = ()
+
+
 @dataclass(frozen=True)
 class Result:
     job: Job
     database: Database
     min_support: int
     patterns: Patterns
+    recorded: Recorded | None = field(default=None, kw_only=True)
 
     def __str__(self) -> str:
         return f"{counted(len(self.patterns), self.noun)} at support {self.min_support:,}"
@@ -46,10 +59,14 @@ class Result:
 
     @cached_property
     def pattern_ids(self) -> Array:
+        if self.recorded:
+            return self.recorded.pattern_ids
         return spell_ids("p", self.pattern_hashes)
 
     @cached_property
     def pattern_contrast(self) -> "Contrast | None":
+        if self.recorded:
+            return self.recorded.pattern_contrast
         return self._contrast([self.patterns.extents], len(self.patterns))
 
     @property
@@ -82,10 +99,14 @@ class OrdersResult(Result):
 
     @cached_property
     def contrast(self) -> "Contrast | None":
+        if self.recorded:
+            return self.recorded.concept_contrast
         return self._contrast(self.lattice.all_extents(self.patterns), len(self.lattice))
 
     @cached_property
     def concept_ids(self) -> Array:
+        if self.recorded:
+            return self.recorded.concept_ids
         return name_concepts(self.lattice.intents, self.pattern_hashes)
 
     @cached_property
@@ -93,6 +114,8 @@ class OrdersResult(Result):
         """The most telling concepts, the best first."""
         from patterngraph.lattice.summary import summarise
 
+        if self.recorded:
+            return list(self.recorded.summary)
         return summarise(self.patterns, self.lattice, SUMMARY_LIMIT)
 
     @property

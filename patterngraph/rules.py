@@ -4,13 +4,13 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from functools import cache
 from os import PathLike
-from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 
 from patterngraph.compiled import Array
-from patterngraph.export.rows import write_rows
+from patterngraph.export.destination import Destination
+from patterngraph.export.rows import FORMATS, write_rows
 from patterngraph.lattice.implications import implications
 from patterngraph.mining.sieve import Sieve
 from patterngraph.ragged import Ragged
@@ -66,9 +66,9 @@ class Rules(Tabular):
                 values = part.kind, *figures, part.concepts[pair[1]], *sides
                 yield dict(zip(self.columns, values, strict=True))
 
-    def export(self, path: str | PathLike[str]) -> None:
+    def export(self, path: str | PathLike[str], *, overwrite: bool = False) -> None:
         """To a .jsonl, .csv or .parquet file."""
-        write_rows(self, Path(path))
+        write_rows(self, Destination.of(path, "rules", FORMATS, overwrite))
 
     def _speller(self, patterns: Ragged) -> Callable[[int], list[list[str]]]:
         names = self._database.names
@@ -79,7 +79,12 @@ def _implications(result: OrdersResult, max_size: int | None, min_support: int) 
     database = result.database
     if result.job.from_closed:
         database = replace(database, known_patterns=result.patterns)
-    patterns, premises, conclusions, supports = implications(database, min_support, max_size)
+    closed = None  # filters leave some out
+    if not result.job.filters:
+        closed = result.patterns.steps.take(np.flatnonzero(result.patterns.supports >= min_support))
+    patterns, premises, conclusions, supports = implications(
+        database, closed, min_support, max_size
+    )
     sieve = Sieve.of(result.job.filters, database)
     kept = np.flatnonzero(sieve.passes_whole(patterns, conclusions, supports))
     ids = name_concepts(conclusions, hash_sequences(patterns, database.names))

@@ -3,6 +3,7 @@
 import csv
 import io
 import json
+import shutil
 import tempfile
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager, nullcontext
@@ -10,15 +11,16 @@ from pathlib import Path
 from typing import IO
 
 from patterngraph.export.cells import cell
-from patterngraph.export.files import check_path, replacing
+from patterngraph.export.destination import Destination
+from patterngraph.forking import with_polars
 from patterngraph.tables import Row, Tabular
 
 FORMATS = ("jsonl", "csv", "parquet")
 
 
-def write_rows(table: Tabular, path: Path) -> None:
-    format = check_path(path, FORMATS)
-    with replacing(path) as file:
+def write_rows(table: Tabular, destination: Destination) -> None:
+    format = destination.format
+    with destination.open() as file:
         if format == "csv":
             write_cells(file, table.columns, table.rows())
             return
@@ -31,6 +33,16 @@ def as_parquet(
     file: IO[bytes], columns: Sequence[str], classes: Sequence[str] = ()
 ) -> Iterator[IO[bytes]]:
     """A file for JSON Lines, which become Parquet when the block ends."""
+    with tempfile.TemporaryDirectory() as folder:
+        lines, table = Path(folder, "rows.jsonl"), Path(folder, "rows.parquet")
+        with lines.open("wb") as opened:
+            yield opened
+        with_polars(_convert, lines, table, columns, classes)
+        with table.open("rb") as converted:
+            shutil.copyfileobj(converted, file)
+
+
+def _convert(lines: Path, table: Path, columns: Sequence[str], classes: Sequence[str]) -> None:
     import polars as pl
 
     texts = pl.List(pl.String)
@@ -48,12 +60,13 @@ def as_parquet(
         "class_supports": pl.Struct(dict.fromkeys(classes, pl.Int64)),
     }
     schema = {name: types[name] for name in columns}
-    with tempfile.TemporaryFile() as lines:
-        yield lines
-        is_empty = lines.tell() == 0
-        lines.seek(0)
-        table = pl.LazyFrame(schema=schema) if is_empty else pl.scan_ndjson(lines, schema=schema)
-        table.sink_parquet(file)
+    rows = (
+        pl.scan_ndjson(lines, schema=schema) if lines.stat().st_size else pl.LazyFrame([], schema)
+    )
+    try:
+        rows.sink_parquet(table)
+    except pl.exceptions.PolarsError as error:  # as which it reports a full disk
+        raise OSError(str(error)) from None
 
 
 def write_cells(file: IO[bytes], columns: Sequence[str], rows: Iterable[Row]) -> None:

@@ -12,7 +12,7 @@ from patterngraph.compiled import NONE, Array, inlined, kernel
 from patterngraph.errors import BudgetError
 from patterngraph.lattice.holders import Holders, Layout, shared_support
 from patterngraph.mining.team import Request, search_all
-from patterngraph.progress import note
+from patterngraph.progress import warn
 from patterngraph.ragged import Ragged, row_of
 from patterngraph.sequences.database import Database
 from patterngraph.sequences.places import Placed
@@ -38,9 +38,16 @@ class _Candidates(NamedTuple):
     deletions: Ragged  # by candidate: patterns, or -1 for the empty one
 
 
-def implications(database: Database, min_support: int, max_size: int | None) -> Implications:
-    """All with up to `max_size` patterns in G that conclude more than G. None is 2, if few."""
-    generators, closed = _generators_and_closed(database, min_support)
+def implications(
+    database: Database, closed: Ragged | None, min_support: int, max_size: int | None
+) -> Implications:
+    """All with up to `max_size` patterns in G that conclude more than G. None is 2, if few.
+
+    `closed` is all closed sequences that have the support, where they are at hand.
+    """
+    if closed is None:
+        closed = search_all(database.steps, min_support, Request("closed")).steps
+    generators = _generators(database, closed, min_support)
     shorter = deletions(generators)
     listed = Ragged.stack([generators, closed, shorter])
     order, places = listed.ranks()
@@ -61,15 +68,12 @@ def implications(database: Database, min_support: int, max_size: int | None) -> 
     return Implications(patterns, premises.take(kept), conclusions.take(kept), supports[kept])
 
 
-def _generators_and_closed(database: Database, min_support: int) -> tuple[Ragged, Ragged]:
-    if (known := database.known_patterns) is None:
-        generators = search_all(database.steps, min_support, Request("generators"))
-        return generators.steps, search_all(database.steps, min_support, Request("closed")).steps
+def _generators(database: Database, closed: Ragged, min_support: int) -> Ragged:
+    if database.known_patterns is None:
+        return search_all(database.steps, min_support, Request("generators")).steps
     # With no data, closed sequences stand in for it. A deletion that gains a sequence gains one of
     # them too, so every generator is among theirs.
-    closed = known.steps.take(np.flatnonzero(known.supports >= min_support))
-    stand_in = Ragged.stack([closed, Ragged.of([[]])])
-    return search_all(stand_in, 1, Request("generators")).steps, closed
+    return search_all(Ragged.stack([closed, Ragged.of([[]])]), 1, Request("generators")).steps
 
 
 def _minimal_sets(
@@ -83,7 +87,7 @@ def _minimal_sets(
         try:
             levels.append(_extended(table, candidates, levels[-1], min_support, USUAL_PAIRS))
         except BudgetError:
-            note("Premises have one pattern, as pairs are very many. --max-size 2 asks for all.")
+            warn("Premises have one pattern, as pairs are very many. --max-size 2 asks for all.")
     return levels
 
 

@@ -1,11 +1,16 @@
 """Reading a stored run back into arrays, for work that is done in compiled code.
 
+All that the graph has is read, and nothing is mined or built again. It lacks only the extents,
+which are found by matching the stored patterns with the stored sequences.
+
 Each function takes the run as the catalogue found it. The caller checks that it is still there.
 """
 
 import json
-from dataclasses import replace
-from typing import NamedTuple
+from collections import defaultdict
+from collections.abc import Iterator
+from itertools import count
+from typing import Any
 
 import numpy as np
 
@@ -13,53 +18,59 @@ from patterngraph.compiled import Array
 from patterngraph.errors import ConflictError
 from patterngraph.job import Job
 from patterngraph.lattice.concepts import Lattice, witnesses_of
-from patterngraph.orders.build import build_orders
+from patterngraph.mining.gaps import spaced
+from patterngraph.mining.occurrences import extents_under_gaps
+from patterngraph.orders.build import Orders
 from patterngraph.orders.landing import Lander
 from patterngraph.orders.matching import Matcher
-from patterngraph.pipeline import run_job
-from patterngraph.progress import Watcher, stage, watching
+from patterngraph.progress import stage
 from patterngraph.ragged import Ragged
-from patterngraph.result import ModelResult, OrdersResult, Result
+from patterngraph.result import Generators, ModelResult, OrdersResult, Recorded, Result
 from patterngraph.sequences.containment import Scanner
+from patterngraph.sequences.contrast import Contrast
+from patterngraph.sequences.database import Database
 from patterngraph.sequences.extents import extents_of
-from patterngraph.sequences.ids import hash_sequences, name_concepts
 from patterngraph.sequences.patterns import Patterns
+from patterngraph.sequences.steps import spell, split_itemsets, unspell
 from patterngraph.store.batches import Pages
 from patterngraph.store.connection import Connection
 from patterngraph.store.datasets import load_names, load_version, steps_of
 from patterngraph.store.models import read_networks
 from patterngraph.tables import Row
 
-_PATTERNS = Pages(
-    """MATCH (:PatternGraph {key: $key})-[:MINED]->(node:PatternGraph)
-    WITH node.position AS position, node""",
-    """[node.support, node.items, node.starts,
-      CASE WHEN node.at_start THEN -1 ELSE coalesce(node.window, 0) END]""",
-)
-_SEQUENCES = _PATTERNS._replace(row="[node.sequences]")
-_GUESSES = _PATTERNS._replace(row="[node.probability, node.maximal]")
-_CONCEPTS = Pages(
-    """MATCH (:PatternGraph {key: $key})-[:HAS_CONCEPT]->(node:PatternGraph)
-    WITH node.position AS position, node""",
-    """[node.support, node:ValidPair,
-      [(node)-[link:HAS_PATTERN]->(pattern:PatternGraph) |
-        2 * pattern.position + toInteger(link.selector IS NOT NULL)],
-      [(node)-[:HAS_PREDECESSOR]->(predecessor:PatternGraph) | predecessor.position]]""",
-)
+_PATTERNS = """MATCH (:PatternGraph {key: $key})-[:MINED]->(node:PatternGraph)
+WITH node.position AS position, node"""
+_CONCEPTS = """MATCH (:PatternGraph {key: $key})-[:HAS_CONCEPT]->(node:PatternGraph)
+WITH node.position AS position, node"""
+_GENERATORS = """MATCH (:PatternGraph {key: $key})-[:HAS_GENERATOR]->(node:PatternGraph)
+MATCH (node)-[link:GENERATES]->(:PatternGraph)
+WITH link.position AS position, node"""
 
+# Columns that are not plain properties.
+_EXPRESSIONS = {
+    "place": "CASE WHEN node.at_start THEN -1 ELSE coalesce(node.window, 0) END",
+    "is_valid": "node:ValidPair",
+    "intent": """[(node)-[link:HAS_PATTERN]->(pattern:PatternGraph) |
+      2 * pattern.position + toInteger(link.selector IS NOT NULL)]""",
+    "predecessors": "[(node)-[:HAS_PREDECESSOR]->(above:PatternGraph) | above.position]",
+    "generated": "head([(node)-[:GENERATES]->(concept:PatternGraph) | concept.position])",
+    "vertices": """[(node)-[:HAS_VERTEX]->(vertex:PatternGraph) | [vertex.position, vertex.items,
+      [(vertex)-[:PRECEDES]->(later:PatternGraph) | later.position]]]""",
+}
+_OF_PATTERNS = ("id", "support", "items", "starts", "place")
+_OF_CONCEPTS = ("id", "support", "is_valid", "intent", "predecessors")
+_OF_CONTRAST = ("class_supports", "class", "contrast", "p_value")
 
-class _Arrays(NamedTuple):
-    names: tuple[str, ...]
-    steps: Ragged
-    places: Array | None
-    supports: Array
-    lattice: Lattice
+Columns = dict[str, list[Any]]
 
 
 def matcher(connection: Connection, run: Row) -> tuple[Matcher, list[str]]:
-    names, steps, places, _, lattice = _read(connection, run)
-    ids = name_concepts(lattice.intents, hash_sequences(steps, names, places)).astype(str).tolist()
-    return Matcher(names, Scanner(steps, places), lattice, run["version"]["sequences"]), ids
+    names = tuple(load_names(connection, run["version"]))
+    patterns = _read(connection, run, _PATTERNS, _OF_PATTERNS, run["patterns"])
+    concepts = _read(connection, run, _CONCEPTS, _OF_CONCEPTS, run["concepts"])
+    steps = _steps(patterns, {name: code for code, name in enumerate(names)})
+    scanner, lattice = Scanner(steps, _places(patterns, run)), _lattice(concepts, patterns, run)
+    return Matcher(names, scanner, lattice, run["version"]["sequences"]), concepts["id"]
 
 
 def lander(connection: Connection, run: Row) -> Lander | None:
@@ -68,64 +79,130 @@ def lander(connection: Connection, run: Row) -> Lander | None:
 
 
 def result(connection: Connection, run: Row) -> Result:
-    """Extents are not stored. Partial orders are, but building them is faster than reading them."""
     database = load_version(connection, run["version"])
     job = Job.stored(run["min_support"], run["kind"], json.loads(run.get("options", "{}")))
-    if job.gaps or job.with_generators:  # only the search can tell which sequences these have
-        room: Row = {"max_concepts": 2**31} if job.complete else {}
-        with watching(Watcher()):
-            return run_job(database, replace(job, max_patterns=2**31, **room))
-    _, steps, places, supports, lattice = _read(connection, run)
-    if job.from_closed:
-        pages = _SEQUENCES.read(connection, run["key"], lambda _: None)
-        sets = Ragged.of((row for (rows,) in pages for row in rows), np.int64)
-        patterns = Patterns(steps, supports, extents_of(sets), np.arange(len(database)))
-    else:
-        extents = Scanner(steps, places).extents(database.steps)
-        patterns = Patterns(steps, supports, *extents, places)
+    contrast = _OF_CONTRAST if run.get("classes") else ()
+    extras = (
+        ("sequences",) if job.from_closed else ("probability", "maximal") if job.fitting else ()
+    )
+    columns = _read(connection, run, _PATTERNS, _OF_PATTERNS + contrast + extras, run["patterns"])
+    patterns = _patterns(columns, database, job, run)
+    recorded = Recorded(np.array(columns["id"], "S17"), _contrast(columns, run))
+    common = job, database, run["min_support"], patterns
     if job.fitting:
-        pages = _GUESSES.read(connection, run["key"], lambda _: None)
-        rows = [row for page in pages for row in zip(*page, strict=True)]
-        guesses = np.array(rows).reshape(-1, 2)
-        model = read_networks(connection, run), guesses[:, 0], guesses[:, 1] == 1
-        return ModelResult(job, database, run["min_support"], patterns, *model)
+        guesses = np.array(columns["probability"], float), np.array(columns["maximal"], bool)
+        return ModelResult(*common, read_networks(connection, run), *guesses, recorded=recorded)
     if job.kind != "orders":
-        return Result(job, database, run["min_support"], patterns)
-    orders = build_orders(steps, lattice.drawn(steps))
-    return OrdersResult(job, database, run["min_support"], patterns, lattice, orders)
+        return Result(*common, recorded=recorded)
+
+    concepts = _read(connection, run, _CONCEPTS, _OF_CONCEPTS + contrast, run["concepts"])
+    position_of = {id: position for position, id in enumerate(concepts["id"])}
+    return OrdersResult(
+        *common,
+        _lattice(concepts, columns, run),
+        _orders(connection, run, patterns.steps, database),
+        _generators(connection, run, database) if job.with_generators else None,
+        recorded=recorded._replace(
+            concept_ids=np.array(concepts["id"], "S17"),
+            concept_contrast=_contrast(concepts, run),
+            summary=[position_of[id] for id in run["summary"]],
+        ),
+    )
 
 
-def _read(connection: Connection, run: Row) -> _Arrays:
-    names = tuple(load_names(connection, run["version"]))
-    code_of = {name: code for code, name in enumerate(names)}
-    nothing = Ragged.of([])
-    steps, intents, predecessors = [nothing], [nothing], [nothing]
-    pattern_supports, places, concept_supports, valid = (list[int]() for _ in range(4))
-    with stage("Loading the run", run["patterns"] + run["concepts"]) as advance:
-        for supports, items, starts, theirs in _PATTERNS.read(connection, run["key"], advance):
-            pattern_supports += supports
-            places += theirs
-            steps.append(steps_of(items, starts, code_of))
-        for supports, is_valid, patterns, above in _CONCEPTS.read(connection, run["key"], advance):
-            concept_supports += supports
-            valid += is_valid
-            intents.append(Ragged.of(patterns).sorted())
-            predecessors.append(Ragged.of(above).sorted())
-    if (len(pattern_supports), len(concept_supports)) != (run["patterns"], run["concepts"]):
+def _pages(
+    connection: Connection, run: Row, nodes: str, names: tuple[str, ...], total: int | None
+) -> Iterator[dict[str, tuple[Any, ...]]]:
+    row = ", ".join(_EXPRESSIONS.get(name, f"node.{name}") for name in names)
+    n_read = 0
+    with stage("Loading the run", total) as advance:
+        for page in Pages(nodes, f"[{row}]").read(connection, run["key"], advance):
+            yield (columns := dict(zip(names, page, strict=True)))
+            n_read += len(columns[names[0]])
+    if total not in (None, n_read):
         raise ConflictError(f"Run {run['name']!r} was changed while it was being read.")
 
-    by_pattern, by_concept = (
-        np.array(each, np.int64) for each in (pattern_supports, concept_supports)
+
+def _read(
+    connection: Connection, run: Row, nodes: str, names: tuple[str, ...], total: int | None
+) -> Columns:
+    columns: Columns = {name: [] for name in names}
+    for page in _pages(connection, run, nodes, names, total):
+        for name in names:
+            columns[name] += page[name]
+    return columns
+
+
+def _steps(patterns: Columns, code_of: dict[str, int]) -> Ragged:
+    return steps_of(patterns["items"], patterns["starts"], code_of)
+
+
+def _places(patterns: Columns, run: Row) -> Array | None:
+    return np.array(patterns["place"], np.int64) if run.get("has_predicates") else None
+
+
+def _patterns(columns: Columns, database: Database, job: Job, run: Row) -> Patterns:
+    steps, places = _steps(columns, database.code_of), _places(columns, run)
+    merged_into = np.arange(len(database))
+    if job.from_closed:
+        extents = extents_of(Ragged.of(columns["sequences"], np.int64))
+    elif job.gaps:
+        extents = extents_under_gaps(steps, spaced(database, job.gaps))
+    else:
+        extents, merged_into = Scanner(steps, places).extents(database.steps)
+    return Patterns(steps, np.array(columns["support"], np.int64), extents, merged_into, places)
+
+
+def _contrast(columns: Columns, run: Row) -> Contrast | None:
+    if not (classes := run.get("classes")):
+        return None
+    code_of = {label: code for code, label in enumerate(classes)}
+    return Contrast(
+        classes=classes,
+        supports=np.array(columns["class_supports"], np.int32).reshape(-1, len(classes)),
+        favoured=np.array([code_of[label] for label in columns["class"]], np.int64),
+        scores=np.array(columns["contrast"], float),
+        p_values=np.array(columns["p_value"], float),
     )
-    marked, has_predicates = Ragged.stack(intents), run.get("has_predicates")
-    intent = marked.holding(marked.values >> 1)
-    lattice = Lattice(
-        supports=by_concept,
-        intents=intent,
-        predecessors=Ragged.stack(predecessors),
-        witnesses=witnesses_of(intent, by_concept, by_pattern),
-        is_valid=np.array(valid, bool),
-        selectors=marked.values % 2 == 1 if has_predicates else None,
+
+
+def _lattice(concepts: Columns, patterns: Columns, run: Row) -> Lattice:
+    supports, marked = (
+        np.array(concepts["support"], np.int64),
+        Ragged.of(concepts["intent"]).sorted(),
     )
-    where = np.array(places, np.int64) if has_predicates else None
-    return _Arrays(names, Ragged.stack(steps), where, by_pattern, lattice)
+    intents = marked.holding(marked.values >> 1)
+    return Lattice(
+        supports=supports,
+        intents=intents,
+        predecessors=Ragged.of(concepts["predecessors"]).sorted(),
+        witnesses=witnesses_of(intents, supports, np.array(patterns["support"], np.int64)),
+        is_valid=np.array(concepts["is_valid"], bool),
+        selectors=marked.values % 2 == 1 if run.get("has_predicates") else None,
+    )
+
+
+def _orders(connection: Connection, run: Row, patterns: Ragged, database: Database) -> Orders:
+    itemsets, words = split_itemsets(patterns)
+    known = (spell(itemsets.row(row), database.names)[0] for row in range(itemsets.n_rows))
+    label_of = defaultdict(count(itemsets.n_rows).__next__, zip(known, count()))
+    vertices, edges = [Ragged.of([])], [Ragged.of([], np.int64)]
+    for page in _pages(connection, run, _CONCEPTS, ("vertices",), run["concepts"]):
+        orders = [sorted(order) for order in page["vertices"]]
+        labels = ([label_of[tuple(items)] for _, items, _ in order] for order in orders)
+        pairs = (
+            sorted(source << 32 | target for source, _, targets in order for target in targets)
+            for order in orders
+        )
+        vertices.append(Ragged.of(labels))
+        edges.append(Ragged.of(pairs, np.int64))
+    itemsets = unspell(([itemset] for itemset in label_of), database.code_of)
+    return Orders(itemsets, words, Ragged.stack(vertices), Ragged.stack(edges))
+
+
+def _generators(connection: Connection, run: Row, database: Database) -> Generators:
+    columns = _read(connection, run, _GENERATORS, ("support", "items", "starts", "generated"), None)
+    steps, supports = _steps(columns, database.code_of), np.array(columns["support"], np.int64)
+    no_extents = Ragged.of([[]] * steps.n_rows, np.uint64)
+    patterns = Patterns(steps, supports, no_extents, np.arange(len(database)))
+    return Generators(patterns, np.array(columns["generated"], np.int64))

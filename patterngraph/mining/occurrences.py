@@ -1,0 +1,62 @@
+"""Which sequences contain given patterns under gaps, where every occurrence has to be followed.
+
+Patterns are grown an itemset at a time, all at once. For each distinct prefix, `ends` has the
+events on which an occurrence of it ends.
+"""
+
+import numpy as np
+
+from patterngraph.compiled import Array
+from patterngraph.mining.gaps import Spaced
+from patterngraph.progress import stage
+from patterngraph.ragged import Ragged, spans
+from patterngraph.sequences.extents import extents_of, intersections, members
+from patterngraph.sequences.steps import ITEM, split_events, split_itemsets
+
+CHUNK = 1 << 24  # occurrences of itemsets, in the patterns that are followed at once
+
+
+def extents_under_gaps(patterns: Ragged, spaced: Spaced) -> Ragged:
+    """Sequences are numbered by their positions."""
+    assert spaced.reach is not None
+    if not patterns.n_rows:
+        return Ragged.of([], np.uint64)
+    items, events = split_events(spaced.sequences)
+    owners, (itemsets, words) = events.owners, split_itemsets(patterns)
+    by_item = extents_of(Ragged.grouped(items.values, items.owners.astype(np.int64), 0))
+    holders = members(intersections(by_item, itemsets.holding(itemsets.values & ITEM)))
+    reach = spaced.reach + events.starts[owners, None]
+    parts = []
+    with stage("Finding the patterns' sequences", words.n_rows) as advance:
+        for start, stop in spans(words.totals(holders.sizes), CHUNK):
+            ends = _ends(words.span(start, stop), holders, reach)
+            parts.append(extents_of(ends.holding(owners[ends.values].astype(np.int64))))
+            advance(stop - start)
+    return Ragged.stack(parts)
+
+
+def _ends(words: Ragged, holders: Ragged, reach: Array) -> Ragged:
+    """For each pattern, as numbers of itemsets, the events on which its occurrences end."""
+    keys = holders.owners.astype(np.int64) << 32 | holders.values
+    growing, lengths = np.arange(words.n_rows), words.sizes
+    firsts, prefixes = np.unique(words.values[words.starts[:-1]], return_inverse=True)
+    ends, finished, their_ends = holders.take(firsts), [], []
+    for length in range(1, lengths.max() + 1):
+        is_whole = lengths[growing] == length
+        finished.append(growing[is_whole])
+        their_ends.append(ends.take(prefixes[is_whole]))
+        growing, prefixes = growing[~is_whole], prefixes[~is_whole]
+        following = words.values[words.starts[growing] + length]
+        pairs, prefixes = np.unique(prefixes << 32 | following, return_inverse=True)
+        ends = _advance(ends.take(pairs >> 32), pairs & 0xFFFFFFFF, keys, reach)
+    return Ragged.stack(their_ends).take(np.argsort(np.concatenate(finished)))
+
+
+def _advance(ends: Ragged, itemsets: Array, keys: Array, reach: Array) -> Ragged:
+    """For each row, the events that hold its itemset and are within reach of one of its ends."""
+    wanted = (itemsets << 32)[ends.owners]
+    low, high = (np.searchsorted(keys, wanted + reach[ends.values, side]) for side in (0, 1))
+    # Reaches only move forward, so each end adds what the one before it did not reach.
+    low = np.where(np.diff(ends.owners, prepend=-1) == 0, np.maximum(low, np.roll(high, 1)), low)
+    found = Ragged.ranges(low, np.maximum(high - low, 0))
+    return Ragged(keys[found.values] & 0xFFFFFFFF, found.starts[ends.starts])
