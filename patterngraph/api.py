@@ -43,7 +43,7 @@ def fit(
 def _run(source: sources.Source, job: Job, reading: Reading) -> MinedRun:
     reader = sources.read_patterns if job.from_closed else sources.read
     result = run_job(reader(source, ReadOptions(**reading)), job)
-    return MinedRun(job.run_name(name_of(source) or "sequences"), result)
+    return MinedRun(job.run_name(name_of(source) or "sequences", reading), result)
 
 
 def generate(**sizes: Unpack[Sizes]) -> synthetic.Synthetic:

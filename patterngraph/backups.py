@@ -3,22 +3,19 @@
 from collections.abc import Callable
 from pathlib import Path
 
-from patterngraph.errors import InputError
-from patterngraph.export.files import check_place, replacing
+from patterngraph.export.destination import Destination
 from patterngraph.progress import counted, note
 from patterngraph.readers.paths import require_plain_name
-from patterngraph.store import archive, catalog
+from patterngraph.store import archive
 from patterngraph.store.backup import write_backup
 from patterngraph.store.changes import changing
 from patterngraph.store.connection import Connection
 from patterngraph.store.restoring import Restoration
+from patterngraph.target import check_name
 
 
-def back_up(connection: Connection, dataset: str, path: Path) -> None:
-    check_place(path)
-    with replacing(path, durable=True) as file:
-        if path.exists() and path.stat().st_size and not archive.is_backup(path):
-            raise InputError(f"{path}: This file is no backup, so it is not overwritten.")
+def back_up(connection: Connection, dataset: str, path: Path, overwrite: bool) -> None:
+    with Destination(path, "backup", overwrite).open(durable=True) as file:
         runs = write_backup(connection, dataset, file)
     note(f"Wrote dataset {dataset!r} and {counted(len(runs), 'run')} to {path}.")
 
@@ -29,9 +26,9 @@ def restore(
     """Returns the dataset's name. A file that is no backup needs no server to be refused."""
     with archive.opened(path) as opened:
         name = require_plain_name(opened.head["dataset"] if name is None else name)
-        restoration = Restoration(opened, catalog.check_name(name, "dataset"), run_prefix, replace)
+        restoration = Restoration(opened, check_name(name, "dataset"), run_prefix, replace)
         for run in restoration.run_names if run_prefix else ():
-            catalog.check_name(run, "run")
+            check_name(run, "run")
         restoration.check(connect())
         with changing(connect()) as change:
             restoration.store(change)

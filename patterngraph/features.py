@@ -62,6 +62,10 @@ class PatternVectorizer(TransformerMixin, BaseEstimator):  # type: ignore[misc]
         self.min_support_ = result.min_support
         return self
 
+    def fit_transform(self, X: Iterable[SequenceLike], y: Any = None) -> Any:  # noqa: N803
+        sequences = _listed(X)  # an iterator can be read only once
+        return self.fit(sequences).transform(sequences)
+
     def transform(self, X: Iterable[SequenceLike]) -> Any:  # noqa: N803
         """A sparse matrix. A sequence fits a partial order if it has all of its patterns."""
         check_is_fitted(self)

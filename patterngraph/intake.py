@@ -1,20 +1,26 @@
 """Sequences on their way into a dataset: as a new one, as its next version, or appended to it."""
 
+import hashlib
+import os
 from collections.abc import Callable
 from functools import cached_property
+from pathlib import Path
 
 from patterngraph.errors import ConflictError, InputError
-from patterngraph.progress import note
+from patterngraph.progress import note, warn
 from patterngraph.readers.options import Reading, ReadOptions
-from patterngraph.readers.paths import name_of, require_plain_name
+from patterngraph.readers.paths import STANDARD_INPUT, name_of
 from patterngraph.readers.source import Source, read, read_patterns
 from patterngraph.sequences import appending
+from patterngraph.sequences.conventions import Conventions
 from patterngraph.sequences.database import Database
 from patterngraph.store import catalog
+from patterngraph.store.awaited import stored_digest
 from patterngraph.store.changes import Change
 from patterngraph.store.connection import Connection
 from patterngraph.store.datasets import Content, load_version, revise_version, write_version
 from patterngraph.tables import Row
+from patterngraph.target import Target
 
 
 class Intake:
@@ -24,22 +30,19 @@ class Intake:
         self,
         connect: Callable[[], Connection],
         source: Source,
-        name: str | None,
-        replace: bool,
-        append: bool,
+        target: Target,
         reading: Reading,
-        is_closed: bool,
+        is_closed: bool = False,
     ) -> None:
-        if replace and append:
-            raise InputError("Give either --append or --replace.")
-        if is_closed and append:
+        if is_closed and target.append:
             raise InputError("--from-closed reads no events, so --append does not apply.")
-        self.name = _dataset_name(source, name)
-        self._connect, self._replace, self._append = connect, replace, append
-        orders = self._dataset["version"].get("date_orders") if append and self._dataset else None
-        usual = orders[0] if orders and len(orders) == 1 else None
-        reader = read_patterns if is_closed else read
-        self._input = Content(reader(source, ReadOptions(**reading, usual_date_order=usual)))
+        self.name = target.dataset_name(name_of(source))
+        self._connect, self._target = connect, target
+        options = ReadOptions(**reading)
+        if target.append and self._dataset:
+            options = options.like(Conventions.among(self._dataset["version"]))
+        self._input = Content((read_patterns if is_closed else read)(source, options))
+        self._options, self._file = options, _file_digest(source)
 
     @property
     def database(self) -> Database:
@@ -48,7 +51,9 @@ class Intake:
 
     def check(self) -> None:
         """Raise now, rather than after long work, if the name is taken."""
-        if self._dataset and not (self._replace or self._append or self._holds(self._input)):
+        if self._target.replace or self._target.append or not self._dataset:
+            return
+        if self._dataset["version"]["digest"] != self._input.digest:
             raise ConflictError(
                 f"Dataset {self.name!r} exists and holds other sequences. Add --append to add "
                 "these, or --replace to make them its new version (its runs keep the old one), "
@@ -57,17 +62,20 @@ class Intake:
 
     def store(self, change: Change) -> str:
         """Returns the uid of the version that holds `database`."""
-        seen = _version(vars(self).pop("_dataset", None))
-        if self._append and "_content" in vars(self) and seen != _version(self._dataset):
-            raise ConflictError(f"Dataset {self.name!r} was changed while it was being mined.")
+        seen, dataset = self._dataset, catalog.find_dataset(change.connection, self.name)
+        self._dataset, is_appended = dataset, self._target.append
+        if is_appended and _version(seen) != _version(dataset):
+            self._require_still_fits()
         self.check()
-        dataset = self._dataset
-        if dataset and (self._was_appended() or self._holds(self._content)):
-            note(f"Dataset {self.name!r} already holds these sequences.")
-            if not self._append:
-                revise_version(change, dataset["version"], self.database.conventions)
+        if dataset and self._is_repeat:
             return str(dataset["version"]["uid"])
-        inputs = [*(dataset["inputs"] if dataset and self._append else ()), self._input.fingerprint]
+        if dataset and self._is_held(dataset["version"]):
+            note(f"Dataset {self.name!r} already holds these sequences.")
+            revise_version(change, dataset["version"], self.database.conventions)
+            return str(dataset["version"]["uid"])
+        inputs = [*(dataset["inputs"] if dataset and is_appended else ()), self._input.fingerprint]
+        if self._file and not self._can_overlap:
+            inputs.append(f"{self._input.fingerprint} {self._file}")
         family = dataset["uid"] if dataset else None
         return write_version(change, self.name, self._content, family, inputs)
 
@@ -77,28 +85,61 @@ class Intake:
 
     @cached_property
     def _content(self) -> Content:
-        if not (self._append and self._dataset):
+        if not (self._target.append and self._dataset):
             return self._input
         stored = load_version(self._connect(), self._dataset["version"])
-        if self._was_appended():
-            return Content(stored)
-        return Content(appending.append(stored, self._input.database))
-
-    def _holds(self, content: Content) -> bool:
-        return bool(self._dataset and self._dataset["version"]["digest"] == content.digest)
-
-    def _was_appended(self) -> bool:
-        return bool(
-            self._append and self._dataset and self._input.fingerprint in self._dataset["inputs"]
+        return Content(
+            stored if self._is_repeat else appending.append(stored, self._input.database)
         )
+
+    def _require_still_fits(self) -> None:
+        """Another job has stored a version since the input was read."""
+        if "_content" in vars(self):
+            raise ConflictError(f"Dataset {self.name!r} was changed while it was being mined.")
+        now = Conventions.among(self._dataset["version"]) if self._dataset else Conventions()
+        read_as = self._options.dataset.activity_columns and self._options.dataset
+        if not now.has_columns_of(read_as or self._input.database.conventions):
+            raise ConflictError(
+                f"Another job stored dataset {self.name!r}, from other columns, while this input "
+                "was being read. Try again."
+            )
+
+    def _is_held(self, version: Row) -> bool:
+        content = self._content
+        return (version["digest"], stored_digest(version)) == (content.digest, content.awaited)
+
+    @property
+    def _can_overlap(self) -> bool:
+        """Whether appending can tell which of the input's events the dataset has."""
+        return self._input.database.case_ids is not None and self._input.database.times is not None
+
+    @cached_property
+    def _is_repeat(self) -> bool:
+        """Whether the input is appended a second time, as by a job that is run again."""
+        fingerprint = self._input.fingerprint
+        inputs = self._dataset["inputs"] if self._target.append and self._dataset else []
+        if fingerprint not in inputs or self._target.again or self._can_overlap:
+            return False
+        files = [each.split()[1] for each in inputs if each.startswith(f"{fingerprint} ")]
+        if files and self._file and self._file not in files:
+            raise ConflictError(
+                f"Dataset {self.name!r} already has the same events from a file of another name. "
+                "Without both case ids and times, they cannot be told from a copy. If they are "
+                "new events, add --again. Nothing was changed."
+            )
+        warn(
+            f"Dataset {self.name!r} already holds this input, so nothing is added. If the same "
+            "events happened again, add --again."
+        )
+        return True
 
 
 def _version(dataset: Row | None) -> object:
     return dataset and dataset["version"]["uid"]
 
 
-def _dataset_name(source: Source, given: str | None) -> str:
-    name = name_of(source) if given is None else given
-    if name is None:
-        raise InputError("Sequences that do not come from a file need a dataset name.")
-    return catalog.check_name(require_plain_name(name), "dataset")
+def _file_digest(source: Source) -> str | None:
+    """Of the file's name, without its folder."""
+    if not isinstance(source, str | os.PathLike) or str(source) == STANDARD_INPUT:
+        return None
+    return hashlib.sha256(os.fsencode(Path(source).name)).hexdigest()[:12]

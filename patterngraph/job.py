@@ -9,7 +9,7 @@ from patterngraph.errors import InputError
 from patterngraph.exploration import Exploration, Exploring
 from patterngraph.fitting import USUAL_SUPPORT, Fitting, Modelling
 from patterngraph.kinds import MAX_CONCEPTS, MAX_PATTERNS, Kind
-from patterngraph.readers.options import Reading
+from patterngraph.readers.options import Reading, ReadOptions
 from patterngraph.support import Support, SupportLike
 
 SUMMARY_LIMIT = 100  # concepts that a run ranks
@@ -149,11 +149,11 @@ class Job:
         job = Job.of(support, cast(Mining, options | {"kind": kind}))[0]
         return replace(job, exploration=Exploration(**plan)) if plan else job
 
-    def run_name(self, dataset: str) -> str:
+    def run_name(self, dataset: str, reading: Reading) -> str:
         """A name made of everything that shapes the result. It has no %, which cron would eat.
 
-        >>> Job.of(0.2, {"top": 5, "min_length": 2})[0].run_name("sepsis")
-        'sepsis-orders-20pct-top5-minlength2'
+        >>> Job.of(0.2, {"top": 5, "min_length": 2})[0].run_name("sepsis", {"window": 9})
+        'sepsis-orders-20pct-top5-minlength2-window9'
         """
         plan = self.exploration or self.fitting
         what = plan.tags() if plan else [self.kind]
@@ -161,6 +161,7 @@ class Job:
         tags += self.filters.tags() + self.gaps.tags()
         tags += ["generators"] * self.with_generators + ["fromclosed"] * self.from_closed
         tags += ["complete"] * self.complete
+        tags += ReadOptions(**reading).tags()
         return f"{dataset}-{'-'.join(tags).replace('%', 'pct')}"
 
 

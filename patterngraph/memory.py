@@ -15,6 +15,7 @@ from patterngraph.ragged import Ragged
 from patterngraph.result import ModelResult, OrdersResult, Result
 from patterngraph.run import Run
 from patterngraph.sequences.containment import Scanner
+from patterngraph.sequences.conventions import Conventions
 from patterngraph.sequences.database import Database
 from patterngraph.sequences.notation import Events
 from patterngraph.sequences.steps import spell
@@ -45,6 +46,9 @@ class MinedRun(Run):
             supports, p_value = contrast.of(number) if contrast else (None, None)
             yield Pattern(*facts, supports, p_value, placement(place), guesses[number])
 
+    def _conventions(self) -> Conventions:
+        return self._mined.database.conventions
+
     def _result(self) -> Result:
         return self._mined
 
@@ -61,7 +65,7 @@ class MinedRun(Run):
     def _own_model(self) -> "Model":
         from patterngraph.model import Model
 
-        return Model(self._mined.database.names, self._fitted.networks)
+        return Model(self._mined.database.names, self._fitted.networks, self._conventions())
 
     def _model(self) -> "Model":
         return self._own_model

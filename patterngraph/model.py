@@ -14,6 +14,7 @@ from patterngraph.hmm.network import SILENT, Network, symbols_of
 from patterngraph.hmm.sampling import sample
 from patterngraph.hmm.trellis import count
 from patterngraph.readers.options import Reading, ReadOptions
+from patterngraph.sequences.conventions import Conventions
 from patterngraph.sequences.database import Database
 from patterngraph.sequences.limits import require_few
 from patterngraph.sequences.notation import SequenceLike, events_of, write_item
@@ -30,8 +31,14 @@ LIKELY = 0.01  # the least probability of an emission or a transition that is dr
 class Model:
     """A network for each round of learning. The first saw all the data, and models sequences."""
 
-    def __init__(self, items: Sequence[str], networks: Sequence[Network]) -> None:
+    def __init__(
+        self,
+        items: Sequence[str],
+        networks: Sequence[Network],
+        conventions: Conventions | None = None,
+    ) -> None:
         self.items, self.networks = tuple(items), list(networks)
+        self._conventions = conventions or Conventions()
 
     def __repr__(self) -> str:
         return f"<Model: {' + '.join(str(len(network)) for network in self.networks)} states>"
@@ -52,7 +59,7 @@ class Model:
         """A row for each sequence. Where its probability is 0, the logarithms are None."""
         from patterngraph.readers.source import read
 
-        database = read(source, ReadOptions(**reading))
+        database = read(source, ReadOptions(**reading).like(self._conventions, is_matched=True))
         scores, lengths = self._scores(database), symbols_of(database.steps, 0).sizes
         figures = (
             np.where(np.isfinite(scores), each, np.array(None))

@@ -21,6 +21,7 @@ from patterngraph.store.connection import Connection
 from patterngraph.stored import StoredRun
 from patterngraph.support import SupportLike
 from patterngraph.tables import Row, Table
+from patterngraph.target import Target
 
 if TYPE_CHECKING:
     from patterngraph.intake import Intake
@@ -83,6 +84,7 @@ class Repository:
         *,
         replace: bool = False,
         append: bool = False,
+        again: bool = False,
         **reading: Unpack[Reading],
     ) -> Row:
         """Store sequences as a dataset, and return its row of `datasets()`.
@@ -90,17 +92,23 @@ class Repository:
         Storing the same sequences again changes nothing. Others under a taken name need `replace`
         or `append`.
         """
-        intake = self._intake(source, name, replace, append, reading)
+        target = Target(name=name, replace=replace, append=append, again=again)
+        intake = self._intake(source, target, reading)
         intake.check()
         with changing(self._connection) as change:
             intake.store(change)
         return self._row(intake.name)
 
     def preview(
-        self, source: "Source", name: str | None = None, **reading: Unpack[Reading]
+        self,
+        source: "Source",
+        name: str | None = None,
+        *,
+        again: bool = False,
+        **reading: Unpack[Reading],
     ) -> "Database":
         """What the dataset would hold once the source is appended to it. Nothing is stored."""
-        return self._intake(source, name, False, True, reading).database
+        return self._intake(source, Target(name=name, append=True, again=again), reading).database
 
     def mine(
         self,
@@ -111,13 +119,15 @@ class Repository:
         name: str | None = None,
         replace: bool = False,
         append: bool = False,
+        again: bool = False,
         **options: Unpack[Mining],
     ) -> StoredRun:
         """Mine a stored dataset, or ingest and mine anything else, and store the run.
 
-        The run takes the place of any with its name. Nothing is stored unless all of it is.
+        The run replaces the dataset's run of that name. Nothing is stored unless all of it is.
         """
-        return self._make_run(source, *Job.of(min_support, options), run, name, replace, append)
+        target = Target(run=run, name=name, replace=replace, append=append, again=again)
+        return self._make_run(source, *Job.of(min_support, options), target)
 
     def fit(
         self,
@@ -128,43 +138,37 @@ class Repository:
         name: str | None = None,
         replace: bool = False,
         append: bool = False,
+        again: bool = False,
         **options: Unpack[Learning],
     ) -> StoredRun:
         """As `mine`, but the run is a hidden Markov model with the patterns decoded from it."""
-        return self._make_run(source, *Job.to_fit(min_support, options), run, name, replace, append)
+        target = Target(run=run, name=name, replace=replace, append=append, again=again)
+        return self._make_run(source, *Job.to_fit(min_support, options), target)
 
-    def _make_run(
-        self,
-        source: "Source",
-        job: Job,
-        reading: Reading,
-        run: str | None,
-        name: str | None,
-        replace: bool,
-        append: bool,
-    ) -> StoredRun:
-        if run is not None:
-            catalog.check_name(run, "run")
-        elif job.exploration and job.exploration.has_own_parts:
+    def _make_run(self, source: "Source", job: Job, reading: Reading, target: Target) -> StoredRun:
+        if target.run is None and job.exploration and job.exploration.has_own_parts:
             raise InputError("A lattice from your own code needs a name: give run=.")
         if names_dataset(source) and not job.from_closed:
-            if name is not None or replace or append:
+            if target != Target(run=target.run):
                 raise InputError("--name, --append and --replace do not apply to a stored dataset.")
             ReadOptions(**reading).refuse("a stored dataset")
             name, intake = str(source), None
             version, database = self._load(name)
         else:
-            intake = self._intake(source, name, replace, append, reading, job.from_closed)
+            intake = self._intake(source, target, reading, job.from_closed)
             name, database = intake.name, intake.database
             if job.support:
                 job.support.count(len(database))
             intake.check()
+        run = target.run or job.run_name(name, reading)
+        catalog.require_own_run(self._connection, run, name)
 
         from patterngraph.pipeline import run_job
         from patterngraph.store.runs import write_run
 
-        result, run = run_job(database, job), run or job.run_name(name)
+        result = run_job(database, job)
         with changing(self._connection) as change:
+            catalog.require_own_run(change.connection, run, name)
             if intake is not None:
                 version = intake.store(change)
             elif self._dataset(name)["version"]["uid"] != version:
@@ -214,14 +218,24 @@ class Repository:
         return self.run(run).contrast(count)
 
     def export(
-        self, run: str, path: str | os.PathLike[str], *, with_sequences: bool | None = None
+        self,
+        run: str,
+        path: str | os.PathLike[str],
+        *,
+        with_sequences: bool | None = None,
+        overwrite: bool = False,
     ) -> None:
-        self.run(run).export(path, with_sequences=with_sequences)
+        self.run(run).export(path, with_sequences=with_sequences, overwrite=overwrite)
 
     def report(
-        self, run: str, path: str | os.PathLike[str], *, max_concepts: int = REPORT_LIMIT
+        self,
+        run: str,
+        path: str | os.PathLike[str],
+        *,
+        max_concepts: int = REPORT_LIMIT,
+        overwrite: bool = False,
     ) -> None:
-        self.run(run).report(path, max_concepts=max_concepts)
+        self.run(run).report(path, max_concepts=max_concepts, overwrite=overwrite)
 
     def query(self, name: str, /, **parameters: Any) -> Table:
         """Run a file of `cypher/`."""
@@ -259,12 +273,14 @@ class Repository:
         also = f" and {counted(len(runs), 'run')}" if is_dataset and runs else ""
         note(f"Dropped {'dataset' if is_dataset else 'run'} {name!r}{also}.")
 
-    def backup(self, dataset: str, path: str | os.PathLike[str]) -> None:
+    def backup(
+        self, dataset: str, path: str | os.PathLike[str], *, overwrite: bool = False
+    ) -> None:
         """Write a dataset, with its runs and the versions that they saw, to a file."""
         from patterngraph.backups import back_up
 
         self._dataset(dataset, "dataset")
-        back_up(self._connection, dataset, Path(path))
+        back_up(self._connection, dataset, Path(path), overwrite)
 
     def restore(
         self,
@@ -328,14 +344,8 @@ class Repository:
         return version["uid"], load_version(self._connection, version)
 
     def _intake(
-        self,
-        source: "Source",
-        name: str | None,
-        replace: bool,
-        append: bool,
-        reading: Reading,
-        is_closed: bool = False,
+        self, source: "Source", target: Target, reading: Reading, is_closed: bool = False
     ) -> "Intake":
         from patterngraph.intake import Intake
 
-        return Intake(lambda: self._connection, source, name, replace, append, reading, is_closed)
+        return Intake(lambda: self._connection, source, target, reading, is_closed)

@@ -3,16 +3,17 @@
 from abc import ABC, abstractmethod
 from collections.abc import Iterator
 from os import PathLike
-from pathlib import Path
 from typing import TYPE_CHECKING, Unpack
 
 from patterngraph.concepts import Concept, Concepts, Pattern, Relation
 from patterngraph.constraints import count_of
 from patterngraph.errors import InputError, NotFoundError
-from patterngraph.export.files import check_path, format_of, write_result, write_text
+from patterngraph.export.destination import Destination
+from patterngraph.export.files import destination_of_run, write_result
 from patterngraph.job import SUMMARY_LIMIT
 from patterngraph.kinds import NOUNS, noun_of
 from patterngraph.readers.options import Reading, ReadOptions
+from patterngraph.sequences.conventions import Conventions
 from patterngraph.sequences.notation import Events, SequenceLike, events_of
 from patterngraph.support import Support, SupportLike
 from patterngraph.tables import CONTRAST_FIELDS, PREDICATE_FIELDS, Row, Table
@@ -76,12 +77,12 @@ class Run(ABC):
     def match_many(
         self, source: "Source", *, all: bool = False, **reading: Unpack[Reading]
     ) -> "Matches":
-        """Match and score whatever `patterngraph.read` takes, in compiled code."""
+        """Match and score whatever `patterngraph.read` takes. It is read as the run's data was."""
         from patterngraph.matches import Matches
         from patterngraph.readers.source import read
 
         self._require_orders()
-        database = read(source, ReadOptions(**reading))
+        database = read(source, ReadOptions(**reading).like(self._conventions(), is_matched=True))
         matcher, ids = self._matcher()
         return Matches(database.cases, matcher.match(database, most_specific=not all), ids)
 
@@ -137,20 +138,32 @@ class Run(ABC):
         """The whole lattice."""
         return self.concepts().to_networkx()
 
-    def report(self, path: str | PathLike[str], *, max_concepts: int = REPORT_LIMIT) -> None:
+    def report(
+        self,
+        path: str | PathLike[str],
+        *,
+        max_concepts: int = REPORT_LIMIT,
+        overwrite: bool = False,
+    ) -> None:
         """Write one self-contained HTML page: the summary and the most frequent other concepts."""
         self._require_orders()
-        check_path(Path(path), ["html"])
+        destination = Destination.of(path, "report", ["html"], overwrite)
         if max_concepts < 0:
             raise InputError(f"--max-concepts must be 0 or more, not {max_concepts}.")
         from patterngraph.export.report import report
 
-        write_text(Path(path), report(self.name, self._result().with_orders(), max_concepts))
+        destination.write_text(report(self.name, self._result().with_orders(), max_concepts))
 
-    def export(self, path: str | PathLike[str], *, with_sequences: bool | None = None) -> None:
+    def export(
+        self,
+        path: str | PathLike[str],
+        *,
+        with_sequences: bool | None = None,
+        overwrite: bool = False,
+    ) -> None:
         """Write the run to a file in the format that its extension names."""
-        format_of(Path(path), self.kind)
-        write_result(self._result(), Path(path), with_sequences)
+        destination = destination_of_run(path, self.kind, overwrite)
+        write_result(self._result(), destination, with_sequences)
 
     def _require_orders(self) -> None:
         if self.kind != "orders":
@@ -193,6 +206,8 @@ class Run(ABC):
     def _matcher(self) -> tuple["Matcher", list[str]]:
         """With the id of each of its concepts."""
 
+    @abstractmethod
+    def _conventions(self) -> Conventions: ...
     @abstractmethod
     def _result(self) -> "Result": ...
     @abstractmethod

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any, TypeVar, cast
 from patterngraph.concepts import PAGE, Pattern, Relation
 from patterngraph.errors import ConflictError, InputError
 from patterngraph.run import Run
+from patterngraph.sequences.conventions import Conventions
 from patterngraph.sequences.notation import Events
 from patterngraph.store.catalog import absent_items, require_run
 from patterngraph.store.changes import changing
@@ -140,6 +141,10 @@ class StoredRun(Run):
             self._loaded[load] = uid, loaded
         return cast(Loaded, self._loaded[load][1])
 
+    def _conventions(self) -> Conventions:
+        self._is_unchanged()
+        return Conventions.among(self._facts["version"])
+
     def _result(self) -> "Result":
         from patterngraph.store import reloading
 
@@ -195,4 +200,5 @@ def _model(connection: Connection, run: Row) -> "Model":
     from patterngraph.store.datasets import load_names
     from patterngraph.store.models import read_networks
 
-    return Model([*load_names(connection, run["version"])], read_networks(connection, run))
+    items = [*load_names(connection, run["version"])]
+    return Model(items, read_networks(connection, run), Conventions.among(run["version"]))

@@ -84,8 +84,8 @@ def test_a_walk_costs_no_query_for_each_node(repository, monkeypatch):
 def test_a_stored_run_follows_its_name(repository):
     run = repository.mine(["a b"], name="one", run="r")
     assert run.match_many(["c"])[0].compatible == 0
-    repository.mine(["c"], name="two", run="r")
-    assert (run.match_many(["c"])[0].compatible, len(run.match("c")), run.dataset) == (1, 1, "two")
+    repository.mine(["c"], name="one", run="r", replace=True)
+    assert (run.match_many(["c"])[0].compatible, len(run.match("c"))) == (1, 1)
 
 
 def test_a_long_answer_streams_and_does_not_mix_two_runs(repository, monkeypatch):

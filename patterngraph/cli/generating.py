@@ -10,7 +10,7 @@ import typer
 import patterngraph
 from patterngraph.cli import options
 from patterngraph.errors import InputError
-from patterngraph.export.files import check_path, replacing
+from patterngraph.export.destination import Destination
 from patterngraph.progress import note
 from patterngraph.recipe import Sizes
 
@@ -26,6 +26,7 @@ def generate(
     planted: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Write the planted patterns, as .spmf.")
     ] = None,
+    overwrite: options.Overwrite = False,
     *,
     sizes: Sizes,
 ) -> None:
@@ -34,16 +35,17 @@ def generate(
     \b
     Example: patterngraph generate --sequences 200 --seed 1 --out synthetic.spmf
     """
-    for path in filter(None, (out, planted)):
-        check_path(path, ["spmf"])
+    data, patterns = (
+        Destination.of(path, None, ["spmf"], overwrite) if path else None for path in (out, planted)
+    )
     if out and planted and out.resolve() == planted.resolve():
         raise InputError("--out and --planted name the same file.")
     from patterngraph.export.spmf import write_sequences
 
     made = patterngraph.generate(**sizes)
-    with replacing(out) if out else nullcontext(sys.stdout.buffer) as file:
+    with data.open() if data else nullcontext(sys.stdout.buffer) as file:
         write_sequences(made.database, file)
-    if planted:
-        with replacing(planted) as file:
+    if patterns:
+        with patterns.open() as file:
             write_sequences(made.planted, file)
     note(f"Wrote {made.database}{f' to {out}' if out else ''}.")

@@ -16,6 +16,7 @@ from patterngraph.job import Job, Learning
 from patterngraph.progress import note
 from patterngraph.readers.options import Reading, ReadOptions
 from patterngraph.sequences.notation import events_of, write
+from patterngraph.target import Target
 
 app = typer.Typer(
     no_args_is_help=True, help="Fit hidden Markov models, for data too dense to mine exactly."
@@ -34,8 +35,10 @@ def fit(
     out: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Write the patterns; store nothing.")
     ] = None,
+    overwrite: options.Overwrite = False,
     name: options.DatasetName = None,
     append: options.Append = False,
+    again: options.Again = False,
     replace: options.Replace = False,
     *,
     learning: Learning,
@@ -46,14 +49,13 @@ def fit(
     Example: patterngraph hmm fit examples/orders.csv --run model
     """
     job, reading = Job.to_fit(min_support, learning)
+    target = Target(run=run, name=name, replace=replace, append=append, again=again)
     if out is not None:
-        require_no_target(run, name, replace, append)
-        mine_to_file(source, job, ReadOptions(**reading), out, None)
+        require_no_target(target)
+        mine_to_file(source, job, ReadOptions(**reading), out, overwrite, None)
         return
     with open_repository() as repository:
-        stored = repository.fit(
-            source, min_support, run=run, name=name, replace=replace, append=append, **learning
-        )
+        stored = repository.fit(source, min_support, **vars(target), **learning)
         rows = repository.query("decoded", run=stored.name, maximal=True, min_length=2)
     rows.sort(key=lambda row: -row["support"] * sum(map(len, row["pattern"])))
     if rows:

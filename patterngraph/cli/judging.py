@@ -9,7 +9,7 @@ from patterngraph.cli import options
 from patterngraph.cli.connect import open_repository
 from patterngraph.cli.output import print_first, print_rows
 from patterngraph.errors import InputError
-from patterngraph.export.files import check_path
+from patterngraph.export.destination import Destination
 from patterngraph.export.rows import FORMATS
 from patterngraph.progress import counted, note
 
@@ -35,6 +35,7 @@ def rules(
     out: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Write a .jsonl, .csv or .parquet file.")
     ] = None,
+    overwrite: options.Overwrite = False,
     store: Annotated[
         bool, typer.Option("--store", help="Keep the implications in the graph.")
     ] = False,
@@ -46,7 +47,7 @@ def rules(
     Example: patterngraph rules orders --min-confidence 0.8 --limit 20
     """
     if out:
-        check_path(out, FORMATS)
+        Destination.of(out, "rules", FORMATS, overwrite)
     if limit is not None and (out or store):
         raise InputError("--limit applies to what is printed, not to --out or --store.")
     with open_repository() as repository:
@@ -56,7 +57,7 @@ def rules(
     edges = counted(len(found) - found.n_implications, "rule")
     note(f"{counted(found.n_implications, 'implication')}, and {edges} along edges.")
     if out:
-        found.export(out)
+        found.export(out, overwrite=overwrite)
         note(f"Wrote {out}.")
     elif not store:
         print_first(iter(found), limit, format, found.columns)

@@ -24,7 +24,7 @@ from patterngraph.cli import (
     storing,
 )
 from patterngraph.cli.watcher import ConsoleWatcher, say
-from patterngraph.export.files import discard_drafts
+from patterngraph.export.destination import discard_drafts
 from patterngraph.progress import watching
 
 app = typer.Typer(

@@ -4,7 +4,7 @@ import dataclasses
 import os
 import shlex
 from pathlib import Path
-from typing import Annotated, NamedTuple
+from typing import Annotated
 
 import typer
 
@@ -12,12 +12,13 @@ from patterngraph.cli import options
 from patterngraph.cli.connect import open_repository
 from patterngraph.cli.output import print_orders
 from patterngraph.errors import InputError
-from patterngraph.export.files import format_of, write_result
+from patterngraph.export.files import destination_of_run, write_result
 from patterngraph.job import Job, Mining
 from patterngraph.kinds import USUAL_CONCEPTS
 from patterngraph.progress import note
 from patterngraph.readers.options import ReadOptions
 from patterngraph.readers.paths import names_dataset
+from patterngraph.target import Target
 
 app = typer.Typer()
 
@@ -31,9 +32,11 @@ def mine(
     ] = None,
     run: options.NewRun = None,
     out: options.Out = None,
+    overwrite: options.Overwrite = False,
     with_sequences: options.WithSequences = None,
     name: options.DatasetName = None,
     append: options.Append = False,
+    again: options.Again = False,
     replace: options.Replace = False,
     *,
     mining: Mining,
@@ -43,7 +46,8 @@ def mine(
     \b
     Example: patterngraph mine examples/orders.csv --min-support 5% --run orders
     """
-    _make_run(source, min_support, _Target(run, name, replace, append), out, with_sequences, mining)
+    target = Target(run=run, name=name, replace=replace, append=append, again=again)
+    _make_run(source, min_support, target, out, overwrite, with_sequences, mining)
 
 
 @app.command()
@@ -56,9 +60,11 @@ def lattice(
     ] = None,
     run: options.NewRun = None,
     out: options.Out = None,
+    overwrite: options.Overwrite = False,
     with_sequences: options.WithSequences = None,
     name: options.DatasetName = None,
     append: options.Append = False,
+    again: options.Again = False,
     replace: options.Replace = False,
     *,
     mining: Mining,
@@ -69,33 +75,28 @@ def lattice(
     Example: patterngraph lattice examples/orders.csv --description pcs --run beginnings
     """
     mining.setdefault("description", "mcs")
-    _make_run(source, min_support, _Target(run, name, replace, append), out, with_sequences, mining)
-
-
-class _Target(NamedTuple):
-    run: str | None
-    name: str | None
-    replace: bool
-    append: bool
+    target = Target(run=run, name=name, replace=replace, append=append, again=again)
+    _make_run(source, min_support, target, out, overwrite, with_sequences, mining)
 
 
 def _make_run(
     source: str,
     min_support: str | None,
-    target: _Target,
+    target: Target,
     out: Path | None,
+    overwrite: bool,
     with_sequences: bool | None,
     mining: Mining,
 ) -> None:
     job, reading = Job.of(min_support, mining)
     if out is not None:
-        require_no_target(*target)
-        mine_to_file(source, job, ReadOptions(**reading), out, with_sequences)
+        require_no_target(target)
+        mine_to_file(source, job, ReadOptions(**reading), out, overwrite, with_sequences)
         return
     if with_sequences is not None:
         raise InputError("--with-sequences and --without-sequences apply only with --out.")
     with open_repository() as repository:
-        stored = repository.mine(source, min_support, **target._asdict(), **mining)
+        stored = repository.mine(source, min_support, **vars(target), **mining)
         if stored.n_concepts:
             note("The most telling of them follows. See more with: patterngraph summary RUN")
             print_orders(stored.summary(1), "table")
@@ -103,22 +104,28 @@ def _make_run(
             note(f"See them with: patterngraph query patterns -p run={shlex.quote(stored.name)}")
 
 
-def require_no_target(run: str | None, name: str | None, replace: bool, append: bool) -> None:
-    if run is not None or name is not None or replace or append:
+def require_no_target(target: Target) -> None:
+    if target != Target():
         raise InputError("--out stores nothing: leave out --run, --name, --append, --replace.")
 
 
 def mine_to_file(
-    source: str, job: Job, reading: ReadOptions, out: Path, with_sequences: bool | None
+    source: str,
+    job: Job,
+    reading: ReadOptions,
+    out: Path,
+    overwrite: bool,
+    with_sequences: bool | None,
 ) -> None:
-    format = format_of(out, job.kind)
+    inputs = (path for path in (source, str(reading.label)) if os.path.exists(path))
+    if os.path.exists(out) and any(map(out.samefile, inputs)):
+        raise InputError(f"{out}: --out would overwrite the input.")
+    destination = destination_of_run(out, job.kind, overwrite)
+    format = destination.format
     if format == "spmf" and job.kind == "orders" and not job.shaping():
         job = dataclasses.replace(job, kind="closed")  # the format has no place for more
     if job.with_generators and format in ("spmf", "dot"):
         raise InputError(f"{out}: This format has no place for generators. Write .jsonl.")
-    inputs = (path for path in (source, str(reading.label)) if os.path.exists(path))
-    if os.path.exists(out) and any(map(out.samefile, inputs)):
-        raise InputError(f"{out}: --out would overwrite the input.")
     from patterngraph.pipeline import run_job
     from patterngraph.readers.source import read, read_patterns
 
@@ -130,6 +137,6 @@ def mine_to_file(
             database = repository.load(source)
     else:
         database = read(source, reading)
-    result = run_job(database, job, with_extents=bool(with_sequences))
-    write_result(result, out, with_sequences)
+    result = run_job(database, job, with_extents=bool(with_sequences) or format == "cxt")
+    write_result(result, destination, with_sequences)
     note(f"Wrote {result} to {out}.")

@@ -38,9 +38,15 @@ Replace = Annotated[
 Append = Annotated[
     bool, typer.Option("--append", help="Add the file's cases and events to a dataset.")
 ]
+Again = Annotated[
+    bool, typer.Option("--again", help="Append it even if the same was appended before.")
+]
+Overwrite = Annotated[
+    bool, typer.Option("--overwrite", help="Replace the file even if it is no earlier result.")
+]
 Source = Annotated[str, typer.Argument(metavar="FILE|DATASET", help="What to mine.")]
 NewRun = Annotated[
-    str | None, _option("Replaces a run of this name. Default: after the job.", "NAME")
+    str | None, _option("Replaces the dataset's run of this name. Default: after the job.", "NAME")
 ]
 Out = Annotated[Path | None, _option("Write a file as export does; store nothing.", "FILE")]
 Limit = Annotated[int | None, typer.Option(metavar="N", min=0, help="Print only the first rows.")]

@@ -8,7 +8,7 @@ import typer
 from patterngraph.cli import options
 from patterngraph.cli.output import print_rows
 from patterngraph.errors import InputError
-from patterngraph.export.files import replacing
+from patterngraph.export.destination import Destination
 from patterngraph.progress import note
 from patterngraph.sequences.notation import visible
 from patterngraph.store.address import Address
@@ -79,6 +79,7 @@ def browser(
             "the Browser of another server.",
         ),
     ] = None,
+    overwrite: options.Overwrite = False,
 ) -> None:
     """Open Neo4j Browser, connected, with the queries as favourites.
 
@@ -89,7 +90,7 @@ def browser(
 
     if save is not None:
         for name, content in files_to_drop().items():
-            with replacing(save / name) as file:
+            with Destination(save / name, f"browser{Path(name).suffix}", overwrite).open() as file:
                 file.write(content)
             print(visible(str(save / name)))
         note("Drop both on Neo4j Browser: the first adds the favourites, the second the style.")

@@ -10,7 +10,7 @@ from patterngraph.cli.connect import open_repository
 from patterngraph.cli.output import print_orders, print_rows
 from patterngraph.concepts import Concepts
 from patterngraph.errors import InputError
-from patterngraph.export.files import check_path, write_text
+from patterngraph.export.destination import Destination
 from patterngraph.progress import note
 from patterngraph.run import REPORT_LIMIT
 
@@ -51,22 +51,22 @@ def show(
         int, typer.Option(metavar="N", min=1, help="The most concepts in a piece of the lattice.")
     ] = 20,
     out: Annotated[Path | None, typer.Option(metavar="FILE", help="Write an .svg file.")] = None,
+    overwrite: options.Overwrite = False,
 ) -> None:
     """Draw a partial order, a piece of the lattice, or a hidden Markov model.
 
     \b
     Example: patterngraph show orders ID --out order.svg
     """
-    if out:
-        check_path(out, ["svg"])
+    picture = Destination.of(out, "picture", ["svg"], overwrite) if out else None
     with open_repository() as repository:
         stored = repository.run(run)
         if stored.kind == "hmm" and not lattice:
-            _show_model(stored.model, id or "1", out)
+            _show_model(stored.model, id or "1", picture)
             return
         if id is not None and not lattice:
-            if out:
-                write_text(out, stored.concept(id).to_svg())
+            if picture:
+                picture.write_text(stored.concept(id).to_svg())
             else:
                 print_orders(Concepts(stored, [stored.concept(id).id]), "table")
             return
@@ -82,16 +82,16 @@ def show(
         if total > top:
             note(f"This is {top:,} of {total:,} concepts. --top draws more.")
         piece = Concepts(stored, ids[:top])
-        if out:
-            write_text(out, piece.to_svg())
+        if picture:
+            picture.write_text(piece.to_svg())
         else:
             print(piece.to_text())
 
 
-def _show_model(model: "Model", given: str, out: Path | None) -> None:
+def _show_model(model: "Model", given: str, picture: Destination | None) -> None:
     round = int(given) if given.isdecimal() and len(given) < 9 else 0
-    if out:
-        write_text(out, model.to_svg(round))
+    if picture:
+        picture.write_text(model.to_svg(round))
     else:
         print_rows(model.states(round), "table")
     note(f"This is round {round} of {len(model.networks)}, without what is under 1% likely.")
@@ -104,6 +104,7 @@ def report(
     max_concepts: Annotated[
         int, typer.Option(metavar="N", help="Of a larger run, take the most frequent.")
     ] = REPORT_LIMIT,
+    overwrite: options.Overwrite = False,
 ) -> None:
     """Write one self-contained page for exploring a run.
 
@@ -111,7 +112,7 @@ def report(
     Example: patterngraph report orders --out orders.html
     """
     with open_repository() as repository:
-        repository.report(run, out, max_concepts=max_concepts)
+        repository.report(run, out, max_concepts=max_concepts, overwrite=overwrite)
     note(f"Wrote {out}.")
 
 
@@ -125,6 +126,7 @@ def export(
         ),
     ],
     with_sequences: options.WithSequences = None,
+    overwrite: options.Overwrite = False,
 ) -> None:
     """Write a run to a file.
 
@@ -132,5 +134,5 @@ def export(
     Example: patterngraph export orders --out orders.graphml
     """
     with open_repository() as repository:
-        repository.export(run, out, with_sequences=with_sequences)
+        repository.export(run, out, with_sequences=with_sequences, overwrite=overwrite)
     note(f"Wrote {out}.")

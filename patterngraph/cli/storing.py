@@ -23,6 +23,7 @@ def ingest(
     ],
     name: options.DatasetName = None,
     append: options.Append = False,
+    again: options.Again = False,
     replace: options.Replace = False,
     dry_run: Annotated[
         bool, typer.Option("--dry-run", help="Print the first sequences, and store nothing.")
@@ -40,9 +41,11 @@ def ingest(
         return
     with open_repository() as repository:
         if dry_run:
-            print_first_sequences(repository.preview(file, name, **reading))
+            print_first_sequences(repository.preview(file, name, again=again, **reading))
             return
-        dataset = repository.ingest(file, name, replace=replace, append=append, **reading)
+        dataset = repository.ingest(
+            file, name, replace=replace, append=append, again=again, **reading
+        )
         stale = [
             run["name"]
             for run in repository.runs()
@@ -79,6 +82,7 @@ def drop(
 def backup(
     dataset: Annotated[str, typer.Argument(metavar="DATASET", help="A stored dataset.")],
     out: Annotated[Path, typer.Option(metavar="FILE", help="The file to write.")],
+    overwrite: options.Overwrite = False,
 ) -> None:
     """Write a dataset with all its runs to a file.
 
@@ -86,7 +90,7 @@ def backup(
     Example: patterngraph backup orders --out orders.backup
     """
     with open_repository() as repository:
-        repository.backup(dataset, out)
+        repository.backup(dataset, out, overwrite=overwrite)
 
 
 @app.command()

@@ -1,19 +1,26 @@
 """Values as cells of a CSV file that is safe to open in a spreadsheet or print on a terminal."""
 
 import json
+import re
 from typing import Any
 
 from patterngraph.sequences.notation import visible
 
+# A spreadsheet runs what starts with one of these signs, in their full-width forms too. Where it
+# takes `;` for the separator, a cell also starts after each of those, whatever the quotes.
+_SIGN = "[-=+@－＝＋＠]"
+_FORMULA = re.compile(rf'(?:^|(?<=;))(?=[\s"]*{_SIGN})')
+_SEPARATOR = re.compile(rf';(?=[\s"]*{_SIGN})')
+
 
 def cell(value: Any) -> str:
-    """Lists are JSON. Text that a spreadsheet would run as a formula gets an apostrophe first.
+    r"""Text that could be run as a formula gets an apostrophe first. Lists are JSON.
 
-    >>> cell("=1+1"), cell(["=1+1"]), cell(True), cell(None)
-    ("'=1+1", '["=1+1"]', 'true', '')
+    >>> print(cell("=1+1"), cell("x;=1+1;"), cell(["x;=1+1"]), cell(True))
+    '=1+1 x;'=1+1; ["x\u003b=1+1"] true
     """
     if value is None:
         return ""
-    if not isinstance(value, str):
-        return visible(json.dumps(value, ensure_ascii=False))
-    return ("'" if value.lstrip().startswith(("=", "+", "-", "@")) else "") + visible(value)
+    if isinstance(value, str):
+        return visible(_FORMULA.sub("'", value))
+    return visible(_SEPARATOR.sub(r"\\u003b", json.dumps(value, ensure_ascii=False)))

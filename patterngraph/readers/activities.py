@@ -6,9 +6,9 @@ import numpy as np
 import polars as pl
 
 from patterngraph.compiled import Array
-from patterngraph.progress import counted, note
+from patterngraph.progress import counted, warn
+from patterngraph.ragged import Ragged
 from patterngraph.readers.cells import Coded, Table, alike, coded
-from patterngraph.sequences.conventions import Conventions
 
 
 class Items(NamedTuple):
@@ -19,7 +19,7 @@ class Items(NamedTuple):
     names: list[str]
 
     @staticmethod
-    def of(table: Table, column: int, is_prefixed: bool) -> "Items":
+    def of(table: Table, column: int, prefix: str) -> "Items":
         """A cell that holds a list gives several. A prefix keeps two columns' values apart."""
         cells = table.cells(column)
         rows = np.arange(len(cells), dtype=np.int32)
@@ -27,8 +27,7 @@ class Items(NamedTuple):
             exploded = pl.DataFrame([cells.alias("item"), pl.Series("row", rows)]).explode("item")
             cells, rows = exploded["item"].alias(cells.name), exploded["row"].to_numpy()
         codes, names = coded(cells)
-        names = [f"{cells.name}={name}" for name in names] if is_prefixed else names
-        return Items(rows, codes, names).where(codes >= 0)
+        return Items(rows, codes, [prefix + name for name in names]).where(codes >= 0)
 
     @staticmethod
     def joined(parts: list["Items"]) -> "Items":
@@ -62,21 +61,42 @@ def with_transitions(items: Items, steps: Coded) -> Items:
     return Items(items.rows, codes[pairs], names)
 
 
-def completions(items: Items, steps: Coded) -> tuple[Array, Conventions]:
-    """The rows to leave out: other records of activities that have 'complete' ones."""
-    is_complete, has_none = steps.equal_to("complete")[items.rows], steps.codes[items.rows] < 0
-    completes, is_bare, occurs = (
-        np.bincount(codes, minlength=len(items.names)) > 0
-        for codes in (items.codes[is_complete], items.codes[has_none], items.codes)
-    )
-    rows = np.unique(items.rows[completes[items.codes] & ~is_complete & ~has_none])
-    if len(rows):
-        note(
-            f"Left out {counted(len(rows), 'record')} of activities that also have 'complete' "
-            "records. --lifecycle all keeps them."
+def is_completed(activities: Items, steps: Coded) -> Array:
+    """By activity: whether it has a 'complete' record."""
+    is_complete = steps.equal_to("complete")[activities.rows]
+    return np.bincount(activities.codes[is_complete], minlength=len(activities.names)) > 0
+
+
+def is_completed_in_case(activities: Items, steps: Coded, cases: Array) -> Array:
+    """By record: whether its activity has a 'complete' record in the same case."""
+    pairs = cases[activities.rows].astype(np.int64) * len(activities.names) + activities.codes
+    return np.isin(pairs, pairs[steps.equal_to("complete")[activities.rows]])
+
+
+def completions(parts: list[Items], steps: Coded, completes: Array) -> tuple[Items, Array]:
+    """The items that count, and for each the activity that it awaits, or -1.
+
+    `completes` says for each record of the first part whether its activity has a 'complete' one.
+    Then its other transitions are left out, with the items that further columns give to them.
+    """
+    activities = parts[0]
+    is_open = ((steps.codes >= 0) & ~steps.equal_to("complete"))[activities.rows]
+    is_cancelled = is_open & completes
+    if is_cancelled.any():
+        warn(
+            f"Left out {counted(int(is_cancelled.sum()), 'record')} of activities that also have "
+            "'complete' records. --lifecycle all keeps them."
         )
-    completed, unfinished = (
-        tuple(items.names[code] for code in np.flatnonzero(which))
-        for which in (completes, occurs & ~completes & ~is_bare)
-    )
-    return rows, Conventions(lifecycle="complete", completed=completed, unfinished=unfinished)
+    awaited = np.where(is_open, activities.codes, -1)
+    counting, by_part = [activities.where(~is_cancelled)], [awaited[~is_cancelled]]
+    for part in parts[1:]:
+        # An item of a further column has a record for each activity of its row, or one of its own.
+        lone = np.setdiff1d(part.rows, activities.rows)
+        rows = np.append(counting[0].rows, lone)
+        by_row = Ragged.grouped(
+            rows, np.append(by_part[0], np.full(len(lone), -1)), len(steps.codes)
+        )
+        theirs = by_row.take(part.rows)
+        counting.append(Items(part.rows[theirs.owners], part.codes[theirs.owners], part.names))
+        by_part.append(theirs.values)
+    return Items.joined(counting), np.concatenate(by_part)

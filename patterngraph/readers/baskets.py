@@ -1,5 +1,6 @@
 """cSPADE's baskets: `sequence event size item…`, an itemset a line. The event is its time."""
 
+from dataclasses import replace
 from typing import IO
 
 import polars as pl
@@ -9,6 +10,7 @@ from patterngraph.readers.cells import Table, on_lines
 from patterngraph.readers.options import ReadOptions
 from patterngraph.readers.streams import whole_text
 from patterngraph.readers.table import read_table
+from patterngraph.sequences.conventions import Conventions
 from patterngraph.sequences.database import Database
 
 
@@ -45,4 +47,5 @@ def read_baskets(stream: IO[bytes], options: ReadOptions) -> Database:
         )
     header = ["sequence", "items", "event"]
     table = Table(header, dict(enumerate(rows[header])), on_lines(rows["line"].to_numpy()))
-    return read_table(table, ReadOptions(case="sequence", activity="items", time="event"))
+    database = read_table(table, ReadOptions(case="sequence", activity="items", time="event"))
+    return replace(database, conventions=Conventions(ties="group"))

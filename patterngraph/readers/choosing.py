@@ -1,7 +1,7 @@
 """Choosing a table's columns by their names and, for the time, by what they hold."""
 
 import os
-from typing import NamedTuple
+from typing import NamedTuple, get_args
 
 import polars as pl
 
@@ -9,8 +9,11 @@ from patterngraph.compiled import Array
 from patterngraph.errors import InputError
 from patterngraph.readers.cells import Place, Table, as_text
 from patterngraph.readers.columns import Role, candidates, is_clock, listing, plain, unsure
+from patterngraph.readers.header import possible
 from patterngraph.readers.options import NO_COLUMN, ReadOptions
+from patterngraph.readers.remembered import names_for
 from patterngraph.readers.spellings import kind_of_times
+from patterngraph.sequences.conventions import Conventions
 
 SAMPLE = 1000  # rows
 
@@ -23,10 +26,7 @@ class Chosen(NamedTuple):
 
 def named(header: list[str], options: ReadOptions) -> set[int]:
     """The columns that have the name of some role."""
-    roles: list[tuple[Role, str | None]] = [("activity", name) for name in options.activities]
-    roles += [("case", options.case), ("time", options.time), ("lifecycle", None)]
-    roles += [("label", options.label)] if isinstance(options.label, str) else []
-    return {column for role in roles for column in candidates(header, *role)}
+    return {column for role in get_args(Role) for column in possible(header, role, options)}
 
 
 def load_table(header: list[str], cells: pl.LazyFrame, place: Place, options: ReadOptions) -> Table:
@@ -45,33 +45,74 @@ def _may_matter(header: list[str], cells: pl.LazyFrame, options: ReadOptions) ->
 
 
 def choose(table: Table, options: ReadOptions) -> Chosen:
-    is_stream = _declines(table, "case", options.case)
-    if options.cuts and options.case is None and not candidates(table.header, "case", None):
-        is_stream = sum(map(bool, table.header)) <= len(options.activities) + _n_times(table)
-        if not is_stream:
-            raise InputError(
-                "Choose the case column with --case, or give --case none if all rows are one "
-                f"stream. The columns are {listing(table.header)}."
-            )
-    case = None if is_stream else _find(table, "case", options.case)
-    activities = list(dict.fromkeys(_find(table, "activity", n) for n in options.activities))
+    names = names_for("activity", table.header, options) or (None,)
+    case = _choose_case(table, options, len(names))
+    activities = list(dict.fromkeys(_find(table, "activity", name) for name in names))
     if case in activities:
         raise InputError("The case and the activity must be different columns.")
     if len({table.header[column] for column in activities}) < len(activities):
         raise unsure(table.header, "activity", None, activities)
+    return Chosen(case, activities, _choose_label(table, options))
+
+
+def _choose_case(table: Table, options: ReadOptions, n_activities: int) -> int | None:
+    name = next(iter(names_for("case", table.header, options)), None)
+    if _declines(table, "case", name):
+        return None
+    if name or not options.cuts or candidates(table.header, "case", None):
+        return _find(table, "case", name)
+    if options.dataset.case_columns or sum(map(bool, table.header)) > n_activities + _n_times(
+        table
+    ):
+        raise InputError(
+            "Choose the case column with --case, or give --case none if all rows are one "
+            f"stream. The columns are {listing(table.header)}."
+        )
+    return None
+
+
+def _choose_label(table: Table, options: ReadOptions) -> int | None:
     label = options.label
-    is_column = isinstance(label, str) and (
-        candidates(table.header, "label", label) or not os.path.exists(label)
+    if label is None and options.is_matched:
+        return None
+    is_file = isinstance(label, str) and os.path.exists(label)
+    if is_file and not candidates(table.header, "label", str(label)):
+        return None
+    if label is not None and not isinstance(label, str):
+        return None
+    names = names_for("label", table.header, options)
+    return _find(table, "label", names[0]) if names else None
+
+
+def conventions_of(
+    table: Table, chosen: Chosen, timed: list[int], options: ReadOptions
+) -> Conventions:
+    """The columns that were used."""
+    used: dict[Role, list[int]] = {
+        "case": [] if chosen.case is None else [chosen.case],
+        "activity": chosen.activities,
+        "time": timed,
+    }
+    names, overridden = dict[str, tuple[str, ...]](), list[str]()
+    for role, columns in used.items():
+        names[role] = tuple(table.header[column] for column in columns)
+        if options.columns(role) and columns != candidates(table.header, role, None):
+            overridden.append(role)
+        if options.columns(role) and not columns:
+            names[role] = (NO_COLUMN,)
+    return Conventions(
+        case_columns=names["case"],
+        activity_columns=names["activity"],
+        time_columns=names["time"],
+        label_columns=() if chosen.label is None else (table.header[chosen.label],),
+        overridden=tuple(overridden),
     )
-    return Chosen(case, activities, _find(table, "label", str(label)) if is_column else None)
 
 
 def choose_time(table: Table, options: ReadOptions, rows: Array, chosen: Chosen) -> list[int]:
     """The time column, a date column and a clock column, or none if the table has no dates."""
-    if options.time is not None:
-        return (
-            [] if _declines(table, "time", options.time) else [_find(table, "time", options.time)]
-        )
+    if names := names_for("time", table.header, options):
+        return [_find(table, "time", name) for name in names if not _declines(table, "time", name)]
     taken = (chosen.case, chosen.label, *chosen.activities)
     kinds = {
         column: _kind(cells if len(rows) == len(cells) else cells.gather(rows))

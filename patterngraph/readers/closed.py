@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from patterngraph.errors import InputError
-from patterngraph.progress import counted, note
+from patterngraph.progress import counted, warn
 from patterngraph.ragged import Ragged
 from patterngraph.readers.options import ReadOptions
 from patterngraph.readers.spmf import read_spmf
@@ -64,7 +64,7 @@ def _sorted(patterns: Patterns) -> Patterns:
     if np.any(extents != extents[firsts][groups]):
         raise InputError("A pattern is listed twice, with different #SID: lists.")
     if repeats := len(groups) - len(firsts):
-        note(f"Left out {counted(repeats, 'repeat')} of a pattern.")
+        warn(f"Left out {counted(repeats, 'repeat')} of a pattern.")
     return patterns.take(firsts)
 
 

@@ -31,6 +31,7 @@ _USUAL: dict[Role, tuple[str, ...]] = {
     ),
     "lifecycle": ("lifecycletransition", "lifecycle"),
 }
+_ENTITY = re.compile("(user|session|customer|visitor|page|item)(?:id)?")
 _CLOCKS = "time timeofday starttime hour clock when zeit uhrzeit heure hora"
 
 
@@ -46,6 +47,16 @@ def plain(name: str) -> str:
 def is_clock(name: str) -> bool:
     """Whether a column of values such as 10:05 says that they are times of day."""
     return plain(name) in _CLOCKS.split()
+
+
+def entity_of(name: str) -> str | None:
+    """What kind of thing a usual name stands for, if it says more than its role.
+
+    >>> entity_of("User ID"), entity_of("Case ID")
+    ('user', None)
+    """
+    found = _ENTITY.fullmatch(plain(name))
+    return found[1] if found else None
 
 
 def candidates(header: Sequence[str], role: Role, chosen: str | None) -> list[int]:

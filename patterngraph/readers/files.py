@@ -7,10 +7,11 @@ from pathlib import Path
 from typing import IO, Any, NamedTuple, cast
 
 from patterngraph.errors import InputError
+from patterngraph.forking import needs_deputy, with_polars
 from patterngraph.readers.options import FOR_ANYTHING, FOR_TABLES, ReadOptions
-from patterngraph.readers.paths import ARCHIVES, FORMAT_OF_SUFFIX
+from patterngraph.readers.paths import ARCHIVES, FORMAT_OF_SUFFIX, STANDARD_INPUT
 from patterngraph.readers.recognising import format_of_bytes, format_of_text
-from patterngraph.readers.streams import described, opened, peek, whole_text
+from patterngraph.readers.streams import described, opened, peek, whole, whole_text
 from patterngraph.sequences.database import Database
 
 
@@ -40,15 +41,28 @@ def read_file(source: Any, options: ReadOptions) -> Database:
     suffix = Path(described(source)[1].lower().removesuffix(".gz")).suffix
     if suffix in ARCHIVES and not options.input_format:
         raise InputError(f"{suffix} files cannot be read. Unpack it first, or use gzip.")
+    if needs_deputy() and (hasattr(source, "read") or str(source) == STANDARD_INPUT):
+        with opened(source) as stream:
+            source = io.BytesIO(whole(stream))
+    return with_polars(_read, source, suffix, options)
+
+
+def _read(source: Any, suffix: str, options: ReadOptions) -> Database:
+    dataset = options.dataset
     with opened(source) as stream:
         if not (head := peek(stream, 1024)):
             raise InputError("The file is empty.")
-        name = options.input_format or format_of_bytes(head) or FORMAT_OF_SUFFIX.get(suffix)
-        if name is not None:
-            return _read_as(name, stream, options)
-        text = whole_text(stream, options.encoding)
-    name = format_of_text(text, options)
-    return _read_as(name, io.BytesIO(text), replace(options, encoding="utf-8"))
+        name = options.input_format or format_of_bytes(head)
+        if name is None and suffix == dataset.forced_suffix:
+            name = dataset.input_format
+        if name := name or FORMAT_OF_SUFFIX.get(suffix):
+            database = _read_as(name, stream, options)
+        else:
+            name = format_of_text(text := whole_text(stream, options.encoding), options)
+            database = _read_as(name, io.BytesIO(text), replace(options, encoding="utf-8"))
+    forced = suffix if options.input_format else None
+    conventions = replace(database.conventions, input_format=name, forced_suffix=forced)
+    return replace(database, conventions=conventions)
 
 
 def _read_as(name: str, stream: IO[bytes], options: ReadOptions) -> Database:

@@ -93,7 +93,8 @@ def _from_column(column: Any) -> pl.Series:
     if column.dtype.kind in "mM" and hasattr(column.dt, "as_unit"):
         is_zoned = getattr(column.dt, "tz", None) is not None
         column = column.dt.tz_convert(None) if is_zoned else column
-        return pl.Series(column.dt.as_unit("ns" if column.dt.unit == "ns" else "us").to_numpy())
+        cells = pl.Series(column.dt.as_unit("ns" if column.dt.unit == "ns" else "us").to_numpy())
+        return cells.dt.replace_time_zone("UTC") if is_zoned else cells
     if isinstance(column.dtype, np.dtype) and column.dtype.kind in "iufb":
         return pl.Series(column.to_numpy())
     try:

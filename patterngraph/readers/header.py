@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from patterngraph.errors import InputError
-from patterngraph.readers.columns import candidates
+from patterngraph.readers.columns import Role, candidates
 from patterngraph.readers.options import NO_COLUMN, ReadOptions
 
 SEPARATORS = ",;\t|"
@@ -36,14 +36,22 @@ def text_headers(text: str) -> Iterator[Header]:
 
 
 def names_roles(names: Sequence[str], options: ReadOptions, with_case: bool = True) -> bool:
-    has_case = not with_case or options.case == NO_COLUMN or candidates(names, "case", options.case)
-    return bool(has_case and candidates(names, "activity", options.activities[0]))
+    is_stream = NO_COLUMN in (options.case, *options.dataset.case_columns)
+    has_case = not with_case or is_stream or possible(names, "case", options)
+    return bool(has_case and possible(names, "activity", options))
 
 
-def find_header(possible: Iterable[Header], options: ReadOptions) -> Header:
+def possible(names: Sequence[str], role: Role, options: ReadOptions) -> list[int]:
+    """The columns that may have the role: by the options, the dataset, or their usual names."""
+    usual = () if role == "label" else (None,)
+    wanted = *(options.columns(role) or usual), *options.dataset.columns(role)
+    return [column for name in wanted for column in candidates(names, role, name)]
+
+
+def find_header(ways: Iterable[Header], options: ReadOptions) -> Header:
     """The first that names a case and an activity, or else the first that looks like a row."""
     headers = []
-    for header in possible:
+    for header in ways:
         if names_roles(header.names, options):
             return header
         headers.append(header)

@@ -66,8 +66,8 @@ def _read_one_by_one(data: bytes) -> list[Any]:
             values.append(value)
     except json.JSONDecodeError as error:
         raise InputError(f"Line {error.lineno} is not JSON: {error.msg}.") from None
-    except (RecursionError, ValueError):
-        raise InputError("The JSON is nested too deeply, or has an endless number.") from None
+    except ValueError:
+        raise InputError("The JSON has a number with thousands of digits.") from None
     is_wrapped = len(values) == 1 and isinstance(values[0], list)
     if is_wrapped and all(isinstance(value, dict) for value in values[0]):
         return list(values[0])

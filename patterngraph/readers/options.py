@@ -1,12 +1,14 @@
 """The choices that a caller can make about how a file is read."""
 
+import hashlib
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, replace
 from os import PathLike
-from typing import Literal, TypedDict, get_args
+from typing import Any, Literal, TypedDict, get_args
 
 from patterngraph.constraints import flag
 from patterngraph.errors import InputError
+from patterngraph.sequences.conventions import CUTTING, Conventions
 from patterngraph.sequences.durations import Duration, DurationLike
 
 InputFormat = Literal[
@@ -60,7 +62,9 @@ class ReadOptions:
     time_window: DurationLike | None = None
     window_step: DurationLike | None = None
     idle: DurationLike | None = None
-    usual_date_order: str | None = None  # that of the dataset to which the input is appended
+    # How the dataset was read that the input is appended to, or matched with.
+    dataset: Conventions = Conventions()  # noqa: RUF009 - it is frozen
+    is_matched: bool = False
 
     def __post_init__(self) -> None:
         choices = {
@@ -76,41 +80,70 @@ class ReadOptions:
             raise InputError("Give only one of --window, --time-window and --idle.")
         if self.window_step is not None and self.window is None and self.time_window is None:
             raise InputError("--window-step needs --window or --time-window.")
-        self.event_window()
-        for name in ("time_window", "window_step", "idle"):
-            self.duration(name)
+        self.conventions()
 
-    @property
-    def activities(self) -> Sequence[str | None]:
-        """The chosen columns, or a None for the one with a usual name."""
-        return [self.activity] if isinstance(self.activity, str) else self.activity or (None,)
+    def columns(self, role: str) -> Sequence[str]:
+        """Those given for a role. A label is a column only if it is text."""
+        given: Any = None if role == "lifecycle" else vars(self)[role]
+        if isinstance(given, str):
+            return [given]
+        return (given or ()) if role == "activity" else ()
 
     @property
     def cuts(self) -> bool:
-        return (self.window, self.time_window, self.idle) != (None, None, None)
+        return bool(self.cutting().cutting)
 
-    def duration(self, name: str) -> Duration | None:
-        given = getattr(self, name)
-        return None if given is None else Duration.parse(given, flag(name))
+    def cutting(self) -> Conventions:
+        return self.dataset if self.dataset.cutting else self.conventions()
 
-    def event_window(self) -> tuple[int, int] | None:
-        """The width and the step."""
-        if self.window is None:
-            return None
-        texts = str(self.window), str(1 if self.window_step is None else self.window_step)
-        width, step = (int(text) if text.isdecimal() and len(text) < 19 else 0 for text in texts)
-        if not 0 < step <= width:
-            raise InputError(
-                "--window is a number of events, and its --window-step is from 1 to that number. "
-                "For a length of time, use --time-window."
+    def conventions(self) -> Conventions:
+        """The options that a dataset holds its inputs to, each in one spelling."""
+        lengths: dict[str, Any] = {
+            name: str(Duration.parse(vars(self)[name], flag(name)))
+            for name in CUTTING
+            if name != "window" and vars(self)[name] is not None
+        }
+        if self.window is not None:
+            texts = str(self.window), str(1 if self.window_step is None else self.window_step)
+            width, step = (
+                int(text) if text.isdecimal() and len(text) < 19 else 0 for text in texts
             )
-        return width, step
+            if not 0 < step <= width:
+                raise InputError(
+                    "--window is a number of events, and its --window-step is from 1 to that "
+                    "number. For a length of time, use --time-window."
+                )
+            lengths["window"] = str(width)
+        return Conventions(ties=self.ties, lifecycle=self.lifecycle, **lengths)
+
+    def like(self, dataset: Conventions, is_matched: bool = False) -> "ReadOptions":
+        """Raises if an option contradicts how the dataset was read."""
+        dataset.require_agreement(self.conventions())
+        return replace(self, dataset=dataset, is_matched=is_matched)
+
+    def given(self) -> dict[str, Any]:
+        names = (name for name in Reading.__annotations__ if vars(self)[name] is not None)
+        return {name: vars(self)[name] for name in names}
+
+    def tags(self) -> list[str]:
+        """For a run's name. Names of columns may be long or odd, so they are hashed.
+
+        >>> ReadOptions(ties="row-order", idle="30m", case="order id").tags()
+        ['tiesroworder', 'idle1800s', 'readab294c8ee1']
+        """
+        given = self.given() | self.conventions().cutting
+        plain = [name for name in given if name in ("date_order", "ties", "lifecycle", *CUTTING)]
+        tags = [f"{name}{given.pop(name)}".replace("_", "").replace("-", "") for name in plain]
+        if "activity" in given:
+            given["activity"] = [*self.columns("activity")]
+        if "label" in given:
+            given["label"] = str(self.label) if isinstance(self.label, str | PathLike) else None
+        if given:
+            tags.append(f"read{hashlib.sha256(ascii(given).encode()).hexdigest()[:10]}")
+        return tags
 
     def refuse(self, source: str, but: tuple[str, ...] = ()) -> None:
         """Raise if an option is set that would have no effect on this kind of source."""
-        for option in fields(self):
-            if (
-                option.name not in (*but, "usual_date_order")
-                and vars(self)[option.name] is not None
-            ):
-                raise InputError(f"{flag(option.name)} does not apply to {source}.")
+        for name in self.given():
+            if name not in but:
+                raise InputError(f"{flag(name)} does not apply to {source}.")

@@ -10,6 +10,7 @@ from patterngraph.readers.header import SEPARATORS, cells_of, names_roles, text_
 from patterngraph.readers.options import FOR_TABLES, ReadOptions
 
 SAMPLE = 200_000  # bytes
+_PLAIN = ("lines", "characters", "prose", "baskets")
 _MAGIC = {b"PAR1": "parquet", b"PK\x03\x04": "xlsx", b"\xd0\xcf\x11\xe0": "xlsx"}
 _XML = re.compile(r"\ufeff?\s*<(?:\?xml|!--|!DOCTYPE|(?:\w+:)?log[\s>])")
 _JSON = re.compile(r'\s*(?:\{\s*"|\[\s*[\[{"]|\[[\d, ]*\]\n)')
@@ -38,6 +39,8 @@ def format_of_text(data: bytes, options: ReadOptions) -> str:
         return "spmf"
     if any(vars(options)[name] for name in FOR_TABLES) or _is_event_table(text, lines, options):
         return "csv"
+    if options.dataset.input_format in _PLAIN:
+        return options.dataset.input_format
     format, title = _plain_format(lines, options)
     note(f"Taken for {title}. --input-format sets another format.")
     return format

@@ -7,14 +7,16 @@ from os import PathLike
 from typing import IO, Any
 
 from patterngraph.errors import InputError
+from patterngraph.forking import with_polars
 from patterngraph.progress import note, stage
 from patterngraph.readers.closed import read_closed
 from patterngraph.readers.files import read_file
-from patterngraph.readers.labels import labelled
+from patterngraph.readers.labels import by_position, labelled
 from patterngraph.readers.lists import read_lists
 from patterngraph.readers.options import FOR_ANYTHING, FOR_TABLES, ReadOptions
 from patterngraph.readers.streams import described
-from patterngraph.sequences import cutting
+from patterngraph.sequences.conventions import Conventions
+from patterngraph.sequences.cutting import cut
 from patterngraph.sequences.database import Database
 from patterngraph.sequences.limits import within_limits
 from patterngraph.sequences.notation import SequenceLike
@@ -32,11 +34,13 @@ def read(source: Source, options: ReadOptions | None = None) -> Database:
     2 sequences, 3 items, 4 itemsets
     """
     options = options or ReadOptions()
+    options = replace(options, label=by_position(options.label, source))
     is_frame = hasattr(type(source), "columns")
     if is_frame or not _is_file(source):
-        return _finished(_read_object(source, options, is_frame), options)
+        with _blaming(""):
+            return _finished(_read_object(source, options, is_frame), options)
     whole, short = described(source)
-    with _blaming(whole), stage(f"Reading {short}"):
+    with _blaming(f"{whole}: "), stage(f"Reading {short}"):
         database = _finished(read_file(source, options), options)
     note(f"Read {database} from {short}.")
     return database
@@ -48,7 +52,7 @@ def read_patterns(source: Source, options: ReadOptions) -> Database:
         raise InputError("--from-closed takes a file.")
     options.refuse("--from-closed", but=("encoding", "label"))
     whole, short = described(source)
-    with _blaming(whole), stage(f"Reading {short}"):
+    with _blaming(f"{whole}: "), stage(f"Reading {short}"):
         return _finished(read_closed(source, options), options)
 
 
@@ -57,11 +61,13 @@ def _is_file(source: Any) -> bool:
 
 
 @contextmanager
-def _blaming(name: str) -> Iterator[None]:
+def _blaming(prefix: str) -> Iterator[None]:
     try:
         yield
     except InputError as error:
-        raise InputError(f"{name}: {error}") from None
+        raise InputError(f"{prefix}{error}") from None
+    except RecursionError:
+        raise InputError(f"{prefix}The data is nested too deeply.") from None
 
 
 def _read_object(source: Any, options: ReadOptions, is_frame: bool) -> Database:
@@ -75,7 +81,7 @@ def _read_object(source: Any, options: ReadOptions, is_frame: bool) -> Database:
         from patterngraph.readers.frames import read_frame  # Polars takes a while to import
 
         options.refuse("a data frame", but=FOR_TABLES + FOR_ANYTHING)
-        return read_frame(source, options)
+        return with_polars(read_frame, source, options)
     options.refuse("sequences that are already read", but=FOR_ANYTHING)
     if isinstance(source, Database):
         return source if options.label is None else replace(source, labels=None)
@@ -85,10 +91,13 @@ def _read_object(source: Any, options: ReadOptions, is_frame: bool) -> Database:
 def _finished(database: Database, options: ReadOptions) -> Database:
     if options.label is not None and database.labels is None:
         database = labelled(database, options.label)
-    if window := options.event_window():
-        database = cutting.by_events(database, *window)
-    elif width := options.duration("time_window"):
-        database = cutting.by_time(database, width, options.duration("window_step"))
-    elif idle := options.duration("idle"):
-        database = cutting.at_pauses(database, idle)
+    if options.conventions().cutting or _takes_cutting(database, options.dataset):
+        database = cut(database, options.cutting())
     return within_limits(database)
+
+
+def _takes_cutting(database: Database, dataset: Conventions) -> bool:
+    """Sequences that are already cut, or lack the times for it, are taken as they are."""
+    if database.conventions.cutting or database.conventions.is_windowed:
+        return False
+    return bool(dataset.window) or database.times is not None or not database.names

@@ -1,20 +1,29 @@
 """From an event table, one row an event, to sequences. Every tabular format ends here."""
 
 from dataclasses import replace
+from itertools import compress
+from typing import NamedTuple
 
 import numpy as np
 
 from patterngraph.compiled import Array
 from patterngraph.errors import InputError
-from patterngraph.progress import counted, note
-from patterngraph.readers.activities import Items, completions, transitions, with_transitions
+from patterngraph.progress import counted, note, warn
+from patterngraph.readers.activities import (
+    Items,
+    completions,
+    is_completed,
+    is_completed_in_case,
+    transitions,
+    with_transitions,
+)
 from patterngraph.readers.cells import Coded, Table, coded
-from patterngraph.readers.choosing import Chosen, choose, choose_time
+from patterngraph.readers.choosing import Chosen, choose, choose_time, conventions_of
 from patterngraph.readers.columns import candidates
 from patterngraph.readers.options import ReadOptions
 from patterngraph.readers.times import Readings, readings, with_clock
 from patterngraph.sequences.arranging import Arrangement, arrange
-from patterngraph.sequences.conventions import Conventions, unsure_dates
+from patterngraph.sequences.conventions import unsure_dates
 from patterngraph.sequences.database import Database
 
 STREAM = "stream"  # the id of the one case of a table that has no case column
@@ -22,48 +31,92 @@ STREAM = "stream"  # the id of the one case of a table that has no case column
 
 def read_table(table: Table, options: ReadOptions) -> Database:
     chosen = choose(table, options)
-    cases = _column(table, chosen.case)
-    parts = [Items.of(table, column, len(chosen.activities) > 1) for column in chosen.activities]
-    kept = _complete_rows(table, chosen, cases, parts)
+    cases, prefixes = _column(table, chosen.case), _prefixes(table, chosen, options)
+    parts = [Items.of(table, *pair) for pair in zip(chosen.activities, prefixes, strict=True)]
+    kept = _complete_rows(table, chosen, cases, parts, prefixes[0])
     is_used = np.bincount(cases.codes[kept], minlength=len(cases.names)) > 0
     labels = None if chosen.label is None else _labels(table, chosen.label, cases, kept, is_used)
 
-    conventions = Conventions()
-    if found := candidates(table.header, "lifecycle", None):
-        steps, first = transitions(table.columns[found[0]]), parts[0].where(kept[parts[0].rows])
-        if options.lifecycle == "all":
-            parts[0], conventions = with_transitions(first, steps), Conventions(lifecycle="all")
-        else:
-            others, conventions = completions(first, steps)
-            kept[others] = False
-            if len(parts) > 1:  # an append could not tell which other items came from those rows
-                conventions = replace(conventions, unfinished=())
-
+    lifecycle = _by_lifecycle(table, [p.where(kept[p.rows]) for p in parts], cases, options)
+    items = lifecycle.items
+    kept = np.bincount(items.rows, minlength=len(kept)) > 0
     rows = np.flatnonzero(kept)
-    timed = choose_time(table, options, rows, chosen)
+    timed = choose_time(table, options, rows, chosen) if len(rows) else []
     _name_columns(table, chosen, timed)
     owners = (np.cumsum(is_used, dtype=np.int32) - 1)[cases.codes[rows]]
     times = _times(table, timed, rows, options) if timed else Readings([None], None)
-    placed = _in_agreed_order(owners, times, group=options.ties != "row-order")
+    ties = options.ties or options.dataset.ties or "group"
+    placed = _in_agreed_order(owners, times, group=ties == "group")
 
-    items = Items.joined([part.where(kept[part.rows]) for part in parts])
     events = placed.events[(np.cumsum(kept, dtype=np.int32) - 1)[items.rows]]
-    database = Database.assemble(items.names, items.codes, events, placed.owners, is_used.sum())
+    database = Database.assemble(
+        items.names, items.codes, events, placed.owners, is_used.sum(), lifecycle.awaited
+    )
     if grouped := len(rows) - len(placed.owners):
-        repeats = len(rows) - len(database.steps.values) if len(events) == len(rows) else 0
-        note(
+        message = (
             f"Grouped {counted(grouped, 'event')} with an earlier one of the same case and time"
-            + (f"; {repeats:,} of them only repeat an activity." if repeats else ".")
         )
-    ties = (options.ties or "group") if timed else None
+        if len(events) == len(rows) and (repeats := len(rows) - len(database.steps.values)):
+            warn(f"{message}; {repeats:,} of them only repeat an activity.")
+        else:
+            note(f"{message}.")
     return replace(
         database,
         case_ids=[cases.names[code] for code in np.flatnonzero(is_used).tolist()],
         times=placed.times,
         time_unit=times.unit,
         labels=labels,
-        conventions=replace(conventions, ties=ties, date_orders=times.orders),
+        conventions=replace(
+            conventions_of(table, chosen, timed, options),
+            ties=ties if timed else None,
+            date_orders=times.orders,
+            time_kinds=times.kinds,
+            lifecycle=lifecycle.rule,
+            lifecycle_columns=lifecycle.columns,
+            completed=lifecycle.completed,
+        ),
     )
+
+
+class _Lifecycle(NamedTuple):
+    items: Items  # those that count
+    rule: str
+    columns: tuple[str, ...] = ()
+    awaited: Array | None = None
+    completed: tuple[str, ...] = ()
+
+
+def _by_lifecycle(
+    table: Table, parts: list[Items], cases: Coded, options: ReadOptions
+) -> _Lifecycle:
+    dataset, activities = options.dataset, parts[0]
+    rule = options.lifecycle or dataset.lifecycle or "complete"
+    found = candidates(table.header, "lifecycle", None)
+    if not found:
+        if rule == "all" and dataset.lifecycle_columns:
+            raise InputError(
+                "The dataset was read with --lifecycle all, and this table has no column "
+                f"{dataset.lifecycle_columns[0]!r}."
+            )
+        return _Lifecycle(Items.joined(parts), rule)
+    steps, columns = transitions(table.columns[found[0]]), (table.header[found[0]],)
+    if rule == "all":
+        items = Items.joined([with_transitions(activities, steps), *parts[1:]])
+        return _Lifecycle(items, rule, columns)
+    own = is_completed(activities, steps)
+    if options.is_matched:  # what other cases of the input have must not count
+        completes = np.isin(activities.names, dataset.completed)[activities.codes]
+        completes |= is_completed_in_case(activities, steps, cases.codes)
+    else:
+        completes = own[activities.codes]
+    items, awaited = completions(parts, steps, completes)
+    return _Lifecycle(items, rule, columns, awaited, tuple(compress(activities.names, own)))
+
+
+def _prefixes(table: Table, chosen: Chosen, options: ReadOptions) -> list[str]:
+    """What keeps the values of several activity columns apart."""
+    names = options.dataset.activity_columns or [table.header[c] for c in chosen.activities]
+    return [f"{name}=" for name in names] if len(chosen.activities) > 1 else [""]
 
 
 def _column(table: Table, column: int | None) -> Coded:
@@ -72,14 +125,16 @@ def _column(table: Table, column: int | None) -> Coded:
     return coded(table.cells(column))
 
 
-def _complete_rows(table: Table, chosen: Chosen, cases: Coded, parts: list[Items]) -> Array:
+def _complete_rows(
+    table: Table, chosen: Chosen, cases: Coded, parts: list[Items], prefix: str
+) -> Array:
     """All but empty rows, repeats of the header, and rows that lack a case or an activity."""
     has_case = cases.codes >= 0
     has_item, is_header = np.zeros((2, len(has_case)), bool)
     for part in parts:
         has_item[part.rows] = True
     title = table.header[chosen.activities[0]]
-    titled = Coded(parts[0].codes, parts[0].names).equal_to("=".join([title] * min(len(parts), 2)))
+    titled = Coded(parts[0].codes, parts[0].names).equal_to(prefix + title)
     is_header[parts[0].rows[titled]] = True
     faults = {"no case id": ~has_case & has_item}
     if chosen.case is not None:
@@ -90,7 +145,7 @@ def _complete_rows(table: Table, chosen: Chosen, cases: Coded, parts: list[Items
     for reason, fault in (faults | {"the header again": is_header}).items():
         if fault.any():
             rows = counted(int(fault.sum()), "row")
-            note(f"Left out {rows} with {reason} (first: {table.place(int(fault.argmax()))}).")
+            warn(f"Left out {rows} with {reason} (first: {table.place(int(fault.argmax()))}).")
     kept: Array = has_case & has_item & ~is_header
     if not kept.any():
         lack = "no row below the header has a case and an activity"
@@ -123,7 +178,7 @@ def _labels(
             f"{names[codes[others[0]]]!r}, but earlier {names[firsts[case]]!r}. A case has one."
         )
     if lacking := int(np.count_nonzero(firsts[is_used] < 0)):
-        note(f"Column {table.header[column]!r} has no label for {counted(lacking, 'case')}.")
+        warn(f"Column {table.header[column]!r} has no label for {counted(lacking, 'case')}.")
     return [names[code] if code >= 0 else None for code in firsts[is_used].tolist()]
 
 
@@ -154,5 +209,5 @@ def _in_agreed_order(owners: Array, times: Readings, group: bool) -> Arrangement
         raise unsure_dates(times.orders, "the order of events")
     if others:
         ways = " or ".join(f"--date-order {order}" for order in times.orders)
-        note(f"The dates fit {ways}, with events in the same order. The first was used.")
+        warn(f"The dates fit {ways}, with events in the same order. The first was used.")
     return first

@@ -27,6 +27,7 @@ class Readings(NamedTuple):
     values: Sequence[Array | None]  # one array for each way in which the whole column can be read
     unit: str | None  # "us" or "ns" since 1970, or None for plain numbers
     orders: tuple[str, ...] = ()  # of day and month in each way, where that is a question
+    kinds: tuple[str, ...] = ()  # as `Conventions.time_kinds`
 
 
 class _Column(NamedTuple):
@@ -55,11 +56,13 @@ def readings(cells: pl.Series, place: Place, options: ReadOptions) -> Readings:
     )
     if is_typed:
         ticks, unit = cells.to_physical().to_numpy(), getattr(cells.dtype, "time_unit", "us")
+        zone = "offset" if getattr(cells.dtype, "time_zone", None) else "local"
+        kinds = "date" if cells.dtype == pl.Datetime else "clock", zone
         if unit == "ns" and np.any(ticks % 1000):
-            return Readings([ticks], "ns")
+            return Readings([ticks], "ns", kinds=kinds)
         if unit != "us":
             ticks = ticks * 1000 if unit == "ms" else ticks // 1000
-        return Readings([ticks], "us")
+        return Readings([ticks], "us", kinds=kinds)
 
     shapes = Shapes(column.cells)
     samples = column.cells.gather(shapes.firsts).to_list()
@@ -102,13 +105,17 @@ def _dates(column: _Column, shapes: Shapes, samples: list[str], options: ReadOpt
     has_date = np.array([bool(found["a"]) for found in matches])
     if has_date.any():
         column.refuse(~has_date[shapes.of_cell], "the time {} has no date, but others do.")
+    has_zone = np.array([bool(found["zone"] or found["sign"]) for found in matches])
+    kinds: tuple[str, ...] = ("date" if has_date.any() else "clock",)
     if has_offsets:
-        has_zone = np.array([bool(found["zone"] or found["sign"]) for found in matches])
         column.refuse(~has_zone[shapes.of_cell], "the time {} has no time zone, but others do.")
+        kinds += ("offset",)
+    elif not has_zone.all():
+        kinds += ("local",)
     unit, scale = ("ns", 1) if np.any(clocks % 1000) else ("us", 1000)
     clocks //= scale
     if not has_date.any():
-        return Readings([clocks], unit)
+        return Readings([clocks], unit, kinds=kinds)
 
     firsts, dates = alike(keys)
     days = _days(column, firsts, dates, options)
@@ -119,20 +126,30 @@ def _dates(column: _Column, shapes: Shapes, samples: list[str], options: ReadOpt
         column.refuse(is_far, "{} is too far from 1970 for times with nanoseconds.")
     values = [days[order][dates] * (86_400 * 10**9 // scale) + clocks for order in orders]
     tells_nothing = len(orders) == 1 and (len(days) > 1 or orders == ["ymd"])
-    return Readings(values, unit, () if tells_nothing else tuple(orders))
+    return Readings(values, unit, () if tells_nothing else tuple(orders), kinds)
 
 
 def _days(column: _Column, firsts: Array, dates: Array, options: ReadOptions) -> dict[str, Array]:
     """For each order that fits the whole column, the day of each distinct date."""
     matches = [found for cell in column.cells.gather(firsts) if (found := spelling(cell))]
     orders = [options.date_order] if options.date_order else PLACES
-    days = {o: np.array([day_number(found, o) for found in matches], float) for o in orders}
+    days: dict[str, Array] = {
+        o: np.array([day_number(found, o) for found in matches], float) for o in orders
+    }
     counts = np.bincount(dates)
     best = min(days, key=lambda order: counts[np.isnan(days[order])].sum())
     fault = f"{{}} is not a date in the order {best}, which fits the column best."
     column.refuse(np.isnan(days[best])[dates], fault)
-    fitting = {
-        str(o): each.astype(np.int64) for o, each in days.items() if not np.isnan(each).any()
-    }
-    usual = options.usual_date_order
-    return {usual: fitting[usual]} if usual and usual in fitting else fitting
+    fitting = {o: each.astype(np.int64) for o, each in days.items() if not np.isnan(each).any()}
+    if options.date_order or len(options.dataset.date_orders) != 1:
+        return fitting
+    (usual,) = options.dataset.date_orders
+    if usual in fitting:
+        return {usual: fitting[usual]}
+    # Other rows must not decide against the dataset what a date such as 01/02/2024 means.
+    if np.any(np.abs(days[usual] - days[best]) > 0):
+        fault = f"{{}} is not a date in the dataset's order, {usual}."
+        column.refuse(
+            np.isnan(days[usual])[dates], f"{fault} Add --date-order {best} if that is meant."
+        )
+    return fitting

@@ -4,6 +4,7 @@ import io
 import re
 import zipfile
 import zlib
+from dataclasses import replace
 from functools import reduce
 from typing import IO
 
@@ -27,10 +28,13 @@ _DAY_ZERO = "1899-12-31 "  # the date of a cell that holds only a time of day
 
 
 def read_xlsx(stream: IO[bytes], options: ReadOptions) -> Database:
-    cells = _choose_sheet(_load(whole(stream), options.sheet), options)
+    sheets = _load(whole(stream), options.sheet)
+    cells = sheets[_choose_sheet(sheets, options)]
     header = find_header(_headers(cells), options)
     columns = dict(enumerate(map(_without_day_zero, cells.slice(header.line + 1))))
-    return read_table(Table(header.names, columns, from_row(header.line + 2)), options)
+    database = read_table(Table(header.names, columns, from_row(header.line + 2)), options)
+    sheet = next(iter(sheets)) if options.sheet else None
+    return replace(database, conventions=replace(database.conventions, sheet=sheet))
 
 
 def _load(data: bytes, chosen: str | None) -> dict[str, pl.DataFrame]:
@@ -71,7 +75,7 @@ def _require_modest(archive: zipfile.ZipFile) -> None:
                 )
 
 
-def _choose_sheet(sheets: dict[str, pl.DataFrame], options: ReadOptions) -> pl.DataFrame:
+def _choose_sheet(sheets: dict[str, pl.DataFrame], options: ReadOptions) -> str:
     """The one that has events, or else the only one that has anything."""
     filled = [name for name, cells in sheets.items() if not cells.is_empty()]
     found = [
@@ -81,11 +85,13 @@ def _choose_sheet(sheets: dict[str, pl.DataFrame], options: ReadOptions) -> pl.D
     ] or filled
     if not found:
         raise InputError("The workbook is empty." if len(sheets) > 1 else "The sheet is empty.")
+    if options.dataset.sheet in filled:
+        found = [options.dataset.sheet]
     if len(found) > 1:
         raise InputError(f"The events could be on any of {listing(found)}. Choose with --sheet.")
     if len(sheets) > 1:
         note(f"Sheet: {found[0]!r}.")
-    return sheets[found[0]]
+    return found[0]
 
 
 def _headers(cells: pl.DataFrame) -> list[Header]:

@@ -14,7 +14,7 @@ import polars as pl
 
 from patterngraph.compiled import Array
 from patterngraph.errors import InputError
-from patterngraph.progress import counted, note
+from patterngraph.progress import counted, warn
 from patterngraph.ragged import Ragged
 from patterngraph.readers import markup
 from patterngraph.readers.cells import Table, alike, on_lines
@@ -42,11 +42,11 @@ def read_xes(stream: IO[bytes], options: ReadOptions) -> Database:
         raise InputError("There are no events in the log.")
     traces = np.concatenate(log.traces)
     if empty := log.n_traces - len(np.unique(traces[traces >= 0])):
-        note(f"Left out {counted(empty, 'trace')} with no events.")
+        warn(f"Left out {counted(empty, 'trace')} with no events.")
     ids = log.column(CASE, True)
     has_ids = ids.null_count() < len(ids) or options.case is not None
     if twice := ids.count() - ids.drop_nulls().n_unique():
-        note(f"Joined {counted(twice, 'trace')} to an earlier one of the same name.")
+        warn(f"Joined {counted(twice, 'trace')} to an earlier one of the same name.")
     ids = ids.fill_null("#" + pl.int_range(len(ids), eager=True).cast(pl.String))
 
     keys = list(dict.fromkeys([(CASE, True), *log.keys]))

@@ -7,15 +7,20 @@ import numpy as np
 
 from patterngraph.compiled import Array
 from patterngraph.errors import InputError
-from patterngraph.progress import counted, note
+from patterngraph.progress import counted, note, warn
 from patterngraph.ragged import Ragged
 from patterngraph.sequences.arranging import arrange
 from patterngraph.sequences.conventions import Conventions
-from patterngraph.sequences.cutting import at_pauses, stream_of
+from patterngraph.sequences.cutting import cut, uncut
 from patterngraph.sequences.database import Database
-from patterngraph.sequences.durations import Duration
 from patterngraph.sequences.limits import within_limits
-from patterngraph.sequences.steps import split_events
+
+_MISFITS = {
+    ("date", "clock"): "The dataset's times have dates, but the input's have none.",
+    ("clock", "date"): "The input's times have dates, but the dataset's have none.",
+    ("offset", "local"): "The dataset's times have a time zone, but the input's have none.",
+    ("local", "offset"): "The input's times have a time zone, but the dataset's have none.",
+}
 
 
 def append(old: Database, new: Database) -> Database:
@@ -26,49 +31,49 @@ def append(old: Database, new: Database) -> Database:
     """
     if old.conventions.patterns_only:
         raise InputError("This dataset came from --from-closed, and has no events to append to.")
-    times, time_unit = _joined_times(old, new)
+    _require_alike_times(old, new)
     conventions = _joined_conventions(old, new)
-    is_recut = bool(conventions.idle and new.case_ids)
-    ids, places = _joined_cases(old, new, is_recut)
-    n_cases = int(places.max()) + 1
-    names = list(dict.fromkeys(old.names + new.names))
-    code_of = {name: code for code, name in enumerate(names)}
-    (before, old_events), (after, new_events) = split_events(old.steps), split_events(new.steps)
-    recoded = np.array([code_of[name] for name in new.names], np.int32)[after.values]
-    itemsets = Ragged.stack([before, after.holding(recoded)])
-    owners = places[np.concatenate([old_events.owners, new_events.owners + len(old)])]
+    if not (conventions.cutting and new.case_ids):
+        return within_limits(_joined(old, new, conventions))
+    return within_limits(cut(_joined(uncut(old), uncut(new), conventions), conventions))
 
-    counts = np.concatenate(
-        [_still_count(old, before, conventions), _still_count(new, after, conventions)]
-    )
-    if n_superseded := int(np.count_nonzero(~counts)):
-        note(f"Left out {counted(n_superseded, 'record')} of activities that now complete.")
-    itemsets = itemsets.keep(counts)
-    kept = itemsets.sizes > 0
-    group = conventions.ties != "row-order"
+
+def _joined(old: Database, new: Database, conventions: Conventions) -> Database:
+    times, time_unit = _joined_times(old, new)
+    ids, cases = _joined_cases(old, new)
+    n_cases = int(cases.max()) + 1
+    names = list(dict.fromkeys(old.names + new.names))
+    before, after = old.records(names), new.records(names)
+    items = Ragged.stack([before.items, after.items])
+    awaited = np.concatenate([before.awaited, after.awaited])
+    owners = cases[np.concatenate([before.owners, after.owners + len(old)])]
+
+    completed = set(conventions.completed)
+    counts = ~np.array([*(name in completed for name in names), False])[awaited]
+    if n_superseded := int(np.count_nonzero(~counts & (items.values == awaited))):
+        warn(f"Left out {counted(n_superseded, 'record')} of activities that now complete.")
+    items, awaited = items.keep(counts), awaited[counts]
+
+    kept, group = items.sizes > 0, conventions.ties != "row-order"
     if times is not None and not group:
-        kept &= ~_repeats(itemsets.hashes(), owners, times, before.n_rows)
-    itemsets = itemsets.take(np.flatnonzero(kept))
+        kept &= ~_repeats(items.hashes(), owners, times, before.items.n_rows)
+    items, awaited = items.take(np.flatnonzero(kept)), awaited[kept[items.owners]]
     placed = arrange(owners[kept], None if times is None else times[kept], group)
+    events = placed.events[items.owners]
     joined = replace(
-        Database.assemble(
-            names, itemsets.values, placed.events[itemsets.owners], placed.owners, n_cases
-        ),
+        Database.assemble(names, items.values, events, placed.owners, n_cases, awaited),
         case_ids=ids,
         times=placed.times,
         time_unit=time_unit,
-        labels=_joined_labels(old, new, places, n_cases),
+        labels=_joined_labels(old, new, cases, n_cases),
         conventions=conventions,
     )
-    _report(old, new, joined, places)
-    joined = replace(joined, item_numbers=_joined_numbers(old, new, joined.names))
-    if is_recut:
-        joined = at_pauses(joined, Duration.parse(str(conventions.idle), "--idle"))
-    return within_limits(joined)
+    _report(old, new, joined, cases)
+    return replace(joined, item_numbers=_joined_numbers(old, new, joined.names))
 
 
-def _joined_cases(old: Database, new: Database, is_recut: bool) -> tuple[list[str] | None, Array]:
-    """The ids of the outcome, and the place in it of each old and then each new sequence."""
+def _joined_cases(old: Database, new: Database) -> tuple[list[str] | None, Array]:
+    """The ids of the outcome, and the position in it of each old and then each new sequence."""
     if old.case_ids is None and new.case_ids is None:
         return None, np.arange(len(old) + len(new))
     mark, taken = "#", {*(old.case_ids or ()), *(new.case_ids or ())}
@@ -76,13 +81,13 @@ def _joined_cases(old: Database, new: Database, is_recut: bool) -> tuple[list[st
     while None in (old.case_ids, new.case_ids) and any(f"{mark}{n}" in taken for n in unnamed):
         mark += "#"
     first, second = (each.case_ids or [f"{mark}{n}" for n in unnamed] for each in (old, new))
-    ids = map(stream_of, [*first, *second]) if is_recut else [*first, *second]
-    place_of: dict[str, int] = {}
-    places = np.array([place_of.setdefault(id, len(place_of)) for id in ids])
-    return list(place_of), places
+    position_of: dict[str, int] = {}
+    cases = np.array([position_of.setdefault(id, len(position_of)) for id in [*first, *second]])
+    return list(position_of), cases
 
 
-def _joined_times(old: Database, new: Database) -> tuple[Array | None, str | None]:
+def _require_alike_times(old: Database, new: Database) -> None:
+    """What one file may not mix, two may not."""
     has, brings = (
         "no times" if each.times is None else "dates" if each.time_unit else "numbers as times"
         for each in (old, new)
@@ -90,6 +95,12 @@ def _joined_times(old: Database, new: Database) -> tuple[Array | None, str | Non
     if has != brings:
         advice = " --time none reads a table without its times." * (old.times is None)
         raise InputError(f"The dataset has {has}, but the input has {brings}.{advice}")
+    for (ours, theirs), misfit in _MISFITS.items():
+        if ours in old.conventions.time_kinds and theirs in new.conventions.time_kinds:
+            raise InputError(f"{misfit} Write the times of both in the same way.")
+
+
+def _joined_times(old: Database, new: Database) -> tuple[Array | None, str | None]:
     if old.times is None or new.times is None:
         return None, None
     if old.time_unit == new.time_unit:
@@ -104,31 +115,28 @@ def _joined_times(old: Database, new: Database) -> tuple[Array | None, str | Non
 
 
 def _joined_conventions(old: Database, new: Database) -> Conventions:
+    """The dataset's own, and the input's where it has none."""
     ours, theirs = old.conventions, new.conventions
     if ours.ties is None and _has_ties(old):
         ours = replace(ours, ties="row-order")
-    if old.case_ids or new.case_ids:
-        if ours.is_windowed or theirs.is_windowed:
+    ours.require_agreement(theirs)
+    if (ours.cutting or ours.is_windowed) and (old.case_ids or new.case_ids):
+        if not ours.cutting:
             raise InputError(
-                "Windows cannot be appended or appended to, as some would span both inputs. "
-                "Ingest the whole stream with --replace."
+                "An earlier release cut this dataset into windows, and did not record their size. "
+                "Ingest the whole stream with --replace. After that it can be appended to."
             )
-        if ours.idle != theirs.idle or (ours.idle and not (old.case_ids and new.case_ids)):
-            how = f"with --idle {ours.idle}" if ours.idle else "without --idle"
-            raise InputError(f"The dataset was read {how}. Append the same kind of log likewise.")
-    for option in ("ties", "lifecycle"):
-        used, given = getattr(ours, option), getattr(theirs, option)
-        if used and given and used != given:
-            raise InputError(f"The dataset was read with --{option} {used}. Append with that too.")
-    completed = dict.fromkeys(ours.completed + theirs.completed)
-    unfinished = dict.fromkeys(ours.unfinished + theirs.unfinished)
+        if not (old.case_ids and new.case_ids and theirs.cutting):
+            raise InputError("The dataset's streams are cut. Append the same kind of log to it.")
     return replace(
-        ours,
+        theirs if theirs.activity_columns and not ours.activity_columns else ours,
+        label_columns=ours.label_columns or theirs.label_columns,
+        lifecycle_columns=ours.lifecycle_columns or theirs.lifecycle_columns,
         ties=ours.ties or theirs.ties,
         lifecycle=ours.lifecycle or theirs.lifecycle,
         date_orders=_joined_date_orders(ours, theirs),
-        completed=tuple(completed),
-        unfinished=tuple(name for name in unfinished if name not in completed),
+        completed=tuple(dict.fromkeys(ours.completed + theirs.completed)),
+        time_kinds=tuple(dict.fromkeys(ours.time_kinds + theirs.time_kinds)),
     )
 
 
@@ -140,13 +148,7 @@ def _joined_date_orders(ours: Conventions, theirs: Conventions) -> tuple[str, ..
             "first, which this input does not bear out. Ingest the earlier file again with "
             "--replace and the right --date-order, and then append."
         )
-    return theirs.date_orders or ours.date_orders
-
-
-def _still_count(part: Database, itemsets: Ragged, whole: Conventions) -> Array:
-    """By item of each event. A 'start' counts only until its activity has a 'complete'."""
-    superseded = {*part.conventions.unfinished} & {*whole.completed}
-    return np.array([name not in superseded for name in part.names])[itemsets.values]
+    return ours.date_orders[:1] or theirs.date_orders
 
 
 def _has_ties(database: Database) -> bool:
@@ -181,7 +183,7 @@ def _joined_labels(
             changed += labels[place] not in (None, label)
             labels[place] = label
     if changed:
-        note(f"The input changes the label of {counted(changed, 'case')}.")
+        warn(f"The input changes the label of {counted(changed, 'case')}.")
     return labels
 
 

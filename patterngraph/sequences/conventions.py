@@ -1,20 +1,40 @@
-"""How a database was read, as far as data that is appended to it has to agree."""
+"""How a database was read. What is appended to it or matched with it is read in the same way."""
 
 from dataclasses import asdict, dataclass, fields
 from typing import Any
 
 from patterngraph.errors import InputError
 
+CUTTING = ("idle", "window", "time_window", "window_step")
+
 
 @dataclass(frozen=True)
 class Conventions:
-    ties: str | None = None  # None where it made no difference, as for `lifecycle`
+    """A field is empty where it does not apply, or where an earlier release did not record it."""
+
+    input_format: str | None = None
+    forced_suffix: str | None = None  # that of the file, if its format was given as an option
+    sheet: str | None = None
+
+    case_columns: tuple[str, ...] = ()
+    activity_columns: tuple[str, ...] = ()
+    time_columns: tuple[str, ...] = ()
+    label_columns: tuple[str, ...] = ()
+    lifecycle_columns: tuple[str, ...] = ()
+    overridden: tuple[str, ...] = ()  # the roles whose columns the usual names would not find
+
+    ties: str | None = None
     lifecycle: str | None = None
-    idle: str | None = None
-    is_windowed: bool = False
-    date_orders: tuple[str, ...] = ()  # all that fit the dates. The first was used.
     completed: tuple[str, ...] = ()  # the items that have 'complete' records
-    unfinished: tuple[str, ...] = ()  # those that count only because they have none
+    date_orders: tuple[str, ...] = ()  # all that fit the dates. The first was used.
+    time_kinds: tuple[str, ...] = ()  # "date" or "clock", and any of "offset" and "local"
+
+    idle: str | None = None
+    window: str | None = None
+    time_window: str | None = None
+    window_step: str | None = None
+    is_windowed: bool = False
+
     patterns_only: str | None = None  # a digest of them, where the input had no events
 
     def facts(self) -> dict[str, Any]:
@@ -26,9 +46,46 @@ class Conventions:
         frozen: Any = {k: tuple(v) if isinstance(v, list) else v for k, v in given.items()}
         return Conventions(**frozen)
 
+    def columns(self, role: str) -> tuple[str, ...]:
+        return {
+            "case": self.case_columns,
+            "activity": self.activity_columns,
+            "time": self.time_columns,
+            "label": self.label_columns,
+            "lifecycle": self.lifecycle_columns,
+        }[role]
+
+    def has_columns_of(self, other: "Conventions") -> bool:
+        """Whether the two agree on the columns that make the sequences, as far as both have any."""
+        pairs = ((self.columns(role), other.columns(role)) for role in ("case", "activity", "time"))
+        return all(ours == theirs for ours, theirs in pairs if ours and theirs)
+
+    @property
+    def cutting(self) -> dict[str, str]:
+        """The options that cut its streams."""
+        return {name: vars(self)[name] for name in CUTTING if vars(self)[name]}
+
+    def require_agreement(self, other: "Conventions") -> None:
+        """Raise if an input that is read in the other way would not fit this dataset."""
+        for option in ("ties", "lifecycle"):
+            used, given = vars(self)[option], vars(other)[option]
+            if used and given and used != given:
+                raise contradiction(f"with --{option} {used}", f"--{option} {given}")
+        is_known = self.cutting or not self.is_windowed
+        if is_known and not other.cutting.items() <= self.cutting.items():
+            how = f"with {_as_options(self.cutting)}" if self.cutting else "without cutting"
+            raise contradiction(how, _as_options(other.cutting))
+
     def require_sure_dates(self, purpose: str) -> None:
         if len(self.date_orders) > 1:
             raise unsure_dates(self.date_orders, purpose)
+
+
+def contradiction(how: str, given: str) -> InputError:
+    return InputError(
+        f"The dataset was read {how}, which {given} contradicts. Leave that out: the input is "
+        "read as the dataset was."
+    )
 
 
 def unsure_dates(orders: tuple[str, ...], purpose: str) -> InputError:
@@ -36,3 +93,7 @@ def unsure_dates(orders: tuple[str, ...], purpose: str) -> InputError:
         f"The dates do not show which number is the day and which the month, and {purpose} "
         f"depends on it. Read the file with {' or '.join(f'--date-order {o}' for o in orders)}."
     )
+
+
+def _as_options(values: dict[str, str]) -> str:
+    return " ".join(f"--{name.replace('_', '-')} {value}" for name, value in values.items())

@@ -13,6 +13,7 @@ from patterngraph.compiled import Array
 from patterngraph.errors import InputError
 from patterngraph.progress import counted, note
 from patterngraph.ragged import Ragged
+from patterngraph.sequences.conventions import Conventions
 from patterngraph.sequences.database import Database
 from patterngraph.sequences.durations import Duration
 from patterngraph.sequences.limits import require_few
@@ -23,17 +24,59 @@ DEFAULT_OVERLAP = 10  # windows that hold an event, where time has no natural st
 _ADVICE = " Give a larger --window-step."
 
 
-def at_pauses(database: Database, idle: Duration) -> Database:
+def cut(database: Database, how: Conventions) -> Database:
+    """The outcome's conventions say how it was cut, also where the step was left to the data."""
+    step = how.window_step
+    if not how.cutting:
+        return database
+    if not database.names:
+        pieces = Database.of([])
+    elif how.idle:
+        pieces = _at_pauses(database, Duration.parse(how.idle, "--idle"))
+    elif how.window:
+        pieces = _by_events(database, int(how.window), int(step := step or "1"))
+    else:
+        width = Duration.parse(str(how.time_window), "--time-window")
+        step = step or str(_default_step(database, width))
+        pieces = _by_time(database, width, Duration.parse(step, "--window-step"))
+    conventions = replace(
+        database.conventions,
+        idle=how.idle,
+        window=how.window,
+        time_window=how.time_window,
+        window_step=step,
+        is_windowed=not how.idle,
+    )
+    return replace(pieces, conventions=conventions)
+
+
+def uncut(pieces: Database) -> Database:
+    """The streams that `cut` was given, from pieces that have ids."""
+    how, events = pieces.conventions, split_events(pieces.steps)[1]
+    ids = np.array([id.rpartition("#")[0] for id in pieces.cases], object)
+    is_first = np.append(True, ids[1:] != ids[:-1])
+    opening = events.starts[events.owners]
+    is_new = np.ones(len(events.values), bool)  # whether the piece before lacks the event
+    if how.window:
+        is_new = events.values - opening >= int(how.window) - int(how.window_step or 1)
+    elif how.time_window and pieces.times is not None:
+        is_new = pieces.times > pieces.times[opening - 1]
+    kept = events.keep(is_new | is_first[events.owners])
+    firsts = np.flatnonzero(is_first)
+    streams = Ragged(kept.values, kept.starts[np.append(firsts, len(pieces))])
+    return replace(_regrouped(pieces, firsts, streams), case_ids=ids[firsts].tolist())
+
+
+def _at_pauses(database: Database, idle: Duration) -> Database:
     """A new sequence starts after every gap that is longer than `idle`."""
     times, (longest,) = whole_ticks(database, idle)
     events = split_events(database.steps)[1]
     owners = events.owners
     starts = np.flatnonzero(np.append(True, (np.diff(times) > longest) | (np.diff(owners) > 0)))
-    pieces = _pieces(database, owners[starts], Ragged(events.values, np.append(starts, len(times))))
-    return replace(pieces, conventions=replace(database.conventions, idle=str(idle)))
+    return _pieces(database, owners[starts], Ragged(events.values, np.append(starts, len(times))))
 
 
-def by_events(database: Database, width: int, step: int) -> Database:
+def _by_events(database: Database, width: int, step: int) -> Database:
     """Full windows only, but the last of a stream may be short rather than leave events out."""
     events = split_events(database.steps)[1]
     width, step = (min(value, len(events.values)) for value in (width, step))
@@ -44,9 +87,8 @@ def by_events(database: Database, width: int, step: int) -> Database:
     return _windows(database, windows.owners, _ranges(starts, sizes))
 
 
-def by_time(database: Database, width: Duration, step: Duration | None) -> Database:
+def _by_time(database: Database, width: Duration, step: Duration) -> Database:
     """Windows start at the multiples of the step. Those that hold no event are left out."""
-    step = step or _default_step(database, width)
     times, (size, stride) = whole_ticks(database, width, step)
     if not 0 < stride <= size:
         raise InputError("--window-step must be above 0 and at most as long as --time-window.")
@@ -77,24 +119,25 @@ def _ranges(firsts: Array, sizes: Array) -> Ragged:
 
 def _windows(database: Database, streams: Array, events: Ragged) -> Database:
     require_few(split_events(database.steps)[0].sizes[events.values].sum(), "The windows", _ADVICE)
-    pieces = _pieces(database, streams, events)
-    return replace(pieces, conventions=replace(database.conventions, is_windowed=True))
+    return _pieces(database, streams, events)
 
 
 def _pieces(database: Database, streams: Array, events: Ragged) -> Database:
     """Piece `i` is from `streams[i]` and has row `i` of `events`. The second of `u` is `u#2`."""
-    itemsets = split_events(database.steps)[0].holding(database.steps.values)
-    ids, labels, theirs = database.case_ids, database.labels, streams.tolist()
     ordinals = (np.arange(len(streams)) - np.searchsorted(streams, streams) + 1).tolist()
     note(f"Cut {counted(len(database), 'stream')} into {counted(len(streams), 'sequence')}.")
+    ids, pairs = database.case_ids, zip(streams.tolist(), ordinals, strict=True)
+    pieces = _regrouped(database, streams, events)
+    return replace(pieces, case_ids=ids and [f"{ids[stream]}#{n}" for stream, n in pairs])
+
+
+def _regrouped(database: Database, cases: Array, events: Ragged) -> Database:
+    """Sequence `i` has row `i` of `events`, and the label of `cases[i]`."""
+    itemsets, labels, awaited = split_events(database.steps)[0], database.labels, database.awaited
     return replace(
         database,
-        steps=itemsets.regroup(events),
+        steps=itemsets.holding(database.steps.values).regroup(events),
         times=None if database.times is None else database.times[events.values],
-        case_ids=ids and [f"{ids[s]}#{n}" for s, n in zip(theirs, ordinals, strict=True)],
-        labels=labels and [labels[stream] for stream in theirs],
+        labels=labels and [labels[case] for case in cases.tolist()],
+        awaited=awaited and awaited.take(itemsets.numbered().regroup(events).values),
     )
-
-
-def stream_of(piece: str) -> str:
-    return piece.rpartition("#")[0]

@@ -2,8 +2,9 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
@@ -14,6 +15,14 @@ from patterngraph.sequences.conventions import Conventions
 from patterngraph.sequences.notation import Events, item_order
 from patterngraph.sequences.patterns import Patterns
 from patterngraph.sequences.steps import JOIN, join_events, recode, spell, split_events
+
+
+class Records(NamedTuple):
+    """A database taken apart, as `assemble` takes it."""
+
+    items: Ragged  # by event
+    awaited: Array  # by value of `items`
+    owners: Array  # by event
 
 
 @dataclass(frozen=True)
@@ -29,6 +38,9 @@ class Database:
     labels: Sequence[str | None] | None = field(default=None, repr=False)  # the class of each
     known_patterns: Patterns | None = field(default=None, repr=False)  # in place of events
     conventions: Conventions = field(default=Conventions(), repr=False)
+    # By step: the activities that it awaits. A 'start' record counts only as long as its activity
+    # has no 'complete' one, so the step goes once all of them have. Most steps await none.
+    awaited: Ragged | None = field(default=None, repr=False)
 
     def __len__(self) -> int:
         return self.steps.n_rows
@@ -88,28 +100,54 @@ class Database:
         itemsets, events = split_events(self.steps)
         return recode(join_events(itemsets.ended(len(self.names)), events.starts), codes)
 
+    def records(self, names: Sequence[str]) -> Records:
+        """With the codes of `names`, which include its own."""
+        code_of = {name: code for code, name in enumerate(names)}
+        codes = np.array([code_of[name] for name in self.names], np.int32)
+        itemsets, events = split_events(self.steps)
+        items = itemsets.holding(codes[itemsets.values])
+        if self.awaited is None:
+            return Records(items, np.full(len(items.values), -1, np.int32), events.owners)
+        copies = Ragged.sized(np.empty(0), np.maximum(self.awaited.sizes, 1))
+        awaited = np.full(copies.starts[-1], -1, np.int32)
+        awaited[self.awaited.sizes[copies.owners] > 0] = codes[self.awaited.values]
+        items = Ragged(items.values[copies.owners], copies.starts[items.starts])
+        return Records(items, awaited, events.owners)
+
     @staticmethod
     def assemble(
-        names: Sequence[str], items: Array, events: Array, owners: Array, n_sequences: int
+        names: Sequence[str],
+        items: Array,
+        events: Array,
+        owners: Array,
+        n_sequences: int,
+        awaited: Array | None = None,
     ) -> "Database":
         """Build from one record an item: `names[items[i]]` occurs in event `events[i]`.
 
         Events are numbered from 0 in their final order, and `owners` gives the sequence of each.
         An item counts once in an event, and the records of an event may come in any order.
+        `awaited[i]` is the activity whose 'complete' record would cancel the record, or -1.
         """
         used = np.flatnonzero(np.bincount(items, minlength=len(names))).tolist()
         used.sort(key=lambda code: item_order(names[code]))
         codes = np.zeros(len(names), np.int64)
         codes[used] = np.arange(len(used))
-        keys = events.astype(np.int64) << 32 | codes[items]
+        keys = by_record = events.astype(np.int64) << 32 | codes[items]
         if not np.all(keys[1:] > keys[:-1]):
-            keys.sort()
+            keys = np.sort(keys)
             keys = keys[np.append(True, keys[1:] > keys[:-1])]
         itemsets = Ragged.sized(
             keys.astype(np.int32), np.bincount(keys >> 32, minlength=len(owners))
         )
         steps = join_events(itemsets, np.searchsorted(owners, np.arange(n_sequences + 1)))
-        return Database(tuple(names[code] for code in used), steps)
+        database = Database(tuple(names[code] for code in used), steps)
+        if awaited is None or awaited.max(initial=-1) < 0:
+            return database
+        step_of = np.searchsorted(keys, by_record)
+        awaits = ~np.isin(step_of, step_of[awaited < 0])
+        by_step = Ragged.grouped(step_of[awaits], codes[awaited[awaits]], len(keys)).unique()
+        return replace(database, awaited=by_step if awaits.any() else None)
 
     @staticmethod
     def of(sequences: Sequence[Events]) -> "Database":

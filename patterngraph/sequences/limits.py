@@ -15,7 +15,7 @@ def require_few(count: float, what: str, advice: str = "") -> None:
 def within_limits(database: Database) -> Database:
     require_few(len(database.steps.values), "The sequences")
     sizes = database.steps.sizes
-    if sizes.max() > MAX_LENGTH:
+    if sizes.max(initial=0) > MAX_LENGTH:
         raise InputError(
             f"Sequence {database.cases[int(sizes.argmax())]!r} has {sizes.max():,} items, more "
             f"than the limit of {MAX_LENGTH:,}. Cut it with --window, --time-window or --idle."

@@ -14,6 +14,10 @@ from patterngraph.store.backup import FORMAT, OPENING
 from patterngraph.tables import Row
 
 BATCH_BYTES = 150_000
+_DAMAGE = (
+    *(gzip.BadGzipFile, EOFError, zlib.error, StopIteration),
+    *(ValueError, KeyError, TypeError, RecursionError),
+)
 
 
 def is_backup(path: Path) -> bool:
@@ -59,7 +63,7 @@ def opened(path: Path) -> Iterator[Archive]:
             yield Archive(iter(file))
     except PatternGraphError:
         raise
-    except (gzip.BadGzipFile, EOFError, zlib.error, StopIteration, ValueError, KeyError, TypeError):
+    except _DAMAGE:
         raise InputError(
             f"{path}: This backup is damaged or cut short. Nothing was changed."
         ) from None

@@ -1,10 +1,11 @@
 """Finding, publishing and dropping datasets and runs by name."""
 
+import shlex
 import time
 from collections.abc import Callable
 from typing import TYPE_CHECKING
 
-from patterngraph.errors import InputError, NotFoundError
+from patterngraph.errors import ConflictError, NotFoundError
 from patterngraph.sequences.notation import visible
 from patterngraph.store.connection import Connection
 from patterngraph.tables import Row
@@ -12,7 +13,6 @@ from patterngraph.tables import Row
 if TYPE_CHECKING:
     from patterngraph.store.changes import Change
 
-LONGEST_NAME = 200
 PAUSES = (0.01, 0.05, 0.3)  # seconds
 
 _DATASET = """
@@ -54,12 +54,6 @@ MATCH (run)-[link:HAS_RUN|MINED_FROM]-(:PatternGraph)
 DELETE link
 """
 _DELETE_DATASET = "MATCH (dataset:PatternGraph {key: 'dataset:' + $name}) DETACH DELETE dataset"
-
-
-def check_name(name: str, what: str) -> str:
-    if not name.strip() or len(name) > LONGEST_NAME or visible(name) != name:
-        raise InputError(f"A {what}'s name must be 1 to {LONGEST_NAME} printable characters.")
-    return name
 
 
 def find_dataset(connection: Connection, name: str) -> Row | None:
@@ -105,6 +99,17 @@ def require_run(connection: Connection, name: str) -> Row:
         raise NotFoundError(f"There is no run {name!r}, or any other. Make one: patterngraph mine")
     others = ", ".join(names[:10]) + (f" and {len(names) - 10} more" if len(names) > 10 else "")
     raise NotFoundError(f"There is no run {name!r}. The runs are: {others}")
+
+
+def require_own_run(connection: Connection, name: str, dataset: str) -> None:
+    """A run replaces one of its own dataset only."""
+    if (run := find_run(connection, name)) and run["dataset"] != dataset:
+        other = shlex.quote(run["dataset"])
+        raise ConflictError(
+            f"Run {name!r} belongs to dataset {run['dataset']!r}, and this job is on {dataset!r}. "
+            f"If that dataset is meant, give --name {other} with --append or --replace. Otherwise "
+            "choose another --run, or drop that run first. Nothing was changed."
+        )
 
 
 def absent_items(connection: Connection, version: Row, items: list[str]) -> list[str]:

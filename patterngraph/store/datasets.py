@@ -7,6 +7,7 @@ versions that have it in common share one node.
 import hashlib
 import secrets
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from functools import cached_property
 from typing import Any
 
@@ -21,6 +22,7 @@ from patterngraph.sequences.database import Database
 from patterngraph.sequences.ids import hash_sequences, hash_texts, spell_ids
 from patterngraph.sequences.notation import item_order
 from patterngraph.sequences.steps import JOIN, item_supports, split_events
+from patterngraph.store.awaited import awaited_digest, awaited_rows, load_awaited
 from patterngraph.store.batches import BATCH, Pages, load
 from patterngraph.store.changes import Change
 from patterngraph.store.connection import Connection
@@ -40,7 +42,8 @@ MERGE (sequence:PatternGraph {key: $family + row[0]})
 ON CREATE SET sequence:Sequence, sequence.id = row[1], sequence.name = row[1],
   sequence.items = row[3], sequence.starts = row[4], sequence.times = row[5],
   sequence.label = row[6]
-CREATE (version)-[:HAS_SEQUENCE {position: row[2]}]->(sequence)
+CREATE (version)-[:HAS_SEQUENCE {position: row[2], awaiting: row[7][0], awaited: row[7][1]}]
+  ->(sequence)
 """
 _PUBLISH = """
 MERGE (dataset:PatternGraph {key: 'dataset:' + $name})
@@ -93,6 +96,10 @@ class Content:
         """The same for the same sequences in any order."""
         return hashlib.sha256(np.sort(self.hashes).astype("<u8").tobytes()).hexdigest()
 
+    @cached_property
+    def awaited(self) -> str | None:
+        return awaited_digest(self.database, self.hashes)
+
     @property
     def fingerprint(self) -> str:
         """Unlike the digest, it tells a case with the id 0 from one that only comes first."""
@@ -116,6 +123,7 @@ def write_version(
         load(change.writer, _SEQUENCES, _sequence_rows(content), advance, uid=uid, family=family)
     facts = {
         "digest": content.digest,
+        "awaited_digest": content.awaited,
         "sequences": len(database),
         "items": len(database.names),
         "itemsets": database.n_itemsets,
@@ -130,7 +138,7 @@ def write_version(
 
 
 def revise_version(change: Change, version: Row, conventions: Conventions) -> None:
-    """The same sequences may have been read with more certainty, such as with a --date-order."""
+    """The same sequences may have been read in another way, such as with a --date-order."""
     if conventions != Conventions():
         change.publish(_REVISE, uid=version["uid"], facts=conventions.facts())
 
@@ -153,6 +161,7 @@ def _sequence_rows(content: Content) -> Iterator[list[Any]]:
             *flat_lists(database.steps.span(start, stop), names),
             [None] * (stop - start) if times is None else times.span(start, stop).lists(),
             database.labels[start:stop] if database.labels else [None] * (stop - start),
+            awaited_rows(database, start, stop),
         )
         yield list(zip(*columns, strict=True))
 
@@ -193,7 +202,7 @@ def load_version(connection: Connection, version: Row) -> Database:
             times += (moment for row in moments for moment in row or ())
     if len(cases) != version["sequences"]:
         raise ConflictError("The dataset was replaced or dropped while it was being read.")
-    return Database(
+    database = Database(
         names=tuple(code_of),
         steps=Ragged.stack(steps),
         case_ids=cases if version["has_case_ids"] else None,
@@ -203,3 +212,4 @@ def load_version(connection: Connection, version: Row) -> Database:
         labels=labels if version.get("has_labels") else None,
         conventions=Conventions.among(version),
     )
+    return replace(database, awaited=load_awaited(connection, version, database))

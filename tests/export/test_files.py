@@ -9,7 +9,7 @@ import pytest
 
 import patterngraph
 from patterngraph.export import chunks
-from patterngraph.export.files import replacing
+from patterngraph.export.destination import Destination
 from patterngraph.sequences.notation import visible
 from tests import reference
 from tests.examples import AWKWARD, ORDERS, random_case
@@ -78,10 +78,11 @@ def test_a_failed_write_leaves_the_old_file_and_a_good_one_keeps_its_mode(tmp_pa
     path = tmp_path / "out.jsonl"
     path.write_text("old")
     path.chmod(0o600)
-    with pytest.raises(patterngraph.InputError, match="No space"), replacing(path):
+    destination = Destination(path, "run.jsonl", overwrite=True)
+    with pytest.raises(patterngraph.InputError, match="No space"), destination.open():
         raise OSError(28, "No space left on device")
     assert [each.read_text() for each in tmp_path.iterdir()] == ["old"]
-    patterngraph.mine(["a"], 1).export(path)
+    patterngraph.mine(["a"], 1).export(path, overwrite=True)
     assert path.stat().st_mode & 0o777 == 0o600
 
 

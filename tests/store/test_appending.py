@@ -104,9 +104,6 @@ def test_times_of_different_precision_are_joined():
     [
         ({}, [(1, "b")], {}, "has numbers as times, but the input has no times"),
         ({}, [(1, "b", "2024-01-01")], {}, "the input has dates"),
-        ({"ties": "row-order"}, [(1, "b", 2)], {}, "read with --ties row-order"),
-        ({"idle": 5}, [(1, "b", 2)], {}, "read with --idle 5"),
-        ({"window": 2}, [(1, "b", 2)], {"window": 2}, "Windows cannot"),
         ({}, [(1, "b", 2)], {"replace": True}, "either --append or --replace"),
     ],
 )
