@@ -1,26 +1,22 @@
 """A directed graph as an SVG picture.
 
-Graphviz's `dot` places the boxes and routes the edges. It is given only sizes, never anyone's text,
-so the layout does not depend on the fonts of the machine.
+Sizes are estimated from the text, so the layout does not depend on the fonts of the machine.
 """
 
-import math
 import textwrap
-import threading
 import zlib
 from collections.abc import Sequence
 from functools import lru_cache
 from html import escape
 from typing import NamedTuple
 
-import pygraphviz
 from rich.cells import cell_len
 
+from patterngraph.export.layout import Point, lay_out
 from patterngraph.sequences.notation import visible
 
-FONT, LINE, LETTER, MARGIN, ARROW = 13, 17, 7.4, 6, 7  # pixels
+FONT, LINE, LETTER, NOTE_LETTER, MARGIN = 13, 17, 7.4, 6.5, 6  # pixels
 WRAP = 44  # characters
-_graphviz = threading.Lock()  # it has global state
 
 
 class _Box(NamedTuple):
@@ -42,25 +38,26 @@ def picture(
     boxes = [_box(tuple(label)) for label in labels]
     if tones:
         boxes = [box._replace(hue=_box((t,)).hue) for box, t in zip(boxes, tones, strict=True)]
-    notes = notes or [""] * len(edges)
-    layout = _lay_out(boxes, edges, notes)
-    width, height = (round(float(inches) * 72) + 2 * MARGIN for inches in layout[0][2:4])
+    note_of = dict(zip(edges, notes or [""] * len(edges), strict=True))
+    rooms = {edge: NOTE_LETTER * _letters(note) for edge, note in note_of.items()}
+    centres, routes = lay_out([(box.width, box.height) for box in boxes], rooms)
 
-    def points(numbers: list[str]) -> list[tuple[int, int]]:
-        pixels = [round(float(inches) * 72) + MARGIN for inches in numbers]
-        return [(x, height - y) for x, y in zip(pixels[::2], pixels[1::2], strict=True)]
+    reached = [point for route in routes for point in route.curve]
+    for box, (x, y) in zip(boxes, centres, strict=True):
+        reached += (x - box.width / 2, y), (x + box.width / 2, y + box.height / 2)
+    for room, route in zip(rooms.values(), routes, strict=True):
+        reached += [(route.note[0] + room, route.note[1])] if room else []
+    xs, ys = zip(*reached or [(0, 0)], strict=True)
+    left = min(xs) - MARGIN
+    width, height = round(max(xs) - left) + MARGIN, round(max(ys)) + 2 * MARGIN
 
-    lines, shapes, note_of = [], [], dict(zip(edges, notes, strict=True))
-    for kind, *words in layout:
-        if kind == "node":
-            shapes.append(_draw_box(boxes[int(words[0])], *points(words[1:3])[0], coloured))
-        elif kind == "edge":
-            lines.append(_draw_edge(points(words[3 : 3 + 2 * int(words[2])])))
-            if note := note_of[int(words[0]), int(words[1])]:
-                x, y = points(words[-4:-2])[0]
-                shapes.append(
-                    f'<text x="{x}" y="{y + 4}" font-size="11" fill="#566">{escape(note)}</text>'
-                )
+    def pixel(point: Point) -> tuple[int, int]:
+        return round(point[0] - left), round(point[1] + MARGIN)
+
+    lines = [_draw_edge([*map(pixel, route.curve)], pixel(route.tip)) for route in routes]
+    shapes = [_draw_box(b, *pixel(at), coloured) for b, at in zip(boxes, centres, strict=True)]
+    for note, route in zip(note_of.values(), routes, strict=True):
+        shapes += [_draw_note(note, *pixel(route.note))] if note else []
     for line in (line for remark in remarks for line in textwrap.wrap(remark, WRAP)):
         width, height = max(width, _box((line,)).width), height + LINE
         shapes.append(
@@ -78,29 +75,13 @@ def picture(
 @lru_cache(maxsize=4096)
 def _box(label: tuple[str, ...]) -> _Box:
     text = tuple(line for item in label for line in textwrap.wrap(visible(item), WRAP))
-    # Capitals and the like are wider than the average letter.
-    widths = [cell_len(line) + sum(c.isupper() or c in "mw@%" for c in line) / 3 for line in text]
     hue = zlib.crc32("\n".join(label).encode()) % 360
-    return _Box(text, round(LETTER * max(widths)) + 16, LINE * len(text) + 11, hue)
+    return _Box(text, round(LETTER * max(map(_letters, text))) + 16, LINE * len(text) + 11, hue)
 
 
-def _lay_out(
-    boxes: list[_Box], edges: Sequence[tuple[int, int]], notes: Sequence[str]
-) -> list[list[str]]:
-    """The words of each line of Graphviz's plain format."""
-    gap = 0.2 if any(notes) else 0.38
-    source = [f'digraph {{ nodesep=0.25 ranksep={gap} node [shape=box fixedsize=true label=""]']
-    source.append(f"edge [arrowsize={ARROW / 10}]")
-    source += (
-        f"{n} [width={b.width / 72:.3f} height={b.height / 72:.3f}]" for n, b in enumerate(boxes)
-    )
-    for (earlier, later), note in zip(edges, notes, strict=True):
-        size = f'WIDTH="{6 * len(note) + 10}" HEIGHT="12" FIXEDSIZE="TRUE"'
-        room = f" [label=<<TABLE {size}><TR><TD></TD></TR></TABLE>>]" if note else ""
-        source.append(f"{earlier} -> {later}{room}")
-    with _graphviz:
-        plain = pygraphviz.AGraph(string="\n".join([*source, "}"])).draw(format="plain", prog="dot")
-    return [line.split() for line in plain.decode().replace("\\\n", "").splitlines() if line]
+def _letters(line: str) -> float:
+    """Its width in average letters, than which capitals and the like are wider."""
+    return cell_len(line) + sum(c.isupper() or c in "mw@%" for c in line) / 3
 
 
 def _draw_box(box: _Box, x: int, y: int, coloured: bool) -> str:
@@ -116,13 +97,16 @@ def _draw_box(box: _Box, x: int, y: int, coloured: bool) -> str:
     )
 
 
-def _draw_edge(points: list[tuple[int, int]]) -> str:
-    """A spline, and an arrowhead in the room that Graphviz left at its end."""
+def _draw_note(note: str, x: int, y: int) -> str:
+    style = 'font-size="11" fill="#566" text-anchor="start"'
+    return f'<text x="{x}" y="{y + 4}" {style}>{escape(note)}</text>'
+
+
+def _draw_edge(points: Sequence[Point], tip: Point) -> str:
+    """A spline, and an arrowhead from its end to the tip."""
     x, y = points[-1]
-    x0, y0 = next((point for point in reversed(points) if point != (x, y)), (x, y - 1))
-    angle = math.atan2(y - y0, x - x0)
-    dx, dy = ARROW * math.cos(angle), ARROW * math.sin(angle)
-    corners = ((x - dy / 3, y + dx / 3), (x + dx, y + dy), (x + dy / 3, y - dx / 3))
+    dx, dy = tip[0] - x, tip[1] - y
+    corners = ((x - dy / 3, y + dx / 3), tip, (x + dy / 3, y - dx / 3))
     head = "M" + " ".join(f"{x:.0f} {y:.0f}" for x, y in corners) + "Z"
     first, *rest = (f"{x} {y}" for x, y in points)
     return f'<path d="M{first}C{" ".join(rest)}"/><path d="{head}" fill="#7b8794"/>'
