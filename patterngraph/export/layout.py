@@ -13,8 +13,9 @@ from itertools import accumulate, pairwise, product
 from typing import NamedTuple
 
 GAP, ARROW, LOOP, BESIDE, NOTE_ROW = 18, 7, 20, 4, 10  # pixels
+MAX_SLOPE = 2.5  # of an edge where it meets a box, in x per y
 MAX_DUMMIES = 30_000  # beyond them, the longest edges go round the side of the drawing
-EFFORT = 20_000  # vertices, times the fresh starts of the search for few crossings
+EFFORT = 5_000  # vertices ordered, after which the search for few crossings starts no more
 
 Point = tuple[float, float]
 Edge = tuple[int, int]
@@ -63,10 +64,10 @@ def lay_out(sizes: Sequence[Point], notes: dict[Edge, float]) -> tuple[list[Poin
         boxes[box].extra = LOOP + notes[box, box]
     chains = _add_dummies(boxes, edges)
     rows = _order(boxes)
-    if any(notes.values()):
+    if has_notes := any(notes.values()):
         rows = _add_note_rows(rows, chains, notes)
     _assign_x(rows)
-    _assign_y(rows, 11 if any(notes.values()) else 28)
+    _assign_y(rows, 11 if has_notes else 28)
     _tighten(rows)
     routes = _route(boxes, chains, rows)
     return [(v.x, v.y) for v in boxes], [routes.get(e) or _loop(boxes[e[0]]) for e in notes]
@@ -97,13 +98,11 @@ def _assign_layers(order: list[int], edges: list[Edge]) -> list[int]:
         above[b].append(a)
     for v in order:
         layers[v] = max((layers[u] + 1 for u in above[v]), default=0)
-    # A source with one edge follows its successor, so it does not hold that up.
-    pull = {v: len(below[v]) - sum(len(above[u] + below[u]) > 1 for u in above[v]) for v in order}
-    for v in reversed(order):
-        if below[v] and pull[v] >= 0:
+    for v in reversed(order):  # a source follows its successors down, so it does not count
+        if below[v] and len(below[v]) >= sum(bool(above[u]) for u in above[v]):
             layers[v] = min(layers[u] for u in below[v]) - 1
     for v in order:
-        if above[v] and pull[v] <= 0:
+        if above[v] and len(above[v]) >= len(below[v]):
             layers[v] = max(layers[u] for u in above[v]) + 1
     return layers
 
@@ -128,7 +127,7 @@ def _order(boxes: list[_Vertex]) -> Rows:
     for start in range(0, len(boxes), len(boxes) // 8 + 1):
         rows = _first_order(boxes[start:] + boxes[:start])
         effort += sum(map(len, rows))
-        for sweep in range(6 if effort < EFFORT else 2):
+        for sweep in range(4):
             for row in rows[:: -1 if sweep % 2 else 1]:
                 _sort_by_barycentre(row, [v.below if sweep % 2 else v.above for v in row])
             for row in rows:
@@ -137,7 +136,7 @@ def _order(boxes: list[_Vertex]) -> Rows:
                 best, fewest = [row[:] for row in rows], crossings
             if not fewest:
                 break
-        if not fewest or effort > EFFORT / 4:
+        if not fewest or effort > EFFORT:
             break
     return [_number(row) for row in best]
 
@@ -169,6 +168,7 @@ def _sort_by_barycentre(row: list[_Vertex], neighbours: Rows) -> None:
 
 
 def _transpose(row: list[_Vertex]) -> None:
+    """Swaps two neighbours wherever that takes crossings away."""
     for place in range(len(row) - 1):
         a, b = row[place : place + 2]
         pairs = (*product(a.above, b.above), *product(a.below, b.below))
@@ -187,7 +187,7 @@ def _crossings(row: list[_Vertex]) -> int:
 
 
 def _add_note_rows(rows: Rows, chains: Chains, notes: dict[Edge, float]) -> Rows:
-    """A row of dummies under each row. The middle such dummy of an edge holds its note."""
+    """A row of dummies under each row. Their order adds no crossing."""
     between: Rows = [[] for _ in rows]
     for vertex in (v for row in rows for v in row):
         vertex.above, vertex.below = [], []
@@ -207,6 +207,7 @@ def _add_note_rows(rows: Rows, chains: Chains, notes: dict[Edge, float]) -> Rows
 
 
 def _holder(chain: list[_Vertex]) -> _Vertex:
+    """The middle one of its dummies in note rows, which are at its odd places."""
     return chain[(len(chain) - 2) // 2 | 1]
 
 
@@ -235,6 +236,7 @@ def _align(rows: Rows, down: bool, side: int) -> dict[_Vertex, _Vertex]:
             near = sorted(v.above if down else v.below, key=lambda u: side * u.place)
             pairs += [(u, v) for u in near[(len(near) - 1) // 2 : len(near) // 2 + 1]]
         taken = [(-1, -1), (len(root), len(root))]
+        # Links between dummies come first, which keeps long edges straight.
         for u, v in sorted(pairs, key=lambda pair: pair[0].height + pair[1].height > 0):
             at = bisect(taken, (u.place, v.place))
             (u0, v0), (u1, v1) = taken[at - 1 : at + 1]
@@ -265,14 +267,14 @@ def _pack(rows: Rows, root: dict[_Vertex, _Vertex], side: int) -> dict[_Vertex, 
 
 
 def _assign_y(rows: Rows, least_gap: float) -> None:
-    """Rows are further apart where edges run far sideways."""
+    """Rows are further apart where edges run far sideways. Whole pixels keep equal ys equal."""
     top = 0.0
     for row in rows:
         bottom = top + max([NOTE_ROW, *(v.height for v in row)])
         for vertex in row:
             vertex.xs, vertex.ys = [vertex.x, vertex.x], (top, bottom)
         run = max((abs(v.x - u.x) for v in row for u in v.below), default=0)
-        top = bottom + max(least_gap, min(run / 6, 2.5 * math.sqrt(run)))
+        top = bottom + round(least_gap * math.sqrt(max(1, run / (5 * least_gap))))
 
 
 def _tighten(rows: Rows) -> None:
@@ -339,7 +341,7 @@ def _spread(wishes: list[float], reach: float) -> Iterable[float]:
 def _smooth(points: list[Point]) -> tuple[list[Point], Point]:
     """A curve that stays in the rectangle between each point and the next, and the arrow's tip."""
     secants = [(x1 - x0) / (y1 - y0) for (x0, y0), (x1, y1) in pairwise(points)]
-    first, last = (max(-2.5, min(secant, 2.5)) for secant in (secants[0], secants[-1]))
+    first, last = (max(-MAX_SLOPE, min(s, MAX_SLOPE)) for s in (secants[0], secants[-1]))
     slopes = [first, *(2 * a * b / (a + b) if a * b > 0 else 0 for a, b in pairwise(secants)), last]
     x, y = tip = points[-1]
     back = math.copysign(ARROW / math.hypot(1, last), y - points[0][1])

@@ -37,7 +37,8 @@ class Drawing:
         self.lines, self.tips = [*map(along, paths[::2])], [head[1] for head in paths[1::2]]
 
     def crossings(self):
-        pairs = itertools.combinations([[*itertools.pairwise(line)] for line in self.lines], 2)
+        lines = zip(self.lines, self.tips, strict=True)
+        pairs = itertools.combinations([[*itertools.pairwise([*a, tip])] for a, tip in lines], 2)
         return sum(any(cross(*a, *b) for a in one for b in other) for one, other in pairs)
 
 
@@ -151,6 +152,13 @@ def test_a_chain_is_straight():
 def test_a_late_source_is_drawn_just_above_its_successor():
     boxes = Drawing(picture([["a"]] * 5, [(0, 1), (1, 2), (2, 3), (4, 3)])).boxes
     assert boxes[4][1] == boxes[2][1]
+
+
+def test_an_arrowhead_points_the_way_its_edge_runs():
+    for width in range(20, 40):
+        drawing = Drawing(picture([["a"], ["x" * width], ["x" * width]], [(0, 1), (0, 2)]))
+        for line, tip in zip(drawing.lines, drawing.tips, strict=True):
+            assert (tip[0] - line[-1][0]) * (tip[0] - line[0][0]) > 0
 
 
 def test_nothing_is_an_empty_picture():
