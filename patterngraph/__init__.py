@@ -26,7 +26,7 @@ if TYPE_CHECKING:
     from patterngraph.run import Run
     from patterngraph.tables import Table
 
-__version__ = "0.4.0"
+__version__ = "0.5.0"
 
 __all__ = [
     "BudgetError",

@@ -68,7 +68,7 @@ def _joined(old: Database, new: Database, conventions: Conventions) -> Database:
         labels=_joined_labels(old, new, cases, n_cases),
         conventions=conventions,
     )
-    _report(old, new, joined, cases)
+    _report(old, joined, cases, n_repeated=int(counts.sum()) - len(joined.steps.values))
     return replace(joined, item_numbers=_joined_numbers(old, new, joined.names))
 
 
@@ -197,14 +197,12 @@ def _joined_numbers(old: Database, new: Database, names: Sequence[str]) -> list[
     return [number_of[name] for name in names] if agree and {*names} <= {*number_of} else None
 
 
-def _report(old: Database, new: Database, joined: Database, places: Array) -> None:
-    n_known = int(places[: len(old)].max()) + 1
-    n_met = int(np.count_nonzero(np.unique(places[len(old) :]) < n_known))
-    growth = len(joined.steps.values) - len(old.steps.values)
+def _report(old: Database, joined: Database, cases: Array, n_repeated: int) -> None:
+    n_known = int(cases[: len(old)].max()) + 1
+    n_met = int(np.count_nonzero(np.unique(cases[len(old) :]) < n_known))
     message = f"The input has {counted(len(joined) - n_known, 'new case')}"
     if n_met and joined.times is None:
         message += f" and {n_met:,} known. With no times, its events follow their stored ones"
     elif n_met:
-        repeated = len(new.steps.values) - growth
-        message += f" and {n_met:,} known. {counted(repeated, 'event')} added nothing"
+        message += f" and {n_met:,} known. {counted(n_repeated, 'event')} added nothing"
     note(message + ".")
