@@ -35,10 +35,11 @@ RETURN newest.number AS current, current.inputs AS inputs,
 _ROOT = "MATCH (root:PatternGraph {key: $key})"
 _KINDS = f"""
 {_ROOT}-[link]->(node:PatternGraph) WHERE type(link) IN $types
-RETURN DISTINCT type(link) AS members, labels(node) AS labels ORDER BY members, labels
+RETURN DISTINCT type(link) AS members, labels(node) AS labels
 """
 _MEMBERS = f"""
-{_ROOT}-[link:<type>]->(node:PatternGraph) WHERE labels(node) = $labels
+{_ROOT}-[link:<type>]->(node:PatternGraph)
+WHERE size(labels(node)) = size($labels) AND all(label IN labels(node) WHERE label IN $labels)
 RETURN [substring(node.key, size(root.uid)), properties(node), properties(link)] AS row
 """
 _ORDERS = f"""
@@ -113,13 +114,14 @@ def _contents(connection: Connection, key: str) -> Iterator[Any]:
     def rows(statement: str, **parameters: Any) -> Iterator[Any]:
         return (found["row"] for found in connection.stream(statement, key=key, **parameters))
 
-    kinds = connection.read(_KINDS, key=key, types=schema.MEMBERS)
-    for kind in kinds:
-        yield kind | {"labels": [label for label in kind["labels"] if label in schema.LABELS]}
-        statement = _MEMBERS.replace("<type>", kind["members"])
-        for suffix, node, link in rows(statement, labels=kind["labels"]):
+    found = connection.read(_KINDS, key=key, types=schema.MEMBERS)
+    # Neo4j promises no order of a node's labels.
+    kinds = sorted({(kind["members"], *sorted(kind["labels"])) for kind in found})
+    for members, *labels in kinds:
+        yield {"members": members, "labels": [each for each in labels if each in schema.LABELS]}
+        for suffix, node, link in rows(_MEMBERS.replace("<type>", members), labels=labels):
             yield suffix, _portable(node), link
-    present = {kind["members"] for kind in kinds}
+    present = {members for members, *_ in kinds}
     if "HAS_CONCEPT" in present:
         for section, statement in (("orders", _ORDERS), ("checks", _CHECKS)):
             yield {section: True}

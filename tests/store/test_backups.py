@@ -34,6 +34,15 @@ def test_every_node_and_relationship_comes_back(repository, cypher, tmp_path, mo
         assert content(cypher, ignored=()) == before
 
 
+def test_the_order_of_labels_does_not_matter(repository, saved, cypher, monkeypatch):
+    whole = gzip.decompress(saved.read_bytes()).splitlines()
+    shuffled = "CASE WHEN rand() < 0.5 THEN reverse(labels(node)) ELSE labels(node) END"
+    for name in ("_KINDS", "_MEMBERS"):
+        monkeypatch.setattr(backup, name, getattr(backup, name).replace("labels(node)", shuffled))
+    repository.backup("f", saved)
+    assert sorted(gzip.decompress(saved.read_bytes()).splitlines()) == sorted(whole)
+
+
 def test_a_copy_is_independent_and_can_grow(repository, saved, cypher):
     concepts = list(repository.run("r").concepts())
     repository.restore(saved, "copy", run_prefix="copy-")
