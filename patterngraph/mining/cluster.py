@@ -1,5 +1,6 @@
 """Handing the tasks of a search to Dask's workers."""
 
+import time
 from collections.abc import Iterator
 from concurrent.futures import CancelledError
 from contextlib import contextmanager, nullcontext, suppress
@@ -23,6 +24,7 @@ except ImportError:
 
 TURN, SHORT_TURN = 0.5, 0.03  # seconds of a call: the short one while some workers have none
 CONNECTING, PATIENCE = 10, 60  # seconds without a scheduler, and without any worker
+RECOUNT = 1  # seconds after which the workers' threads are counted again
 
 
 class Cluster:
@@ -30,12 +32,16 @@ class Cluster:
         self._client = client
         self._shipment: Any = None
         self._shipped: tuple[object, object] = None, None
+        self._hands, self._next_count = 0, 0.0
 
     @property
     def hands(self) -> int:
-        """The threads of all the workers. It waits for there to be one."""
-        with _explained():
-            return sum(self._client.nthreads().values()) or self._await_workers()
+        """The threads of all the workers, which come and go. It waits for there to be one."""
+        if time.monotonic() >= self._next_count:
+            self._next_count = time.monotonic() + RECOUNT
+            with _explained():
+                self._hands = self._count_threads()
+        return self._hands
 
     def ship(self, sequences: Ragged, reach: Array | None) -> None:
         """The scheduler keeps them, so that they outlast any worker. Later searches reuse them."""
@@ -74,16 +80,16 @@ class Cluster:
             while True:
                 with suppress(TimeoutError):
                     return future.result(timeout=5)
-                if not self._client.nthreads():
-                    self._await_workers()
+                self._count_threads()
 
-    def _await_workers(self) -> int:
-        with stage("Waiting for a Dask worker"):
-            try:
-                self._client.wait_for_workers(1, PATIENCE)
-            except TimeoutError:
-                raise ServerError(f"Dask has had no worker for {PATIENCE} s.") from None
-        return self.hands
+    def _count_threads(self) -> int:
+        while not (threads := self._client.nthreads()):
+            with stage("Waiting for a Dask worker"):
+                try:
+                    self._client.wait_for_workers(1, PATIENCE)
+                except TimeoutError:
+                    raise ServerError(f"Dask has had no worker for {PATIENCE} s.") from None
+        return sum(threads.values())
 
 
 @contextmanager

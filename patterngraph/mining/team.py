@@ -2,6 +2,7 @@
 
 import threading
 import time
+from collections import deque
 from collections.abc import Iterator
 from concurrent.futures import Future, wait
 from dataclasses import dataclass, field
@@ -26,6 +27,7 @@ if TYPE_CHECKING:
     from patterngraph.mining.cluster import Cluster
 
 DOUBT = 0.8  # seconds before a search is first sampled, and as many again for each million items
+MOST_CALLS = 10_000  # under way on a cluster. Each takes a thread, which is made only when needed.
 
 
 @dataclass(frozen=True)
@@ -67,12 +69,16 @@ class _Team:
         self._budget, self._spent = Budget(request.limit, NOUNS[request.kind]), Spending(0, 0, 0)
         self._hands = request.cluster.hands if request.cluster else thread_count(request.threads)
         self._searcher, self._lock = per_thread(lambda: Searcher(tree)), threading.Lock()
-        self._n_open, self._best = 0, np.empty(0, np.int64)
+        self._n_running, self._best = 0, np.empty(0, np.int64)
+        self._waiting: deque[list[Task]] = deque()
         self._submitted: SimpleQueue[Future[None]] = SimpleQueue()
         self._parts: list[tuple[list[int], Found]] = []
 
     def run(self) -> list[Found]:
-        with workers(self._hands * (2 if self._request.cluster else 1)) as (self._pool, self._stop):
+        with workers(MOST_CALLS if self._request.cluster else self._hands) as (
+            self._pool,
+            self._stop,
+        ):
             self._submit([EVERYTHING])
             looks = self._looks()
             next_look = next(looks, None)
@@ -103,12 +109,18 @@ class _Team:
 
     @property
     def _is_hungry(self) -> bool:
-        return self._n_open < 2 * self._hands - 1
+        return self._n_running + len(self._waiting) < 2 * self._hands - 1
 
     def _submit(self, tasks: list[Task]) -> None:
         with self._lock:
-            self._n_open += 1
-        self._submitted.put(self._pool.submit(self._work, tasks))
+            self._waiting.append(tasks)
+            self._start_waiting()
+
+    def _start_waiting(self) -> None:
+        """Twice as many as there are hands, so that each has its next task ready."""
+        while self._waiting and self._n_running < 2 * self._hands and not self._stop[0]:
+            self._n_running += 1
+            self._submitted.put(self._pool.submit(self._work, self._waiting.popleft()))
 
     def _work(self, tasks: list[Task]) -> None:
         try:
@@ -118,7 +130,8 @@ class _Team:
                 self._search(*tasks)
         finally:
             with self._lock:
-                self._n_open -= 1
+                self._n_running -= 1
+                self._start_waiting()
 
     def _search(self, task: Task) -> None:
         searcher = self._searcher()
@@ -134,6 +147,7 @@ class _Team:
         if self._is_over:
             return
         harvests, rest = cluster.search(self.tree.aim, tasks, self.min_support, self._is_hungry)
+        self._hands = cluster.hands
         for task, harvest in harvests:
             self._gather(task, harvest)
         for share in rest:

@@ -103,6 +103,28 @@ def test_a_killed_worker_changes_nothing(client):
         assert ours.tobytes() == theirs.tobytes()
 
 
+def test_a_cluster_that_grows_is_used(client, monkeypatch):
+    """It has one thread when it is first asked, and then eight."""
+    answers, under_way, most = iter([{"a": 1}]), [], []
+    monkeypatch.setattr(client, "nthreads", lambda: next(answers, {"a": 1, "b": 7}))
+    monkeypatch.setattr(cluster, "RECOUNT", 0, raising=False)
+    monkeypatch.setattr(cluster, "SHORT_TURN", 0)
+    search = cluster.Cluster.search
+
+    def counted(*arguments):
+        under_way.append(None)
+        most.append(len(under_way))
+        try:
+            return search(*arguments)
+        finally:
+            under_way.pop()
+
+    monkeypatch.setattr(cluster.Cluster, "search", counted)
+    options = {"min_support": 60, "kind": "closed"}
+    assert patterns(LARGE, scheduler=client, **options) == patterns(LARGE, **options)
+    assert 8 <= max(most) <= 16
+
+
 def test_the_budget_holds(client):
     with pytest.raises(BudgetError, match="would fit"):
         patterngraph.mine(LARGE, 2, max_patterns=500, scheduler=client)
