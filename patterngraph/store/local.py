@@ -18,10 +18,10 @@ from platformdirs import user_data_path
 from patterngraph.errors import ServerError
 from patterngraph.machine import memory_cap
 from patterngraph.progress import note, stage
-from patterngraph.store import browser
+from patterngraph.store import browser, processes
 from patterngraph.store.address import Address
 from patterngraph.store.jars import fetch_jars, find_java
-from patterngraph.store.settings import HOST, JAVA_OPTIONS, configuration
+from patterngraph.store.settings import HOST, JAVA_OPTIONS, configuration, port_in
 
 if TYPE_CHECKING:
     from patterngraph.store.connection import Connection
@@ -45,22 +45,19 @@ class LocalServer:
         self.log_file = self.folder / "console.log"
         self._state_file = self.folder / "state.json"
         self._web = self.folder / "web"
-        self._home_option = f"--home-dir={self.folder}"
+        self._conf_file = self.folder / "conf" / "neo4j.conf"
 
     def process(self) -> psutil.Process | None:
-        """The running server. After a reboot, another process may have its number."""
-        pid = self._state().get("pid")
-        # It is 0 if the command that launched the server died before it could note the number.
-        for each in psutil.pids() if pid == 0 else filter(None, [pid]):
-            with suppress(psutil.Error):
-                if self._home_option in (process := psutil.Process(each)).cmdline():
-                    return process
-        return None
+        """The running server, even if the folder was moved after it started."""
+        return processes.find(self.folder, self._noted_pid(), self.ports.bolt)
 
     @property
     def ports(self) -> Ports:
         """Those of the last start, or zeros."""
-        return Ports(*(self._state().get(name, 0) for name in Ports._fields))
+        with suppress(OSError, ValueError):
+            settings = self._conf_file.read_text(encoding="utf-8")
+            return Ports(*(port_in(settings, name) for name in Ports._fields))
+        return Ports(0, 0)
 
     @property
     def browser_url(self) -> str:
@@ -74,6 +71,11 @@ class LocalServer:
     def start(self) -> Address:
         """Fetch and start the server unless it is running, and wait until it answers."""
         with self._locked():
+            if process := self.process():
+                if processes.was_moved(process, self.folder) or not all(self.ports):
+                    self._end(process)
+                elif process.pid != self._noted_pid():
+                    self._note(process.pid)
             if not self._comes_up():  # one that is running may be on its way down
                 self._launch()
                 if not self._comes_up():
@@ -118,18 +120,21 @@ class LocalServer:
         """Stop the server cleanly. Returns whether it was running."""
         if not self.folder.exists():
             return False
-        with self._locked(), stage("Stopping Neo4j"):
-            process = self.process()
-            if process is None:
-                return False
-            # After a failed write, a clean stop adds to the torn log and ruins it.
-            process.kill() if self._has_panicked() else process.terminate()
+        with self._locked():
+            if process := self.process():
+                self._end(process)
+            return process is not None
+
+    def _end(self, process: psutil.Process) -> None:
+        """A clean stop would add to a torn log and ruin it, or write to where the folder was."""
+        with stage("Stopping Neo4j"), suppress(psutil.NoSuchProcess):
+            is_unsafe = processes.was_moved(process, self.folder) or self._has_panicked()
+            process.kill() if is_unsafe else process.terminate()
             deadline = time.monotonic() + PATIENCE
-            while self.process():
+            while processes.is_alive(process):
                 if time.monotonic() > deadline:
                     raise ServerError(f"Neo4j (process {process.pid}) is still shutting down.")
                 time.sleep(0.05)
-            return True
 
     @contextmanager
     def _locked(self) -> Iterator[None]:
@@ -140,27 +145,32 @@ class LocalServer:
         except OSError as error:
             raise ServerError(f"The local Neo4j cannot use its files: {error}") from error
 
-    def _state(self) -> dict[str, int]:
-        with suppress(FileNotFoundError, NotADirectoryError):
-            return dict(json.loads(self._state_file.read_text()))
-        return {}
+    def _noted_pid(self) -> object:
+        """Only a hint: the file may be damaged, stale, or copied from another home."""
+        with suppress(OSError, ValueError, LookupError, TypeError, RecursionError):
+            return json.loads(self._state_file.read_bytes())["pid"]
+        return None
+
+    def _note(self, pid: int) -> None:
+        """Release 0.4.0 reads the ports from here."""
+        _write_private(self._state_file, json.dumps({"pid": pid, **self.ports._asdict()}))
 
     def _launch(self) -> None:
         program, jars = find_java(), fetch_jars()
         browser.unpack(jars, self._web)
         java = [str(program), *JAVA_OPTIONS, "-cp", f"{self._web}{os.pathsep}{jars / '*'}"]
-        ports, conf = _free_ports(self.ports), self.folder / "conf"
+        ports, conf = _free_ports(self.ports), self._conf_file.parent
         conf.mkdir(exist_ok=True)
         page_cache = min(memory_cap() // 8, 4 << 30)
-        _write_private(conf / "neo4j.conf", configuration(ports.bolt, ports.http, page_cache))
+        _write_private(self._conf_file, configuration(ports.bolt, ports.http, page_cache))
         environment = {name: value for name, value in os.environ.items() if "NEO4J" not in name}
         environment |= {"NEO4J_HOME": str(self.folder), "NEO4J_CONF": str(conf)}
         environment.setdefault("MALLOC_ARENA_MAX", "2")  # more would not fit under `ulimit -v`
         if not self.password_file.exists():
             self._set_password(java, environment)
         heap = f"-Xmx{os.environ.get('PATTERNGRAPH_HEAP') or min(memory_cap() // 4, 2 << 30)}"
-        entry = ["org.neo4j.server.CommunityEntryPoint", self._home_option, f"--config-dir={conf}"]
-        _write_private(self._state_file, json.dumps({"pid": 0, **ports._asdict()}))
+        entry = [processes.ENTRY, f"{processes.HOME}{self.folder}", f"--config-dir={conf}"]
+        self._note(0)
         with self.log_file.open("wb") as log:
             self._child = subprocess.Popen(
                 [*java, heap, *entry, "--console-mode"],
@@ -169,9 +179,9 @@ class LocalServer:
                 stderr=log,
                 cwd=self.folder,
                 env=environment,
-                start_new_session=True,  # so that Ctrl-C and a closed terminal leave it alone
+                **processes.DETACHED,
             )
-        _write_private(self._state_file, json.dumps({"pid": self._child.pid, **ports._asdict()}))
+        self._note(self._child.pid)
         self._child.returncode = 0  # it is meant to outlive this object, which would warn of that
 
     def _set_password(self, java: list[str], environment: dict[str, str]) -> None:

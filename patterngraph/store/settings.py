@@ -1,5 +1,7 @@
 """How the local server is set up: on loopback only, and reporting to nobody."""
 
+import re
+
 HOST = "127.0.0.1"
 
 # These hold for any Neo4j that the project starts, in a container too.
@@ -17,6 +19,7 @@ JAVA_OPTIONS = (
     "-XX:+UseParallelGC",
     "-XX:+ExitOnOutOfMemoryError",
     "-XX:CompressedClassSpaceSize=256m",  # the default reserves 1 GB of any cap on address space
+    "-XX:+PerfDisableSharedMem",  # or Java leaves its working folder for a moment as it starts
     "-Dfile.encoding=UTF-8",
     "-Dio.netty.tryReflectionSetAccessible=true",
     *(
@@ -52,3 +55,9 @@ def configuration(bolt_port: int, http_port: int, page_cache: int) -> str:
     }
     lines = [f"{name}={value}\n" for name, value in settings.items()]
     return "# Written by patterngraph at every start.\n" + "".join(lines)
+
+
+def port_in(configuration: str, connector: str) -> int:
+    """The port of `bolt` or `http`, or 0."""
+    found = re.search(rf"^server\.{connector}\.listen_address=.*:(\d+)$", configuration, re.M)
+    return int(found[1]) if found and int(found[1]) < 1 << 16 else 0

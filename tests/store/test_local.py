@@ -5,6 +5,7 @@ import resource
 import shutil
 import subprocess
 import threading
+from contextlib import closing
 from functools import partial
 from http.server import BaseHTTPRequestHandler, HTTPServer, SimpleHTTPRequestHandler
 
@@ -72,6 +73,56 @@ def test_a_server_whose_launcher_died_is_found(local_server):
     state.write_text(json.dumps(json.loads(noted) | {"pid": 0}))
     assert (local_server.start(), local_server.process()) == (local_server.address, process)
     state.write_text(noted)
+
+
+@pytest.mark.parametrize(
+    "damage",
+    [b"", b"{", b"[1]", b"7", b"\xff\0", b"{}", b'{"pid": "x"}', b'{"pid": -1, "bolt": 1}'],
+)
+def test_a_damaged_state_file_loses_no_server(damage, local_server, tmp_path):
+    address, process = local_server.address, local_server.process()
+    state, stopped = local_server.folder / "state.json", LocalServer(tmp_path)
+    noted = state.read_text()
+    stopped.folder.mkdir()
+    (stopped.folder / "state.json").write_bytes(damage)
+    assert not stopped.stop()
+    try:
+        state.write_bytes(damage)
+        assert (local_server.process(), local_server.start()) == (process, address)
+        assert state.read_text() == noted
+    finally:
+        state.write_text(noted)
+
+
+def test_a_server_goes_with_its_home_and_not_with_a_copy(tmp_path):
+    first, moved, far = (LocalServer(tmp_path / name) for name in ("first", "moved", "far"))
+    started = []
+    try:
+        with closing(first.connect()) as connection:
+            started.append(first.process())
+            connection.write("CREATE (:Kept)")
+        first.folder.parent.rename(moved.folder.parent)
+        shutil.copytree(moved.folder, first.folder)  # at the path that the server was given
+        assert (moved.process(), first.process(), first.stop()) == (started[0], None, False)
+        shutil.rmtree(first.folder)
+
+        with closing(moved.connect()) as connection:
+            started.append(moved.process())
+            assert connection.read("MATCH (kept:Kept) RETURN count(kept) AS n") == [{"n": 1}]
+        assert not _runs(started[0])
+        assert not first.folder.exists()
+
+        shutil.copytree(moved.folder, far.folder)
+        assert far.process() is None
+        shutil.rmtree(moved.folder)  # which completes a move to another disk
+        assert (far.process(), far.stop(), _runs(started[1])) == (started[1], True, False)
+    finally:
+        for process in filter(_runs, started):
+            process.kill()
+
+
+def _runs(process):
+    return process.is_running() and process.status() != psutil.STATUS_ZOMBIE
 
 
 def test_a_stale_process_number_is_not_taken_for_the_server(tmp_path):
