@@ -10,8 +10,12 @@ services:
       - "127.0.0.1:7687:7687"
     volumes:
       - graph:/data
+    configs:
+      - source: set-password
+        target: /set-password.sh
     environment:
-      NEO4J_AUTH: "neo4j/${NEO4J_PASSWORD:?set it to 8 or more characters, with no slash}"
+      EXTENSION_SCRIPT: /set-password.sh
+      INITIAL_PASSWORD: "${NEO4J_PASSWORD:?set it to 8 or more characters}"
       NEO4J_server_memory_heap_max__size: "${PATTERNGRAPH_HEAP:-2g}"
       NEO4J_dbms_usage__report_enabled: "false"
       NEO4J_client_allow__telemetry: "false"
@@ -47,6 +51,13 @@ services:
     environment:
       NEO4J_URI: bolt://neo4j:7687
       NEO4J_PASSWORD: "${NEO4J_PASSWORD:-}"
+
+configs:
+  # The image's entry point reads this before it starts Neo4j. Its own NEO4J_AUTH takes a leading -
+  # for an option and refuses a slash. A leading @ is doubled, or it would name a file of arguments.
+  set-password:
+    content: |
+      $${neo4j_admin_cmd} dbms set-initial-password -- "$${INITIAL_PASSWORD/#@/@@}"
 
 volumes:
   graph:

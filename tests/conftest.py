@@ -41,16 +41,31 @@ def _isolated(tmp_path_factory):
         assert not LocalServer().stop(), "a test started a server by accident"
 
 
-def _docker_answers():
+def _engine():
+    """Testcontainers' client, if a Docker engine answers."""
+    from testcontainers.core.docker_client import DockerClient
+
     import docker
 
     try:
-        return docker.from_env(timeout=5).ping()
+        docker.from_env(timeout=5).ping()
+        return DockerClient()
     except (docker.errors.DockerException, OSError):
-        return False
+        return None
 
 
-def _container():
+def private_route(engine):
+    """How to reach a container whose port is published on the engine's loopback only, if at all.
+
+    Tests that run in a container beside it share its network. Another machine's is out of reach.
+    """
+    mode = engine.get_connection_mode().name
+    if mode == "bridge_ip":
+        return "network"
+    return "loopback" if mode == "docker_host" and engine.host() in ("localhost", HOST) else None
+
+
+def _container(route):
     from testcontainers.core.config import testcontainers_config
     from testcontainers.core.container import DockerContainer
     from testcontainers.core.wait_strategies import LogMessageWaitStrategy
@@ -62,7 +77,8 @@ def _container():
         container.with_env("NEO4J_" + name.replace("_", "__").replace(".", "_"), value)
     container.ports[7687] = (HOST, None)
     with container.waiting_for(LogMessageWaitStrategy("Started.")):
-        yield Address(f"bolt://{HOST}:{container.get_exposed_port(7687)}", "neo4j", password)
+        host = HOST if route == "loopback" else container.get_container_host_ip()
+        yield Address(f"bolt://{host}:{container.get_exposed_port(7687)}", "neo4j", password)
 
 
 @pytest.fixture(scope="session")
@@ -77,8 +93,8 @@ def local_server(tmp_path_factory):
 def address(request):
     if named := Address.from_environment("PATTERNGRAPH_TEST_NEO4J"):
         yield named
-    elif _docker_answers():
-        yield from _container()
+    elif (engine := _engine()) and (route := private_route(engine)):
+        yield from _container(route)
     else:
         yield request.getfixturevalue("local_server").address
 
@@ -121,6 +137,12 @@ def repository(address, cypher):
     with repository_at(address) as repository:
         yield repository
     wipe(cypher)
+
+
+@pytest.fixture
+def plain_bolt(address):
+    if "+s" in address.uri:
+        pytest.skip("the relay cannot see into an encrypted connection")
 
 
 @pytest.fixture

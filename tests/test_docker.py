@@ -1,16 +1,22 @@
 """What can be checked of the Docker files with no engine."""
 
+import hashlib
+import os
 import re
 import shutil
 import subprocess
 import sys
 import zipfile
+from types import SimpleNamespace
 
+import pytest
 import yaml
+from testcontainers.core.config import ConnectionMode
 
+from patterngraph.store.jars import fetch_jars, find_java
 from patterngraph.store.queries import library
 from patterngraph.store.settings import QUIET, browser_policy
-from tests.conftest import IMAGE
+from tests.conftest import IMAGE, private_route
 from tests.examples import ROOT
 
 
@@ -20,12 +26,48 @@ def test_the_server_is_pinned_private_and_quiet():
     assert server["image"] == IMAGE
     ports = [port for service in services.values() for port in service.get("ports", ())]
     assert {port.split(":")[0] for port in ports} == {"127.0.0.1"}
-    assert server["environment"]["NEO4J_AUTH"].startswith("neo4j/${NEO4J_PASSWORD:?")
+    assert server["environment"]["INITIAL_PASSWORD"].startswith("${NEO4J_PASSWORD:?")
     settings = {
         name.removeprefix("NEO4J_").replace("_", ".").replace("..", "_"): value
         for name, value in server["environment"].items()
     }
     assert (QUIET | browser_policy(7687)).items() <= settings.items()
+
+
+@pytest.mark.parametrize("password", ["--a/b $c 'd\" *", "@@12345678"])
+def test_any_password_reaches_neo4j_as_it_is(password, tmp_path):
+    """The script is run as the image's entry point runs it, with Neo4j's own tool."""
+    compose = yaml.safe_load((ROOT / "docker/compose.yaml").read_text())
+    server = compose["services"]["neo4j"]
+    (config,) = server["configs"]
+    assert config["target"] == server["environment"]["EXTENSION_SCRIPT"]
+    script = compose["configs"][config["source"]]["content"].replace("$$", "$")
+    (tmp_path / "conf").mkdir()
+    (tmp_path / "conf/neo4j.conf").touch()
+    tool = 'admin() { "$JAVA" org.neo4j.cli.AdminTool "$@"; }; neo4j_admin_cmd=admin\n'
+    variables = {"JAVA": find_java(), "CLASSPATH": fetch_jars() / "*", "INITIAL_PASSWORD": password}
+    variables |= {"NEO4J_HOME": tmp_path, "NEO4J_CONF": tmp_path / "conf"}
+    subprocess.run(["bash", "-euc", tool + script], env=os.environ | variables, check=True)
+    stored = (tmp_path / "data/dbms/auth.ini").read_text().split(":")[1]
+    _, wanted, salt, rounds = stored.split(",")
+    digest = bytes.fromhex(salt) + password.encode()
+    for _ in range(int(rounds)):
+        digest = hashlib.sha256(digest).digest()
+    assert digest == bytes.fromhex(wanted)
+
+
+@pytest.mark.parametrize(
+    ("mode", "host", "route"),
+    [
+        ("docker_host", "localhost", "loopback"),
+        ("docker_host", "engine.example", None),
+        ("bridge_ip", "localhost", "network"),
+        ("gateway_ip", "localhost", None),
+    ],
+)
+def test_a_container_is_used_only_where_its_private_port_is_in_reach(mode, host, route):
+    engine = SimpleNamespace(get_connection_mode=lambda: ConnectionMode[mode], host=lambda: host)
+    assert private_route(engine) == route
 
 
 def test_what_the_image_copies_builds_a_wheel_with_every_file_that_is_read(tmp_path):
