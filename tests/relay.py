@@ -14,7 +14,8 @@ class Line:
 
     def __init__(self, client, server):
         self.client, self.server, self.is_mute = client, server, False
-        self.answered = threading.Event()
+        self.answered, self.flows = threading.Event(), threading.Event()
+        self.flows.set()  # while it is clear, both ends stay open and hear nothing
 
     def cut(self):
         for end in (self.client, self.server):
@@ -30,9 +31,13 @@ class Line:
 
 
 class Relay:
-    """`on_message(line, data)` sees what the client sends, which goes on unless the line is cut."""
+    """`on_message(line, data)` sees what the client sends, which goes on unless the line is cut.
 
-    def __init__(self, address, on_message):
+    `edit(data)` may change what is sent either way, but not its length.
+    """
+
+    def __init__(self, address, on_message=lambda line, data: None, edit=lambda data: data):
+        self._edit, self._is_silent = edit, False
         parts = urlsplit(address.uri)
         self._target, self._on_message = (parts.hostname, parts.port), on_message
         self._listener, self.lines = socket.create_server(("127.0.0.1", 0)), []
@@ -48,8 +53,20 @@ class Relay:
         self._listener.close()
         for line in self.lines:
             line.cut()
+            line.flows.set()
             line.client.close()
             line.server.close()
+
+    def fall_silent(self):
+        """As if the client's machine had vanished."""
+        self._is_silent = True
+        for line in self.lines:
+            line.flows.clear()
+
+    def wake(self):
+        self._is_silent = False
+        for line in self.lines:
+            line.flows.set()
 
     def _accept(self):
         with suppress(OSError):
@@ -63,6 +80,8 @@ class Relay:
                 for end in (line.client, line.server):
                     end.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
                 self.lines.append(line)
+                if self._is_silent:
+                    line.flows.clear()
                 _in_background(self._ask, line)
                 _in_background(self._answer, line)
 
@@ -70,14 +89,18 @@ class Relay:
         with suppress(OSError):
             while data := line.client.recv(1 << 20):
                 self._on_message(line, data)
-                line.server.sendall(data)
+                line.flows.wait()
+                line.server.sendall(self._edit(data))
+        line.flows.wait()
         line.cut()
 
     def _answer(self, line):
         with suppress(OSError):
             while (data := line.server.recv(1 << 20)) and not line.is_mute:
-                line.client.sendall(data)
+                line.flows.wait()
+                line.client.sendall(self._edit(data))
         line.answered.set()
+        line.flows.wait()
         line.cut()
 
 

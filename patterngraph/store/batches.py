@@ -12,7 +12,7 @@ BATCH = 10_000  # nodes and relationships in one transaction
 
 
 def load(
-    writer: Writer,
+    writer: Writer | Connection,
     statement: str,
     batches: Iterable[list[Any]],
     advance: Advance,

@@ -8,18 +8,18 @@ holder of the lock finds is rubbish, and a job that dies frees the lock with its
 
 import secrets
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from typing import Any
-
-from neo4j import Transaction
 
 from patterngraph.errors import ConflictError, ServerError
 from patterngraph.progress import note
 from patterngraph.store import schema
 from patterngraph.store.clearing import clear
 from patterngraph.store.connection import Connection
-from patterngraph.store.lock import locked
+from patterngraph.store.lock import Lock, locked
 from patterngraph.store.writer import Writer
+
+BRIEFLY = 5  # seconds that a failed job waits for the lock. Whoever holds it clears up instead.
 
 _DRAFTS = "MATCH (draft:Draft:PatternGraph) RETURN draft.key AS key, draft:Permit AS is_permit"
 _RETIRE_UNUSED_VERSIONS = """
@@ -34,13 +34,13 @@ REMOVE set:RuleSet SET set:Draft
 
 
 class Change:
-    def __init__(self, connection: Connection, transaction: Transaction) -> None:
-        self.connection, self.writer = connection, Writer(connection, transaction)
-        self._transaction = transaction
+    def __init__(self, connection: Connection, lock: Lock) -> None:
+        self.connection, self.writer = connection, Writer(connection, lock)
+        self._lock = lock
 
     def publish(self, statement: str, /, **parameters: Any) -> None:
         """Run a statement whose effect appears, with all the others, when the change ends."""
-        self._transaction.run(statement, parameters).consume()
+        self._lock.run(statement, **parameters)
 
     def draft(self) -> str:
         """Make a draft and return its uid, which is also its key."""
@@ -51,31 +51,39 @@ class Change:
 
 @contextmanager
 def changing(connection: Connection) -> Iterator[Change]:
+    schema.prepare(connection)
     schema.stamp(connection)
-    with _turn(connection) as change:
-        yield change
-        change.publish(_RETIRE_UNUSED_VERSIONS)
-        change.publish(_RETIRE_UNUSED_RULES)
+    change = None
+    try:
+        with _turn(connection) as change:
+            yield change
+            change.publish(_RETIRE_UNUSED_VERSIONS)
+            change.publish(_RETIRE_UNUSED_RULES)
+    except Exception:
+        if change is not None:
+            with suppress(ConflictError, ServerError):
+                tidy(connection, BRIEFLY)
+        raise
     try:
         tidy(connection)
     except (ConflictError, ServerError) as error:
         note(f"The change is stored, but the next job will have to clear up after it. {error}")
 
 
-def tidy(connection: Connection) -> None:
+def tidy(connection: Connection, patience: float | None = None) -> None:
     if connection.read(_DRAFTS):
-        with _turn(connection):
+        with _turn(connection, patience):
             pass
 
 
 @contextmanager
-def _turn(connection: Connection) -> Iterator[Change]:
-    """Take the lock, and clear away all drafts."""
-    with locked(connection) as transaction:
-        change = Change(connection, transaction)
-        drafts = transaction.run(_DRAFTS).data()  # there, so that they are surely no live job's
+def _turn(connection: Connection, patience: float | None = None) -> Iterator[Change]:
+    """Take the lock, catch up with its last holder, and clear away all drafts."""
+    with locked(connection, patience) as lock:
+        change = Change(connection, lock)
+        drafts = lock.run(_DRAFTS)  # there, so that they are surely no live job's
         change.writer.revoke([draft["key"] for draft in drafts if draft["is_permit"]])
         for key in (draft["key"] for draft in drafts if not draft["is_permit"]):
-            clear(change.writer, key)
+            clear(connection, lock, key)
         yield change
         change.writer.finish()

@@ -2,6 +2,7 @@
 
 import logging
 import re
+import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from typing import Any, TypeVar
@@ -11,13 +12,20 @@ import neo4j
 from neo4j import exceptions
 
 from patterngraph.errors import ServerError
+from patterngraph.store import tls
 from patterngraph.store.address import Address
 from patterngraph.tables import Row
 
 # With no handler at all, Python would print each retry of a transaction on standard error.
 logging.getLogger("neo4j").addHandler(logging.NullHandler())
 
-COMMITS = 3  # that are tried, if each time the connection breaks before the answer
+OLDEST = (5, 23)  # the first Neo4j that knows `CALL (x) { }`
+# Seconds for which a connection is reused. A network may drop an idle one without a word, and
+# testing such a one would mean waiting for an answer that never comes.
+LIFETIME = 10
+# Seconds that each try of a write may take. The server then ends it, and so frees the locks of a
+# write whose machine has vanished.
+LIMITS = (120, 600, 3000)
 Outcome = TypeVar("Outcome")
 
 
@@ -44,6 +52,7 @@ class Connection:
                 connection_acquisition_timeout=15,
                 initial_retry_delay=0.1,
                 max_transaction_retry_time=10,
+                max_connection_lifetime=LIFETIME,
                 fetch_size=5000,
             )
         except (exceptions.ConfigurationError, ValueError):
@@ -51,8 +60,7 @@ class Connection:
                 f"{address.uri!r} is not a Neo4j address. One looks like neo4j://localhost:7687"
             ) from None
         try:
-            with self._explained(), self._session() as session:
-                session.run("RETURN 1").consume()  # fails at once where a retry would not help
+            self._greet()
         except BaseException:
             self.close()
             raise
@@ -63,13 +71,13 @@ class Connection:
 
     def read(self, statement: str, /, **parameters: Any) -> list[Row]:
         return self._until_answered(
-            lambda session: session.execute_read(_rows, statement, parameters)
+            lambda session, _: session.execute_read(_rows, statement, parameters)
         )
 
     def stream(self, statement: str, /, **parameters: Any) -> Iterator[Row]:
         """Like `read`, with rows fetched as they are used."""
-        with self._explained(), self._session(neo4j.READ_ACCESS) as session:
-            yield from map(dict, session.run(statement, parameters))
+        with self._begun(lambda s: s.run(statement, parameters), neo4j.READ_ACCESS) as records:
+            yield from map(dict, records)
 
     def write(self, statement: str, /, **parameters: Any) -> list[Row]:
         """Run a statement that does no harm if it is run twice."""
@@ -77,25 +85,75 @@ class Connection:
 
     def repeat(self, work: Callable[[neo4j.ManagedTransaction], Outcome]) -> Outcome:
         """Do work in a transaction, and again if that fails in passing or may not have ended."""
-        return self._until_answered(lambda session: session.execute_write(work))
+        return self._until_answered(
+            lambda session, limit: session.execute_write(neo4j.unit_of_work(timeout=limit)(work))
+        )
 
-    def _until_answered(self, attempt: Callable[[neo4j.Session], Outcome]) -> Outcome:
-        with self._explained():
-            for _ in range(COMMITS - 1):
-                with suppress(exceptions.IncompleteCommit), self._session() as session:
-                    return attempt(session)
-            with self._session() as session:
-                return attempt(session)
+    def operators(self, statement: str) -> list[str]:
+        """The steps that the server would take for a statement, which is not run."""
+        summary = self.repeat(lambda transaction: transaction.run(f"EXPLAIN {statement}").consume())
+        return list(_operators(summary.plan or {}))
 
     @contextmanager
     def transaction(self, metadata: Row) -> Iterator[neo4j.Transaction]:
         """A transaction with no time limit. It commits if the block ends without an error."""
-        with (
-            self._explained(),
-            self._session() as session,
-            session.begin_transaction(metadata, timeout=0) as transaction,
-        ):
+        with self.held_open(metadata) as transaction:
             yield transaction
+            transaction.commit()
+
+    @contextmanager
+    def held_open(self, metadata: Row) -> Iterator[neo4j.Transaction]:
+        """Likewise, but it is rolled back unless the block commits it."""
+        with self._begun(lambda s: s.begin_transaction(metadata, timeout=0)) as transaction:
+            try:
+                yield transaction
+            finally:
+                with suppress(exceptions.DriverError, exceptions.Neo4jError):
+                    transaction.close()  # a failed rollback must not hide why it was needed
+
+    def _greet(self) -> None:
+        """Fails at once where a retry would not help."""
+        with self._explained(), self._session() as session:
+            try:
+                agent = session.run("RETURN 1").consume().server.agent
+            except exceptions.ConfigurationError as error:  # its protocol lacks what we ask for
+                raise self._too_old("is too old") from error
+        version = re.match(r"Neo4j/(\d+)\.(\d+)", agent)
+        if version and (int(version[1]), int(version[2])) < OLDEST:
+            raise self._too_old(f"is version {version[1]}.{version[2]}")
+
+    def _too_old(self, finding: str) -> ServerError:
+        return ServerError(
+            f"Neo4j at {self.address.uri} {finding}, and patterngraph needs "
+            f"{OLDEST[0]}.{OLDEST[1]} or later. Upgrade it, or unset NEO4J_URI for a local one."
+        )
+
+    def _until_answered(self, attempt: Callable[[neo4j.Session, float], Outcome]) -> Outcome:
+        with self._explained():
+            for limit in LIMITS[:-1]:
+                began = time.monotonic()
+                try:
+                    with self._session() as session:
+                        return attempt(session, limit)
+                except exceptions.IncompleteCommit:
+                    pass
+                except exceptions.Neo4jError as error:
+                    if not was_ended(error) or time.monotonic() - began < limit:
+                        raise
+            with self._session() as session:
+                return attempt(session, LIMITS[-1])
+
+    @contextmanager
+    def _begun(
+        self, begin: Callable[[neo4j.Session], Outcome], access: str = neo4j.WRITE_ACCESS
+    ) -> Iterator[Outcome]:
+        """Begin what the driver does not retry, and once more if the pool's connection was dead."""
+        with self._explained(), self._session(access) as session:
+            try:
+                begun = begin(session)
+            except (exceptions.ServiceUnavailable, exceptions.SessionExpired):
+                begun = begin(session)
+            yield begun
 
     def _session(self, access: str = neo4j.WRITE_ACCESS) -> neo4j.Session:
         return self._driver.session(
@@ -126,9 +184,23 @@ class Connection:
                 "see what is there with: patterngraph list"
             ) from error
         except (exceptions.DriverError, exceptions.GqlError) as error:
-            lost = f"The connection to {where} broke. Nothing is stored in part, so try again."
-            absent = f"{where} cannot be reached. Check the address, and that it is running."
-            raise ServerError(lost if self._has_answered else absent) from error
+            if self._has_answered:
+                raise ServerError(
+                    f"The connection to {where} broke. Nothing is stored in part, so try again."
+                ) from error
+            absent = "cannot be reached. Check the address, and that it is running."
+            raise ServerError(f"{where} {tls.fault(self.address.uri) or absent}") from error
+
+
+def was_ended(error: exceptions.Neo4jError) -> bool:
+    """Whether the transaction was ended from outside: by its time limit, or by somebody."""
+    return bool(re.search("TimedOut|Terminated|LockClientStopped", str(error.code)))
+
+
+def _operators(plan: Row) -> Iterator[str]:
+    yield plan.get("operatorType", "")
+    for child in plan.get("children", ()):
+        yield from _operators(child)
 
 
 def _rows(transaction: neo4j.ManagedTransaction, statement: str, parameters: Row) -> list[Row]:

@@ -25,9 +25,10 @@ LINKS = {
 }
 
 _READ = "MATCH (stamp:PatternGraph {key: 'repository'}) RETURN stamp.schema AS schema"
-_CONSTRAIN = """
-CREATE CONSTRAINT patterngraph_key IF NOT EXISTS FOR (node:PatternGraph) REQUIRE node.key IS UNIQUE
-"""
+_CONSTRAIN = (
+    "CREATE CONSTRAINT patterngraph_key IF NOT EXISTS "
+    "FOR (node:PatternGraph) REQUIRE node.key IS UNIQUE"
+)
 _STAMP = """
 MERGE (stamp:PatternGraph:Repository {key: 'repository'})
 ON CREATE SET stamp.schema = $version, stamp.name = 'patterngraph'
@@ -48,7 +49,26 @@ def require_known(stamps: list[Row]) -> None:
         )
 
 
+def prepare(connection: Connection) -> None:
+    """Raise unless the database is fit for a change. It writes nothing but a missing constraint."""
+    is_stamped(connection)
+    if _is_constrained(connection):
+        return
+    try:
+        connection.write(_CONSTRAIN)
+    except ServerError as error:
+        raise ServerError(
+            f"The database lacks patterngraph's constraint, and it could not be made. {error}\n"
+            f"An administrator can make it with: {_CONSTRAIN}"
+        ) from error
+
+
+def _is_constrained(connection: Connection) -> bool:
+    """A plan shows the constraint under any name, and to a user who may not list constraints."""
+    operators = connection.operators("MERGE (:PatternGraph {key: 'repository'})")
+    return any("Unique" in operator for operator in operators)
+
+
 def stamp(connection: Connection) -> None:
     if not is_stamped(connection):
-        connection.write(_CONSTRAIN)
         connection.write(_STAMP, version=VERSION)

@@ -7,17 +7,16 @@ batch under way and stops the later ones.
 
 import secrets
 import threading
-import time
 from queue import SimpleQueue
 from typing import Any
 
-from neo4j import ManagedTransaction, Transaction
+from neo4j import ManagedTransaction
 
 from patterngraph.errors import ServerError
 from patterngraph.store.connection import Connection
+from patterngraph.store.lock import LOST, Lock
 
 PERMITS = 2  # batches that can be under way at once
-PULSE = 10  # seconds between two uses of the lock's connection, which a network may drop if idle
 
 _GRANT = "UNWIND $keys AS key MERGE (:PatternGraph:Draft:Permit {key: key})"
 # The permit is locked by the first write, and only then is it safe to read.
@@ -33,11 +32,11 @@ _REVOKE = "UNWIND $keys AS key MATCH (permit:PatternGraph {key: key}) DELETE per
 
 
 class Writer:
-    def __init__(self, connection: Connection, lock: Transaction) -> None:
+    def __init__(self, connection: Connection, lock: Lock) -> None:
         self.connection, self._lock = connection, lock
         self._keys: list[str] = []
         self._free: SimpleQueue[str] = SimpleQueue()
-        self._turn, self._next_pulse = threading.Lock(), 0.0
+        self._turn = threading.Lock()
 
     def write(self, statement: str, /, **parameters: Any) -> None:
         key, batch = self._permit(), secrets.token_hex(6)
@@ -45,10 +44,7 @@ class Writer:
         def work(transaction: ManagedTransaction) -> None:
             marked = transaction.run(_MARK, key=key, batch=batch).data()
             if not marked:
-                raise ServerError(
-                    "This job lost its lock when a connection to Neo4j broke, and another job has "
-                    "taken over. Nothing is stored in part, so try again."
-                )
+                raise ServerError(LOST)
             if marked[0]["last"] != batch:
                 transaction.run(statement, parameters).consume()
 
@@ -58,24 +54,25 @@ class Writer:
             self._free.put(key)
 
     def revoke(self, keys: list[str]) -> None:
-        """Stop those who held the lock before."""
-        if keys:
-            self.connection.write(_REVOKE, keys=keys)
+        """Stop those who held the lock before, and catch up with what they wrote.
+
+        Even with no keys, this commits on a cluster's leader and gets its newest bookmark. Any
+        member that answers a later read on the connection first waits until it has come that far.
+        """
+        self.connection.write(_REVOKE, keys=keys)
 
     def finish(self) -> None:
         if self._keys:
-            self._lock.run(_REVOKE, keys=self._keys).consume()
+            self._lock.run(_REVOKE, keys=self._keys)
 
     def _permit(self) -> str:
         with self._turn:
             if not self._keys:
                 keys = [secrets.token_hex(6) for _ in range(PERMITS)]
                 self.connection.write(_GRANT, keys=keys)
+                self._lock.confirm()  # it outlasted the grant, so its next holder sees that
                 self._keys = keys
                 for key in keys:
                     self._free.put(key)
-            # The first pulse shows that the lock outlasted the grant, so its next holder sees that.
-            if time.monotonic() >= self._next_pulse:
-                self._lock.run("RETURN 1").consume()
-                self._next_pulse = time.monotonic() + PULSE
+        self._lock.require_held()
         return self._free.get()

@@ -18,12 +18,7 @@ from tests.reference import parse
 from tests.relay import COMMIT, Relay
 
 FIGURE = parse("CBCAC, CBACCCA, ACACCAAA, CAC")
-
-
-@pytest.fixture(autouse=True)
-def _needs_plain_bolt(address):
-    if "+s" in address.uri:
-        pytest.skip("the relay cannot see into an encrypted connection")
+pytestmark = pytest.mark.usefixtures("plain_bolt")
 
 
 def test_broken_commands_leave_the_old_state_or_the_new(repository, address, cypher, tmp_path):
