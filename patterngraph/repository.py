@@ -162,6 +162,7 @@ class Repository:
             intake.check()
         run = target.run or job.run_name(name, reading)
         catalog.require_own_run(self._connection, run, name)
+        schema.prepare(self._connection)
 
         from patterngraph.pipeline import run_job
         from patterngraph.store.runs import write_run
