@@ -4,7 +4,6 @@ import argparse
 import random
 import statistics
 import tempfile
-from dataclasses import replace
 from pathlib import Path
 
 import neo4j
@@ -103,7 +102,7 @@ def time_commands(run, database, folder, formats, chance):
 
 def store_others(repository, database, support):
     """Runs for the queries that need classes, generators, stored rules or a model."""
-    labelled = replace(database, labels=["ab"[n % 2] for n in range(len(database))])
+    labelled = database.with_column("label", ["ab"[n % 2] for n in range(len(database))])
     repository.mine(labelled, 3 * support, name="labelled", run="extra", with_generators=True)
     repository.rules("extra", 1, store=True)
     repository.fit("labelled", "20%", run="model", rounds=1)

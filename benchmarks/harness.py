@@ -10,7 +10,7 @@ from collections import Counter
 from contextlib import contextmanager
 
 from patterngraph.progress import Watcher
-from patterngraph.store.local import LocalServer
+from patterngraph.store.server.local import LocalServer
 
 
 def product(*arguments):

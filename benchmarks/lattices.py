@@ -7,11 +7,11 @@ from pathlib import Path
 
 import patterngraph
 from benchmarks.harness import median_of, print_row, product, time_call, time_process
-from patterngraph.exploration import Exploration
-from patterngraph.lattice.descent import Descent
+from patterngraph.lattice.bordat import Descent
+from patterngraph.lattice.context import Layout
 from patterngraph.lattice.descriptions import family_of
-from patterngraph.lattice.holders import Layout
-from patterngraph.mining.team import Request
+from patterngraph.mining.scheduler import SearchOptions
+from patterngraph.options.lattice import LatticeOptions
 
 # Sequences, items and mean length, as in the paper.
 SIZES = [(n, 30, 7) for n in (25, 50, 75, 100, 200)] + [(100, 10, 7), (100, 20, 7)]
@@ -42,7 +42,7 @@ def compare(folder):
 def race(arguments, folder):
     """From the context to the concepts with their cover edges."""
     database, support = patterngraph.read(arguments.file), arguments.support
-    family = family_of(database, Exploration(), support, Request())
+    family = family_of(database, LatticeOptions(), support, SearchOptions())
     found = []
 
     def step():

@@ -26,7 +26,7 @@ if seconds < 8:
 print(json.dumps([seconds, peak, counts]))
 """
 OURS = """
-import patterngraph.api, patterngraph.readers.table
+import patterngraph.api.functions, patterngraph.readers.table.events
 def read(path, *columns):
     database = patterngraph.read(path)
     return len(database), len(database.names)

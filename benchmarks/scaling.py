@@ -10,8 +10,8 @@ from pathlib import Path
 import patterngraph
 from benchmarks.harness import measure, median_of, print_row, product, time_call
 from benchmarks.patterns import HARD
-from patterngraph.job import Job
-from patterngraph.pipeline import run_job
+from patterngraph.options.job import Job
+from patterngraph.pipeline.jobs import run_job
 
 
 def by_size(folder):

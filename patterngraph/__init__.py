@@ -12,21 +12,20 @@ from patterngraph.errors import (
     PatternGraphError,
     ServerError,
 )
+from patterngraph.resources.release import __version__ as __version__
 
 if TYPE_CHECKING:
-    from patterngraph.api import fit, generate, mine, read
-    from patterngraph.concepts import Concept, Concepts, Pattern
+    from patterngraph.api.concepts import Concept, Concepts, Pattern
+    from patterngraph.api.functions import fit, generate, mine, read
+    from patterngraph.api.hmm_model import Model
+    from patterngraph.api.matches import Match, Matches
+    from patterngraph.api.partial_order import Explanation, PartialOrder
+    from patterngraph.api.repository import Repository
+    from patterngraph.api.rules import Rules
+    from patterngraph.api.run import Run
     from patterngraph.features import PatternVectorizer as PatternVectorizer
-    from patterngraph.matches import Match, Matches
-    from patterngraph.model import Model
-    from patterngraph.partial_order import Explanation, PartialOrder
-    from patterngraph.predicates import Predicate
-    from patterngraph.repository import Repository
-    from patterngraph.rules import Rules
-    from patterngraph.run import Run
+    from patterngraph.sequences.predicates import Predicate
     from patterngraph.tables import Table
-
-__version__ = "0.5.0"
 
 __all__ = [
     "BudgetError",
@@ -57,16 +56,16 @@ __all__ = [
 
 # Numba and the driver take a while to import, so each name waits until it is used.
 _MODULES = {
-    **dict.fromkeys(("fit", "generate", "mine", "read"), "api"),
-    **dict.fromkeys(("Concept", "Concepts", "Pattern"), "concepts"),
-    **dict.fromkeys(("Match", "Matches"), "matches"),
-    **dict.fromkeys(("Explanation", "PartialOrder"), "partial_order"),
+    **dict.fromkeys(("fit", "generate", "mine", "read"), "api.functions"),
+    **dict.fromkeys(("Concept", "Concepts", "Pattern"), "api.concepts"),
+    **dict.fromkeys(("Match", "Matches"), "api.matches"),
+    **dict.fromkeys(("Explanation", "PartialOrder"), "api.partial_order"),
     "PatternVectorizer": "features",  # not in `__all__`, as it needs an extra
-    "Model": "model",
-    "Predicate": "predicates",
-    "Rules": "rules",
-    "Run": "run",
-    "Repository": "repository",
+    "Model": "api.hmm_model",
+    "Predicate": "sequences.predicates",
+    "Rules": "api.rules",
+    "Run": "api.run",
+    "Repository": "api.repository",
     "Table": "tables",
 }
 

@@ -7,17 +7,17 @@ import numpy as np
 
 from patterngraph.compiled import Array
 from patterngraph.errors import InputError, PatternGraphError
-from patterngraph.job import Job
-from patterngraph.kinds import MAX_PATTERNS, Kind
-from patterngraph.pipeline import run_job
+from patterngraph.options.job import Job
+from patterngraph.options.kinds import MAX_PATTERNS, Kind
+from patterngraph.options.support import SupportLike
+from patterngraph.pipeline.jobs import run_job
+from patterngraph.pipeline.result import OrdersResult
 from patterngraph.ragged import Ragged
-from patterngraph.readers.lists import read_lists
-from patterngraph.result import OrdersResult
+from patterngraph.readers.formats.lists import read_lists
 from patterngraph.sequences.containment import Scanner, holders_by_sequence
 from patterngraph.sequences.database import Database
 from patterngraph.sequences.notation import SequenceLike, events_of, write
-from patterngraph.sequences.steps import spell
-from patterngraph.support import SupportLike
+from patterngraph.sequences.steps import decode
 
 try:
     from scipy import sparse
@@ -85,7 +85,7 @@ class PatternVectorizer(TransformerMixin, BaseEstimator):  # type: ignore[misc]
         """Each pattern as it is typed. Those of a partial order have ` & ` between them."""
         check_is_fitted(self)
         rows = range(self.patterns_.n_rows)
-        written = [write(spell(self.patterns_.row(row), self.items_)) for row in rows]
+        written = [write(decode(self.patterns_.row(row), self.items_)) for row in rows]
         names = [" & ".join(written[pattern] for pattern in row) for row in self.features_.lists()]
         return np.array(names, object)
 

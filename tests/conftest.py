@@ -14,8 +14,8 @@ from playwright.sync_api import sync_playwright
 
 from patterngraph import Repository
 from patterngraph.store.address import Address
-from patterngraph.store.local import LocalServer
-from patterngraph.store.settings import HOST, QUIET, browser_policy
+from patterngraph.store.server.local import LocalServer
+from patterngraph.store.server.settings import HOST, QUIET, browser_policy
 from tests.graphs import wipe
 
 IMAGE = "neo4j:5.26.30-community"

@@ -18,7 +18,7 @@ import typer
 
 from patterngraph import NotFoundError
 from patterngraph.cli.main import app
-from patterngraph.store.local import LocalServer
+from patterngraph.store.server.local import LocalServer
 from tests.conftest import bare_driver, command, environment_for, repository_at
 from tests.graphs import content, wipe
 from tests.relay import COMMIT, Relay

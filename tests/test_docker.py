@@ -13,9 +13,9 @@ import pytest
 import yaml
 from testcontainers.core.config import ConnectionMode
 
-from patterngraph.store.jars import fetch_jars, find_java
 from patterngraph.store.queries import library
-from patterngraph.store.settings import QUIET, browser_policy
+from patterngraph.store.server.jars import fetch_jars, find_java
+from patterngraph.store.server.settings import QUIET, browser_policy
 from tests.conftest import IMAGE, private_route
 from tests.examples import ROOT
 

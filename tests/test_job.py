@@ -1,8 +1,8 @@
 import pytest
 
 import patterngraph
-from patterngraph.job import Job
-from patterngraph.support import Support
+from patterngraph.options.job import Job
+from patterngraph.options.support import Support
 
 
 @pytest.mark.parametrize(

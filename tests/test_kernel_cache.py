@@ -9,7 +9,7 @@ from pathlib import Path
 import grimp
 import pytest
 
-from patterngraph.kernel_cache import dependencies
+from patterngraph.compiled.cache import dependencies
 from tests.examples import ROOT
 
 # The kernel that hashes rows is in one file, and takes `mix` from another.
@@ -37,7 +37,7 @@ def hashed(package, **variables):
 def test_an_upgrade_of_another_file_compiles_again_and_so_does_damage(package):
     old, _ = hashed(package)
     assert hashed(package) == (old, True)
-    source = package / "compiled.py"
+    source = package / "compiled/__init__.py"
     source.write_text(source.read_text().replace("0x94D049BB133111EB", "0x94D049BB133111ED"))
     new, is_cached = hashed(package)
     assert (new != old, is_cached) == (True, False)

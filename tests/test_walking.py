@@ -6,7 +6,7 @@ import networkx as nx
 import pytest
 
 import patterngraph
-from patterngraph import concepts, stored
+from patterngraph.api import concepts, stored_backend
 from patterngraph.sequences.notation import visible
 from tests import reference
 from tests.examples import AWKWARD, ORDERS, extent_of, random_case
@@ -89,7 +89,7 @@ def test_a_stored_run_follows_its_name(repository):
 
 
 def test_a_long_answer_streams_and_does_not_mix_two_runs(repository, monkeypatch):
-    monkeypatch.setattr(stored, "HELD", 2)
+    monkeypatch.setattr(stored_backend, "HELD", 2)
     run = repository.mine(ORDERS, "5%", run="r")
     assert len(list(run.patterns())) == run.n_patterns > 2
     patterns = run.patterns()

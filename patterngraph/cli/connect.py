@@ -4,7 +4,7 @@ import sys
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from patterngraph.repository import Repository
+    from patterngraph.api.repository import Repository
 
 
 def open_repository() -> "Repository":
@@ -13,7 +13,7 @@ def open_repository() -> "Repository":
     hidden = [name for name in ("pandas", "pyarrow") if name not in sys.modules]
     sys.modules.update(dict.fromkeys(hidden))  # type: ignore[arg-type]
     try:
-        from patterngraph.repository import Repository
+        from patterngraph.api.repository import Repository
     finally:
         for name in hidden:
             del sys.modules[name]

@@ -8,15 +8,15 @@ import typer
 
 from patterngraph.cli import options
 from patterngraph.cli.connect import open_repository
-from patterngraph.cli.mining import mine_to_file, require_no_target
+from patterngraph.cli.mine_lattice import mine_to_file, require_no_target
 from patterngraph.cli.output import note_unknown, print_first, print_rows
 from patterngraph.errors import InputError
-from patterngraph.fitting import USUAL_SUPPORT
-from patterngraph.job import Job, Learning
+from patterngraph.options.hmm import USUAL_SUPPORT
+from patterngraph.options.job import FitKeywords, Job
+from patterngraph.options.reading import ReadKeywords, ReadOptions
+from patterngraph.options.target import Target
 from patterngraph.progress import note
-from patterngraph.readers.options import Reading, ReadOptions
 from patterngraph.sequences.notation import events_of, write
-from patterngraph.target import Target
 
 app = typer.Typer(
     no_args_is_help=True, help="Fit hidden Markov models, for data too dense to mine exactly."
@@ -41,7 +41,7 @@ def fit(
     again: options.Again = False,
     replace: options.Replace = False,
     *,
-    learning: Learning,
+    learning: FitKeywords,
 ) -> None:
     """Learn a model, decode its patterns, count them in the data, and store all as a run.
 
@@ -100,7 +100,7 @@ def score(
     ] = None,
     format: options.FormatOption = "table",
     *,
-    reading: Reading,
+    reading: ReadKeywords,
 ) -> None:
     """Give the model's probability of any pattern or sequence.
 

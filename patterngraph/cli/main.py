@@ -13,17 +13,17 @@ import typer
 
 import patterngraph
 from patterngraph.cli import (
-    asking,
-    generating,
+    generate,
     hmm,
-    judging,
-    matching,
-    mining,
+    ingest_drop,
+    list_query,
+    match_explain,
+    mine_lattice,
+    rules_contrast,
     server,
-    showing,
-    storing,
+    summary_show,
 )
-from patterngraph.cli.watcher import ConsoleWatcher, say
+from patterngraph.cli.progress import ConsoleWatcher, say
 from patterngraph.export.destination import discard_drafts
 from patterngraph.progress import watching
 
@@ -33,13 +33,13 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
-app.add_typer(mining.app)
-app.add_typer(storing.app)
-app.add_typer(asking.app)
-app.add_typer(matching.app)
-app.add_typer(judging.app)
-app.add_typer(showing.app)
-app.add_typer(generating.app)
+app.add_typer(mine_lattice.app)
+app.add_typer(ingest_drop.app)
+app.add_typer(list_query.app)
+app.add_typer(match_explain.app)
+app.add_typer(rules_contrast.app)
+app.add_typer(summary_show.app)
+app.add_typer(generate.app)
 app.add_typer(hmm.app, name="hmm")
 app.add_typer(server.app, name="server")
 

@@ -8,11 +8,11 @@ from typing import Annotated, Any, Literal, get_args
 
 import typer
 
-from patterngraph.exploration import DescriptionName, StrategyName
-from patterngraph.fitting import Architecture, Fitting, Start, Training
-from patterngraph.kinds import MAX_CONCEPTS, MAX_PATTERNS, Kind
-from patterngraph.readers.options import DateOrder, InputFormat, Lifecycle, Ties
-from patterngraph.recipe import Recipe
+from patterngraph.options.hmm import Architecture, HmmOptions, Start, Training
+from patterngraph.options.kinds import MAX_CONCEPTS, MAX_PATTERNS, Kind
+from patterngraph.options.lattice import DescriptionName, StrategyName
+from patterngraph.options.reading import DateOrder, InputFormat, Lifecycle, Ties
+from patterngraph.options.synthetic import SyntheticOptions
 
 
 def _option(help: str, metavar: str | None = None) -> Any:
@@ -161,13 +161,17 @@ _MODELLING = {
         _option("From patterns that stand out (the default), or from equal emissions."),
     ],
     "training": Annotated[Training | None, _option("Default: viterbi.")],
-    "iterations": Annotated[int | None, _option(f"At most. Default: {Fitting.iterations}.", "N")],
+    "iterations": Annotated[
+        int | None, _option(f"At most. Default: {HmmOptions.iterations}.", "N")
+    ],
     "rounds": Annotated[
-        int | None, _option(f"Of learning and masking, at most. Default: {Fitting.rounds}.", "N")
+        int | None, _option(f"Of learning and masking, at most. Default: {HmmOptions.rounds}.", "N")
     ],
     "decay": Annotated[
         float | None,
-        _option(f"Each further item lowers the threshold so. Default: {Fitting.decay}.", "FACTOR"),
+        _option(
+            f"Each further item lowers the threshold so. Default: {HmmOptions.decay}.", "FACTOR"
+        ),
     ],
     "max_length": Annotated[int | None, _option("Decode all patterns of up to N items.", "N")],
     "seed": Annotated[int | None, _option("The same one gives the same model. Default: 0.", "N")],
@@ -186,7 +190,9 @@ _LIMITS = {
 }
 
 _RECIPE = {
-    name: Annotated[kind | None, _option(f"{meaning} Default: {getattr(Recipe, name)}.", "N")]
+    name: Annotated[
+        kind | None, _option(f"{meaning} Default: {getattr(SyntheticOptions, name)}.", "N")
+    ]
     for name, kind, meaning in (
         ("sequences", int, "How many."),
         ("events", float, "The mean number in a sequence."),

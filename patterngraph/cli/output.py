@@ -7,12 +7,12 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import chain, islice
 from typing import TYPE_CHECKING, Any
 
+from patterngraph.api.concepts import FIELDS, Concepts
 from patterngraph.cli.options import Format
-from patterngraph.concepts import FIELDS, Concepts
 from patterngraph.export.cells import cell
-from patterngraph.predicates import caption_of
 from patterngraph.progress import note
 from patterngraph.sequences.notation import caption, visible, write, write_item
+from patterngraph.sequences.predicates import caption_of
 from patterngraph.tables import PREDICATE_FIELDS, Row
 
 if TYPE_CHECKING:

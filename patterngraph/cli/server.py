@@ -14,13 +14,13 @@ from patterngraph.sequences.notation import visible
 from patterngraph.store.address import Address
 
 if TYPE_CHECKING:
-    from patterngraph.store.local import LocalServer
+    from patterngraph.store.server.local import LocalServer
 
 app = typer.Typer(help="Manage the local Neo4j.", no_args_is_help=True, rich_markup_mode=None)
 
 
 def _server() -> "LocalServer":
-    from patterngraph.store.local import LocalServer
+    from patterngraph.store.server.local import LocalServer
 
     if Address.from_environment():
         note("NEO4J_URI is set, so other commands use that server and not this local one.")
@@ -86,7 +86,7 @@ def browser(
     \b
     Example: patterngraph server browser
     """
-    from patterngraph.store.browser import PAGE, files_to_drop
+    from patterngraph.store.server.browser import PAGE, files_to_drop
 
     if save is not None:
         for name, content in files_to_drop().items():

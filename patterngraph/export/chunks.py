@@ -11,7 +11,7 @@ from patterngraph.compiled import Array
 from patterngraph.export.records import CHUNK
 from patterngraph.progress import stage
 from patterngraph.ragged import Ragged, spans
-from patterngraph.threads import thread_count, workers
+from patterngraph.resources.threads import thread_count, workers
 
 
 def write_lines(

@@ -6,15 +6,15 @@ import numpy as np
 
 from patterngraph.compiled import Array
 from patterngraph.export.chunks import write_lines
+from patterngraph.pipeline.result import Result
 from patterngraph.ragged import Ragged
-from patterngraph.result import Result
 from patterngraph.sequences.extents import as_bits, intersections
 from patterngraph.sequences.notation import visible
 
 
 def write_cxt(result: Result, file: BinaryIO, with_sequences: bool | None) -> None:
     patterns, columns = result.patterns, _columns(result)
-    written = [*map(str, patterns.placed.spell(result.database.names))]
+    written = [*map(str, patterns.placed.decode(result.database.names))]
     # The brackets keep a pattern's name apart from a case's, which readers insist on.
     names = [f"<{' & '.join(written[each] for each in row)}>" for row in columns.lists()]
     head = ["B", "", len(result.database), len(names), "", *map(visible, result.database.cases)]

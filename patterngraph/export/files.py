@@ -9,7 +9,7 @@ from patterngraph.errors import InputError
 from patterngraph.export.destination import Destination
 
 if TYPE_CHECKING:
-    from patterngraph.result import Result
+    from patterngraph.pipeline.result import Result
 
 # The module of this package that has `write_<format>`.
 FORMATS = {"jsonl": "tabular", "csv": "tabular", "parquet": "tabular", "spmf": "spmf"}

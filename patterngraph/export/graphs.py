@@ -7,9 +7,9 @@ from html import escape
 from typing import Any, BinaryIO
 
 from patterngraph.export.records import Records
-from patterngraph.predicates import caption_of, limits_of, remarks
-from patterngraph.result import Result
+from patterngraph.pipeline.result import Result
 from patterngraph.sequences.notation import visible
+from patterngraph.sequences.predicates import caption_of, limits_of, remarks
 from patterngraph.tables import PREDICATE_FIELDS
 
 _KEYS = {

@@ -8,7 +8,7 @@ from itertools import dropwhile, islice
 from pathlib import Path
 from typing import BinaryIO
 
-from patterngraph.forking import with_polars
+from patterngraph.resources.forking import with_polars
 
 _EXTRAS = "(,(selectors|placements|generators|class_supports|class|p_value))*"
 _RUN_COLUMNS = (

@@ -10,10 +10,10 @@ from typing import Any
 import numpy as np
 
 from patterngraph.compiled import Array
-from patterngraph.predicates import placement
+from patterngraph.pipeline.result import ModelResult, OrdersResult, Result
 from patterngraph.progress import stage
 from patterngraph.ragged import Ragged, spans
-from patterngraph.result import ModelResult, OrdersResult, Result
+from patterngraph.sequences.predicates import describe_placement
 from patterngraph.sequences.texts import beside, fixed, listed, numbers, spelled, spelling, texts
 from patterngraph.tables import CONTRAST_FIELDS, PREDICATE_FIELDS
 
@@ -36,7 +36,7 @@ class Records:
             self.pieces = sizes + result.lattice.supports * with_sequences
             self.fields = ["id", "support", "valid_pair", "sequences", "predecessors"]
             self.fields += ["patterns", "vertices", "edges"]
-            self.fields += PREDICATE_FIELDS * (patterns.places is not None)
+            self.fields += PREDICATE_FIELDS * (patterns.placements is not None)
         else:
             self.pieces = patterns.steps.sizes + patterns.supports * bool(with_sequences)
             guesses = ["probability", "maximal"] * isinstance(result, ModelResult)
@@ -106,10 +106,12 @@ class Records:
 
     def _predicates(self, described: Ragged, selectors: Ragged) -> list[Ragged | str]:
         patterns = self._result.patterns
-        if patterns.places is None:
+        if patterns.placements is None:
             return []
         both = Ragged.beside(described, selectors)
-        places = numbers(patterns.places[both.values], lambda place: f'"{placement(place)}"')
+        places = numbers(
+            patterns.placements[both.values], lambda place: f'"{describe_placement(place)}"'
+        )
         return [
             *(', "selectors": [', self._lists(patterns.steps, selectors)),
             *('], "placements": [', listed(places, both.numbered(), ", "), "]"),

@@ -17,11 +17,11 @@ import numpy as np
 from patterngraph.compiled import Array
 from patterngraph.export.records import Records
 from patterngraph.export.svg import duration, picture
-from patterngraph.orders.landing import Lander
-from patterngraph.predicates import limits_of, remarks
+from patterngraph.orders.embedding import Embedder
+from patterngraph.pipeline.result import OrdersResult
 from patterngraph.progress import counted, stage, warn
-from patterngraph.result import OrdersResult
 from patterngraph.sequences.notation import visible
+from patterngraph.sequences.predicates import limits_of, remarks
 
 SUMMARY = 10
 EXAMPLES = 3  # different sequences from the shorter half of an extent
@@ -65,7 +65,7 @@ def report(name: str, result: OrdersResult, max_concepts: int) -> str:
 
 def _describe(result: OrdersResult, chosen: Array) -> list[dict[str, Any]]:
     database, lattice = result.database, result.lattice
-    records, lander = Records(result, with_sequences=False), Lander(database)
+    records, embedder = Records(result, with_sequences=False), Embedder(database)
     n_successors = np.bincount(lattice.predecessors.values, minlength=len(lattice))
     lengths, code_of = database.steps.sizes, {item: n for n, item in enumerate(database.names)}
     variants, concepts = database.steps.distinct()[1], []
@@ -76,8 +76,8 @@ def _describe(result: OrdersResult, chosen: Array) -> list[dict[str, Any]]:
                 vertices, edges = row["vertices"], list(map(tuple, row["edges"]))
                 extent = extents.row(number)
                 extent = extent[np.argsort(lengths[extent], kind="stable")]
-                landings = lander.land(vertices, edges, extent)
-                delays = lander.median_delays(edges, extent, landings)
+                landings = embedder.embed(vertices, edges, extent)
+                delays = embedder.median_delays(edges, extent, landings)
                 notes = [duration(delay, bool(database.time_unit)) for delay in delays]
                 unlike = np.sort(np.unique(variants[extent], return_index=True)[1])
                 examples = unlike[:: max(1, len(unlike) // (2 * EXAMPLES))][:EXAMPLES]

@@ -12,7 +12,7 @@ from typing import IO
 
 from patterngraph.export.cells import cell
 from patterngraph.export.destination import Destination
-from patterngraph.forking import with_polars
+from patterngraph.resources.forking import with_polars
 from patterngraph.tables import Row, Tabular
 
 FORMATS = ("jsonl", "csv", "parquet")

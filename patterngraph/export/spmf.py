@@ -10,8 +10,8 @@ import numpy as np
 from patterngraph.compiled import Array
 from patterngraph.errors import InputError
 from patterngraph.export.chunks import write_lines
+from patterngraph.pipeline.result import Result
 from patterngraph.ragged import Ragged
-from patterngraph.result import Result
 from patterngraph.sequences.database import Database
 from patterngraph.sequences.notation import visible
 from patterngraph.sequences.steps import join_events, split_events
@@ -21,7 +21,7 @@ from patterngraph.sequences.texts import beside, listed, numbers, spelled, spell
 def write_spmf(result: Result, file: BinaryIO, with_sequences: bool | None) -> None:
     """Items that are not numbers get numbers, and `@ITEM` lines that name them."""
     names, patterns = result.database.names, result.patterns
-    if patterns.places is not None and patterns.places.any():
+    if patterns.placements is not None and patterns.placements.any():
         raise InputError("SPMF's format cannot say where a pattern must lie. Write .jsonl.")
     if (
         not all(re.fullmatch("0|[1-9][0-9]{0,17}", name) for name in names)

@@ -5,7 +5,7 @@ from typing import BinaryIO
 from patterngraph.export.chunks import write_lines
 from patterngraph.export.records import Records
 from patterngraph.export.rows import as_parquet, write_cells
-from patterngraph.result import Result
+from patterngraph.pipeline.result import Result
 
 
 def write_jsonl(result: Result, file: BinaryIO, with_sequences: bool | None) -> None:

@@ -12,9 +12,9 @@ import numpy as np
 
 from patterngraph.compiled import Array
 from patterngraph.errors import InputError
-from patterngraph.fitting import Fitting
 from patterngraph.hmm.network import SILENT, Network
 from patterngraph.hmm.training import normalised
+from patterngraph.options.hmm import HmmOptions
 from patterngraph.ragged import Ragged
 
 MAIN = 0.8  # of going on, the share that goes to a main state and not past it
@@ -92,7 +92,7 @@ class _Draft:
 
 
 def build(
-    plan: Fitting,
+    plan: HmmOptions,
     shapes: Sequence[Shape],
     items: Array,
     lengths: Lengths,
@@ -120,7 +120,7 @@ def _full(draft: _Draft, count: int) -> dict[int, float]:
     return dict.fromkeys(states, 1 / draft.lengths.symbols)
 
 
-def _motif(draft: _Draft, plan: Fitting, symbols: Sequence[int | None]) -> dict[int, float]:
+def _motif(draft: _Draft, plan: HmmOptions, symbols: Sequence[int | None]) -> dict[int, float]:
     """Main states in a row with nothing between them, in a background."""
     delimiter = 1 / (draft.lengths.event_size + 1)
     table, leaving = draft.table(delimiter), 2 / draft.lengths.symbols
@@ -136,7 +136,9 @@ def _motif(draft: _Draft, plan: Fitting, symbols: Sequence[int | None]) -> dict[
     return dict.fromkeys([*previous, after, *[draft.start, before] * (not plan.must_end)], leaving)
 
 
-def _left_to_right(draft: _Draft, plan: Fitting, symbols: Sequence[int | None]) -> dict[int, float]:
+def _left_to_right(
+    draft: _Draft, plan: HmmOptions, symbols: Sequence[int | None]
+) -> dict[int, float]:
     delimiter = 0.9 / (draft.lengths.event_size + 1)  # slightly lowered
     mains = [draft.table(delimiter, symbol) for symbol in symbols]
     room = draft.lengths.symbols - len(mains)
@@ -144,7 +146,7 @@ def _left_to_right(draft: _Draft, plan: Fitting, symbols: Sequence[int | None]) 
     return dict.fromkeys(last, 1)
 
 
-def _path(draft: _Draft, plan: Fitting, shape: Shape, prefix: str) -> dict[int, float]:
+def _path(draft: _Draft, plan: HmmOptions, shape: Shape, prefix: str) -> dict[int, float]:
     """For each itemset, a junction with a loop of other events, and then a chain within one event.
 
     CoIA has one itemset, IPA has one item in each, and SPA is both at once.
@@ -181,7 +183,13 @@ def _path(draft: _Draft, plan: Fitting, shape: Shape, prefix: str) -> dict[int, 
 
 
 def _chain(
-    draft: _Draft, plan: Fitting, entry: int, mains: list[int], inserts: int, room: float, name: str
+    draft: _Draft,
+    plan: HmmOptions,
+    entry: int,
+    mains: list[int],
+    inserts: int,
+    room: float,
+    name: str,
 ) -> list[int]:
     """Main states with an insert state around each and a delete state beside it.
 

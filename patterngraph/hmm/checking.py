@@ -12,7 +12,7 @@ from patterngraph.ragged import Ragged
 from patterngraph.sequences.containment import Scanner
 from patterngraph.sequences.database import Database
 from patterngraph.sequences.extents import weigh
-from patterngraph.sequences.largest import largest
+from patterngraph.sequences.maximal import largest
 from patterngraph.sequences.patterns import Patterns
 from patterngraph.sequences.steps import JOIN
 

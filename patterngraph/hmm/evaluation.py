@@ -1,7 +1,7 @@
 """Decoded patterns against those of the exact miner, by the paper's two measures."""
 
 from patterngraph.errors import BudgetError
-from patterngraph.mining.team import Request, search_all
+from patterngraph.mining.scheduler import SearchOptions, search_all
 from patterngraph.sequences.database import Database
 from patterngraph.sequences.patterns import Patterns
 from patterngraph.tables import Row
@@ -10,7 +10,7 @@ from patterngraph.tables import Row
 def evaluate(database: Database, decoded: Patterns, complete_at: int, precise_at: int) -> list[Row]:
     """A row for all patterns, and one for those of two items or more. A share of none is None."""
     try:
-        frequent = search_all(database.steps, complete_at, Request("frequent")).steps
+        frequent = search_all(database.steps, complete_at, SearchOptions("frequent")).steps
     except BudgetError:
         raise BudgetError(
             f"The frequent patterns at support {complete_at:,} are too many to compare with. "

@@ -5,7 +5,6 @@ from typing import NamedTuple
 import numpy as np
 
 from patterngraph.errors import InputError
-from patterngraph.fitting import Fitting
 from patterngraph.hmm.architectures import Lengths, Shape, build
 from patterngraph.hmm.chances import Chances, Codes
 from patterngraph.hmm.decoding import Threshold, decode
@@ -13,10 +12,11 @@ from patterngraph.hmm.network import Network, steps_from, symbols_of
 from patterngraph.hmm.seeds import Bounds, find_seeds
 from patterngraph.hmm.training import Schedule, train
 from patterngraph.hmm.trellis import count
+from patterngraph.options.hmm import HmmOptions
 from patterngraph.progress import stage, warn
 from patterngraph.ragged import Ragged
 from patterngraph.sequences.database import Database
-from patterngraph.sequences.steps import ITEM, JOIN, like_with_like
+from patterngraph.sequences.steps import ITEM, JOIN, deduplicate
 
 PASSES = 3  # of masking
 EXPLAINED = 0.2  # a main state explains an item that it emits with at least this probability
@@ -28,7 +28,7 @@ class Learned(NamedTuple):
 
 
 def learn(
-    database: Database, plan: Fitting, share: float, limit: int, threads: int | None
+    database: Database, plan: HmmOptions, share: float, limit: int, threads: int | None
 ) -> Learned:
     """`share` is the least probability of a decoded item."""
     if not len(database.steps.values):
@@ -36,7 +36,7 @@ def learn(
     chance, delimiter = np.random.RandomState(plan.seed), len(database.names)
     threshold = Threshold(share, plan.decay, plan.max_length)
     schedule = Schedule(plan.training == "viterbi", plan.iterations)
-    learned, (distinct, merged_into) = Learned([], set()), like_with_like(database.steps)
+    learned, (distinct, merged_into) = Learned([], set()), deduplicate(database.steps)
     weights = np.bincount(merged_into)
     while len(learned.networks) < plan.rounds and len(distinct.values):
         sequences, symbols = distinct.take(merged_into), symbols_of(distinct, delimiter)
@@ -63,7 +63,7 @@ def learn(
 
 
 def _seeds(
-    sequences: Ragged, plan: Fitting, threshold: Threshold, chance: np.random.RandomState
+    sequences: Ragged, plan: HmmOptions, threshold: Threshold, chance: np.random.RandomState
 ) -> list[Shape]:
     if not plan.is_seeded:
         return []
@@ -74,7 +74,7 @@ def _seeds(
 
 def _start(
     sequences: Ragged,
-    plan: Fitting,
+    plan: HmmOptions,
     shapes: list[Shape],
     n_items: int,
     chance: np.random.RandomState,

@@ -17,7 +17,7 @@ from patterngraph.compiled import Array, inlined, kernel
 from patterngraph.errors import InputError
 from patterngraph.hmm.network import SILENT, Network
 from patterngraph.ragged import Ragged, row_of, spans
-from patterngraph.threads import per_thread, workers
+from patterngraph.resources.threads import per_thread, workers
 
 SCALED, LOGS, BEST = range(3)
 TINY = 1e-200

@@ -7,18 +7,18 @@ import numpy as np
 
 from patterngraph.compiled import Array
 from patterngraph.errors import BudgetError, InputError
-from patterngraph.exploration import Exploration
-from patterngraph.kinds import USUAL_CONCEPTS
+from patterngraph.lattice.bordat import Descent
 from patterngraph.lattice.concepts import Lattice, witnesses_of
-from patterngraph.lattice.descent import Descent
+from patterngraph.lattice.context import Layout
 from patterngraph.lattice.descriptions import family_of
-from patterngraph.lattice.holders import Layout
 from patterngraph.lattice.subsets import supports_of
-from patterngraph.mining.team import Request
+from patterngraph.mining.scheduler import SearchOptions
+from patterngraph.options.kinds import USUAL_CONCEPTS
+from patterngraph.options.lattice import LatticeOptions
 from patterngraph.progress import Watcher, counted, stage, watching
 from patterngraph.ragged import Ragged
 from patterngraph.sequences.database import Database
-from patterngraph.sequences.places import Placed
+from patterngraph.sequences.placements import Placed
 
 OFFERED = 100_000  # the most concepts at a support that an error offers
 MODEST = 200_000  # predicates that are quick to find
@@ -33,7 +33,7 @@ class Built(NamedTuple):
 
 
 class Builder:
-    def __init__(self, database: Database, plan: Exploration, request: Request) -> None:
+    def __init__(self, database: Database, plan: LatticeOptions, request: SearchOptions) -> None:
         if plan.max_entropy is not None and not database.classes:
             raise InputError("--max-entropy needs classes. Read the data with --label.")
         self._database, self._plan = database, plan
@@ -87,12 +87,12 @@ class Builder:
                 excess = f"the patterns pass {self._request.limit:,} or the limit on memory"
         return descent, excess
 
-    def _start(self, floor: int, request: Request) -> Descent:
+    def _start(self, floor: int, request: SearchOptions) -> Descent:
         database, plan = self._database, self._plan
         family = family_of(database, plan, floor, request)
         if plan.is_whole:
             return Descent(self._layout, family, floor, request.threads)
-        from patterngraph.lattice.guided import Guided
+        from patterngraph.lattice.next_priority_concept import Guided
         from patterngraph.lattice.strategies import AugmentedAlphabet, MaxEntropy
 
         strategy = None if isinstance(plan.strategy, str) else plan.strategy

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from patterngraph.compiled import NONE, ONE, Array, Bits, bit, count_bits, inlined, lowest, sort
-from patterngraph.lattice.panel import BYTES, Panel, objections, tabulate
+from patterngraph.lattice.prefilter import BYTES, Panel, objections, tabulate
 from patterngraph.ragged import Ragged, row_of
 from patterngraph.sequences.extents import HALF, MEMBERS, group_of, is_subset, missing, seek
 

@@ -10,7 +10,7 @@ from patterngraph.compiled import Array
 from patterngraph.ragged import Ragged, spans
 from patterngraph.sequences.extents import intersections
 from patterngraph.sequences.patterns import Patterns
-from patterngraph.sequences.places import Placed, most_specific
+from patterngraph.sequences.placements import Placed, most_specific
 
 
 @dataclass(frozen=True)

@@ -6,19 +6,21 @@ Here it is all that it can give for a frequent set, of which each set takes the 
 
 from dataclasses import replace
 
-from patterngraph.constraints import Gaps
-from patterngraph.exploration import Exploration
+from patterngraph.mining.filters import Filters
 from patterngraph.mining.finding import closed_sequences, find
 from patterngraph.mining.gaps import spaced
 from patterngraph.mining.prefixes import closed_prefixes
-from patterngraph.mining.sieve import Sieve
-from patterngraph.mining.team import Request
-from patterngraph.predicates import AT_START
+from patterngraph.mining.scheduler import SearchOptions
+from patterngraph.options.constraints import GapOptions
+from patterngraph.options.lattice import LatticeOptions
 from patterngraph.sequences.database import Database
-from patterngraph.sequences.places import Placed
+from patterngraph.sequences.placements import Placed
+from patterngraph.sequences.predicates import AT_START
 
 
-def family_of(database: Database, plan: Exploration, min_support: int, request: Request) -> Placed:
+def family_of(
+    database: Database, plan: LatticeOptions, min_support: int, request: SearchOptions
+) -> Placed:
     if not isinstance(plan.description, str):
         given = [*dict.fromkeys(plan.description.predicates(database, min_support))]
         family = Placed.of(given, database.code_of)
@@ -26,10 +28,10 @@ def family_of(database: Database, plan: Exploration, min_support: int, request: 
     if plan.description == "pcs":
         return Placed.alike(closed_prefixes(database.steps, min_support, request), AT_START)
     if plan.k:
-        exactly = replace(request, kind="frequent", sieve=Sieve(plan.k, plan.k))
+        exactly = replace(request, kind="frequent", sieve=Filters(plan.k, plan.k))
         return Placed.alike(find(database.steps, min_support, exactly).steps)
     if plan.within:
-        windows, reach = spaced(database, Gaps(max_span=plan.within - 1))
+        windows, reach = spaced(database, GapOptions(max_span=plan.within - 1))
         found = find(windows, min_support, replace(request, reach=reach))
         return Placed.alike(found.steps, plan.within)
     return Placed.alike(closed_sequences(database, min_support, request).steps)

@@ -10,15 +10,15 @@ import numpy as np
 
 from patterngraph.compiled import NONE, Array, inlined, kernel
 from patterngraph.errors import BudgetError
-from patterngraph.lattice.holders import Holders, Layout, shared_support
-from patterngraph.mining.team import Request, search_all
+from patterngraph.lattice.context import Holders, Layout, shared_support
+from patterngraph.mining.scheduler import SearchOptions, search_all
 from patterngraph.progress import warn
 from patterngraph.ragged import Ragged, row_of
+from patterngraph.resources.threads import map_spans
 from patterngraph.sequences.database import Database
-from patterngraph.sequences.places import Placed
+from patterngraph.sequences.placements import Placed
 from patterngraph.sequences.steps import contains, deletions
 from patterngraph.sequences.subpatterns import find_subpatterns
-from patterngraph.threads import map_spans
 
 MAX_SETS = 2_000_000
 USUAL_PAIRS = 100_000  # the most that are listed unasked
@@ -46,7 +46,7 @@ def implications(
     `closed` is all closed sequences that have the support, where they are at hand.
     """
     if closed is None:
-        closed = search_all(database.steps, min_support, Request("closed")).steps
+        closed = search_all(database.steps, min_support, SearchOptions("closed")).steps
     generators = _generators(database, closed, min_support)
     shorter = deletions(generators)
     listed = Ragged.stack([generators, closed, shorter])
@@ -70,10 +70,10 @@ def implications(
 
 def _generators(database: Database, closed: Ragged, min_support: int) -> Ragged:
     if database.known_patterns is None:
-        return search_all(database.steps, min_support, Request("generators")).steps
+        return search_all(database.steps, min_support, SearchOptions("generators")).steps
     # With no data, closed sequences stand in for it. A deletion that gains a sequence gains one of
     # them too, so every generator is among theirs.
-    return search_all(Ragged.stack([closed, Ragged.of([[]])]), 1, Request("generators")).steps
+    return search_all(Ragged.stack([closed, Ragged.of([[]])]), 1, SearchOptions("generators")).steps
 
 
 def _minimal_sets(

@@ -13,16 +13,16 @@ import numpy as np
 from patterngraph.compiled import NONE, Array, bit, inlined, kernel, signed, sort
 from patterngraph.lattice.common import Batch, Family, find_common
 from patterngraph.lattice.concepts import Lattice
-from patterngraph.lattice.panel import Panel
-from patterngraph.machine import memory_room
+from patterngraph.lattice.prefilter import Panel
 from patterngraph.mining.budget import OverBudgetError
 from patterngraph.progress import gigabytes
 from patterngraph.ragged import Ragged, row_of
+from patterngraph.resources.memory import memory_room
+from patterngraph.resources.threads import map_spans, per_thread
 from patterngraph.sequences.extents import among_firsts, is_subset, members
 from patterngraph.sequences.patterns import Patterns
 from patterngraph.sequences.steps import contains
 from patterngraph.sequences.subpatterns import find_subpatterns, forest
-from patterngraph.threads import map_spans, per_thread
 
 SAMPLED_FROM = 50_000  # concepts
 BYTES_PER_LINK = 70  # at the peak, for each pattern and predecessor of a concept

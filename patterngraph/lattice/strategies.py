@@ -9,28 +9,28 @@ from itertools import chain
 import numpy as np
 
 from patterngraph.compiled import Array
-from patterngraph.lattice.views import Node, Selectors
-from patterngraph.mining.sieve import Sieve
-from patterngraph.mining.team import Request, search_all
-from patterngraph.predicates import ANYWHERE, Predicate
+from patterngraph.lattice.protocols import Node, Selectors
+from patterngraph.mining.filters import Filters
+from patterngraph.mining.scheduler import SearchOptions, search_all
 from patterngraph.sequences.database import Database
 from patterngraph.sequences.notation import Events, item_order
-from patterngraph.sequences.steps import spell
+from patterngraph.sequences.predicates import ANYWHERE, Predicate
+from patterngraph.sequences.steps import decode
 
 
 class AugmentedAlphabet:
     """Each pattern of the description with one more item at its end, or in its last itemset."""
 
     def __init__(
-        self, database: Database, min_support: int, window: int | None, request: Request
+        self, database: Database, min_support: int, window: int | None, request: SearchOptions
     ) -> None:
         # An extension can only be frequent if the new item is with each of the others.
-        short = replace(request, kind="frequent", sieve=Sieve(max_length=2))
+        short = replace(request, kind="frequent", sieve=Filters(max_length=2))
         pairs = search_all(database.steps, min_support, short).steps
         self._singles, self._place = list[Predicate](), window or ANYWHERE
         self._later, self._beside = (defaultdict[str, set[str]](set) for _ in range(2))
         for row in range(pairs.n_rows):
-            match spell(pairs.row(row), database.names):
+            match decode(pairs.row(row), database.names):
                 case ((first,), (second,)):
                     self._later[first].add(second)
                 case ((first, second),):

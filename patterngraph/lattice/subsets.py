@@ -20,7 +20,7 @@ from patterngraph.compiled import (
     signed,
     sort,
 )
-from patterngraph.lattice.holders import Holders, shared_support
+from patterngraph.lattice.context import Holders, shared_support
 from patterngraph.ragged import Ragged, row_of
 
 SPARSE = 6  # an extent with fewer than one word in so many is read by its list of words

@@ -4,13 +4,13 @@ from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
 
-from patterngraph.constraints import Gaps
 from patterngraph.errors import BudgetError
-from patterngraph.kinds import NOUNS
+from patterngraph.mining.filters import Filters
 from patterngraph.mining.finding import find
 from patterngraph.mining.gaps import spaced
-from patterngraph.mining.sieve import Sieve
-from patterngraph.mining.team import Request
+from patterngraph.mining.scheduler import SearchOptions
+from patterngraph.options.constraints import GapOptions
+from patterngraph.options.kinds import NOUNS
 from patterngraph.progress import Watcher, counted, stage, watching
 from patterngraph.ragged import Ragged
 from patterngraph.sequences.database import Database
@@ -19,7 +19,9 @@ OFFERED = 20_000  # the most patterns of an offer, so that it is quick to try an
 LENGTHS = (1, 2, 3, 4, 5, 6, 8, 10, 12, 16, 24, 32)
 
 
-def advise(database: Database, sequences: Ragged, refused: int, searches: list[Request]) -> str:
+def advise(
+    database: Database, sequences: Ragged, refused: int, searches: list[SearchOptions]
+) -> str:
     """For a job that makes these searches of `sequences`, and passed its budget at `refused`."""
     limit = searches[0].limit
     modest = [replace(each, limit=min(limit, OFFERED), with_extents=False) for each in searches]
@@ -37,7 +39,7 @@ def advise(database: Database, sequences: Ragged, refused: int, searches: list[R
     return advice * bool(offers) + "--window cuts long sequences into short ones."
 
 
-def _count(sequences: Ragged, min_support: int, request: Request) -> int | None:
+def _count(sequences: Ragged, min_support: int, request: SearchOptions) -> int | None:
     with suppress(BudgetError):
         return len(find(sequences, min_support, request))
     return None
@@ -60,16 +62,18 @@ def _lowest(count: Callable[[int], int | None], low: int, top: int) -> tuple[int
     return best
 
 
-def _other_options(database: Database, min_support: int, request: Request, limit: int) -> list[str]:
+def _other_options(
+    database: Database, min_support: int, request: SearchOptions, limit: int
+) -> list[str]:
     offers = []
     for length in LENGTHS:
-        short = replace(request, kind="frequent", sieve=Sieve(max_length=length))
+        short = replace(request, kind="frequent", sieve=Filters(max_length=length))
         if (found := _count(database.steps, min_support, short)) is None:
             break
         offers = [f"--kind frequent --max-length {length} ({counted(found, 'pattern')})"]
-    runs, reach = spaced(database, Gaps(max_gap=1))
+    runs, reach = spaced(database, GapOptions(max_gap=1))
     adjacent = replace(
-        request, kind="closed", sieve=Sieve(), reach=reach, limit=min(limit, 10 * OFFERED)
+        request, kind="closed", sieve=Filters(), reach=reach, limit=min(limit, 10 * OFFERED)
     )
     if (found := _count(runs, min_support, adjacent)) is not None:
         offers.append(f"--kind closed --contiguous ({counted(found, 'pattern')})")

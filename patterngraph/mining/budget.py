@@ -6,8 +6,8 @@ import numpy as np
 
 from patterngraph.compiled import Array
 from patterngraph.errors import BudgetError
-from patterngraph.machine import memory_room
 from patterngraph.progress import gigabytes
+from patterngraph.resources.memory import memory_room
 
 LEAST_MEMORY = 2 << 30  # bytes that a search may take beyond its input, however low its limit
 MEMORY_PER_PATTERN = 1 << 10

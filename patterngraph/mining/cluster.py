@@ -7,14 +7,14 @@ from contextlib import contextmanager, nullcontext, suppress
 from functools import partial
 from typing import Any, cast
 
-from patterngraph import __version__
 from patterngraph.compiled import Array
 from patterngraph.errors import InputError, PatternGraphError, ServerError
 from patterngraph.mining import worker
-from patterngraph.mining.search import Task
+from patterngraph.mining.kernel.search import Task
 from patterngraph.mining.tasks import Aim
 from patterngraph.progress import stage
 from patterngraph.ragged import Ragged
+from patterngraph.resources.release import __version__
 
 try:
     import dask

@@ -2,14 +2,14 @@
 
 import numpy as np
 
-from patterngraph.mining.sieve import Sieve
+from patterngraph.mining.filters import Filters
 from patterngraph.progress import counted
 from patterngraph.sequences.database import Database
 from patterngraph.sequences.notation import write_item
 from patterngraph.sequences.steps import item_supports
 
 
-def why_empty(database: Database, sieve: Sieve, min_support: int) -> str:
+def why_empty(database: Database, sieve: Filters, min_support: int) -> str:
     if database.known_patterns is not None:
         return f"The highest support in the file is {database.known_patterns.supports.max():,}."
     if max(sieve.needed, default=0) >= len(database.names):
@@ -22,6 +22,6 @@ def why_empty(database: Database, sieve: Sieve, min_support: int) -> str:
     if commonest < min_support:
         return f"The commonest item is in only {counted(commonest, 'sequence')}."
     advice = " A lower --min-support may find some." if min_support > 1 else ""
-    if sieve != Sieve():
+    if sieve != Filters():
         return f"No pattern that is so frequent passes the filters.{advice}"
     return f"The data has frequent items, but no pattern of the kind asked for.{advice}"

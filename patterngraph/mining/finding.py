@@ -6,16 +6,16 @@ from dataclasses import replace
 import numpy as np
 
 from patterngraph.compiled import Array
-from patterngraph.mining.sieve import Sieve
-from patterngraph.mining.team import Request, search_all
+from patterngraph.mining.filters import Filters
+from patterngraph.mining.scheduler import SearchOptions, search_all
 from patterngraph.progress import counted, warn
 from patterngraph.ragged import Ragged
 from patterngraph.sequences.database import Database
-from patterngraph.sequences.largest import largest
+from patterngraph.sequences.maximal import largest
 from patterngraph.sequences.patterns import Patterns
 
 
-def find(sequences: Ragged, min_support: int, request: Request) -> Patterns:
+def find(sequences: Ragged, min_support: int, request: SearchOptions) -> Patterns:
     """With `request.top`, the support is only a floor."""
     if request.top is None:
         return _find_all(sequences, min_support, request)
@@ -31,7 +31,7 @@ def find(sequences: Ragged, min_support: int, request: Request) -> Patterns:
     return found.take(most_frequent(found.supports, request.top))
 
 
-def closed_sequences(database: Database, min_support: int, request: Request) -> Patterns:
+def closed_sequences(database: Database, min_support: int, request: SearchOptions) -> Patterns:
     """Mined, or picked from another miner's results where those are all that there is."""
     if database.known_patterns is None:
         return find(database.steps, min_support, request)
@@ -56,12 +56,12 @@ def most_frequent(supports: Array, count: int) -> Array:
     return np.flatnonzero(supports >= (np.sort(supports)[-count] if len(supports) > count else 0))
 
 
-def _find_all(sequences: Ragged, min_support: int, request: Request) -> Patterns:
+def _find_all(sequences: Ragged, min_support: int, request: SearchOptions) -> Patterns:
     if request.reach is None or request.kind == "frequent":
         return search_all(sequences, min_support, request)
     # Under gaps, `a c` can be closed to each single insertion and still lie within `a x y c`. So
     # nothing can be pruned, and all frequent patterns are compared.
-    everything = replace(request, kind="frequent", sieve=Sieve(), top=None)
+    everything = replace(request, kind="frequent", sieve=Filters(), top=None)
     found = search_all(sequences, min_support, everything)
     groups = found.supports * (request.kind == "closed")
     found = found.take(largest(found.steps, groups, request.threads))

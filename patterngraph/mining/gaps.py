@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from patterngraph.compiled import Array, kernel
-from patterngraph.constraints import Gaps
+from patterngraph.options.constraints import GapOptions
 from patterngraph.ragged import Ragged
 from patterngraph.sequences.database import Database
 from patterngraph.sequences.durations import Duration
@@ -23,7 +23,7 @@ class Spaced(NamedTuple):
     reach: Array | None  # by event: a start and a stop, counted within its sequence
 
 
-def spaced(database: Database, gaps: Gaps) -> Spaced:
+def spaced(database: Database, gaps: GapOptions) -> Spaced:
     if not gaps:
         return Spaced(database.steps, None)
     itemsets, events = split_events(database.steps)

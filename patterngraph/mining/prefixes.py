@@ -10,17 +10,17 @@ import numpy as np
 
 from patterngraph.compiled import Array
 from patterngraph.errors import BudgetError
-from patterngraph.mining.team import Request, search_all
+from patterngraph.mining.scheduler import SearchOptions, search_all
 from patterngraph.ragged import Ragged, spans
 from patterngraph.sequences.extents import members
-from patterngraph.sequences.steps import like_with_like, split_itemsets
+from patterngraph.sequences.steps import deduplicate, split_itemsets
 
 CHOICES = 100_000  # that are counted at once
 
 
-def closed_prefixes(sequences: Ragged, min_support: int, request: Request) -> Ragged:
+def closed_prefixes(sequences: Ragged, min_support: int, request: SearchOptions) -> Ragged:
     """Sorted by their steps."""
-    distinct, merged_into = like_with_like(sequences)
+    distinct, merged_into = deduplicate(sequences)
     weights = np.bincount(merged_into)
     itemsets, words = split_itemsets(distinct)
     shared, within = _shared_itemsets(itemsets, words, weights, min_support, request)
@@ -68,7 +68,7 @@ def _frequent_steps(
 
 
 def _shared_itemsets(
-    itemsets: Ragged, words: Ragged, weights: Array, min_support: int, request: Request
+    itemsets: Ragged, words: Ragged, weights: Array, min_support: int, request: SearchOptions
 ) -> tuple[Ragged, Ragged]:
     """The closed itemsets of enough events, and those of them that each distinct event holds."""
     counts = np.bincount(words.values, weights[words.owners]).astype(np.int64)

@@ -6,12 +6,12 @@ from typing import NamedTuple
 import numpy as np
 
 from patterngraph.compiled import Array
-from patterngraph.mining import search as engine
-from patterngraph.mining.index import reduce
-from patterngraph.mining.sampling import Sampling
-from patterngraph.mining.search import DONE, NEEDS_ROOM, Found, Goal, Task, search
-from patterngraph.mining.sieve import Sieve
-from patterngraph.mining.stack import Stack
+from patterngraph.mining.filters import Filters
+from patterngraph.mining.kernel import search as engine
+from patterngraph.mining.kernel.index import reduce
+from patterngraph.mining.kernel.sampling import Sampling
+from patterngraph.mining.kernel.search import DONE, NEEDS_ROOM, Found, Goal, Task, search
+from patterngraph.mining.kernel.stack import Stack
 from patterngraph.ragged import Ragged
 from patterngraph.sequences.steps import ITEM, JOIN
 
@@ -32,7 +32,7 @@ _KINDS = {
 class Aim:
     kind: str
     min_support: int
-    sieve: Sieve
+    sieve: Filters
     with_extents: bool
 
 

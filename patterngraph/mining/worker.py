@@ -10,13 +10,13 @@ from collections.abc import Iterator
 from functools import partial
 from typing import Any, NamedTuple
 
-from patterngraph import __version__
 from patterngraph.compiled import Array
 from patterngraph.errors import ServerError
-from patterngraph.mining.search import Task
+from patterngraph.mining.kernel.search import Task
 from patterngraph.mining.tasks import Aim, Harvest, Searcher, Tree
 from patterngraph.ragged import Ragged
-from patterngraph.threads import per_thread
+from patterngraph.resources.release import __version__
+from patterngraph.resources.threads import per_thread
 
 ABANDONED = 600  # seconds after which unused sequences are taken for those of a killed job
 

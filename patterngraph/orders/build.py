@@ -11,11 +11,11 @@ import numpy as np
 
 from patterngraph.compiled import Array, inlined, kernel, sort
 from patterngraph.orders.graph import Graph, share_ends
-from patterngraph.orders.judge import Judge
 from patterngraph.orders.merge import merge_all
+from patterngraph.orders.path_check import Judge
 from patterngraph.ragged import Ragged, row_of
+from patterngraph.resources.threads import map_spans
 from patterngraph.sequences.steps import split_itemsets
-from patterngraph.threads import map_spans
 
 MOST_PATHS = 2**53
 _ONWARD = np.dtype([("paths", np.int64), ("is_source", np.int64)])

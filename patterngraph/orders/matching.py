@@ -11,10 +11,10 @@ import numpy as np
 from patterngraph.compiled import ALL, NONE, ONE, Array, Bits, inlined, kernel, lowest
 from patterngraph.lattice.concepts import Lattice
 from patterngraph.ragged import Ragged, row_of
+from patterngraph.resources.threads import map_spans
 from patterngraph.sequences.containment import Scanner, holders_by_sequence
 from patterngraph.sequences.database import Database
-from patterngraph.sequences.steps import like_with_like
-from patterngraph.threads import map_spans
+from patterngraph.sequences.steps import deduplicate
 
 # For one sequence: how many concepts it is compatible with and their summed support, and the one
 # that it was most expected to be compatible with but is not (or -1), with that expectation.
@@ -53,8 +53,8 @@ class Matcher:
         a is the share of all concepts' support that belongs to those it lacks, which finds gross
         deviations. b is the highest expectation that it fails, which finds one wrong step.
         """
-        distinct, places = like_with_like(
-            database.in_codes_of(self._names, keep_events=self._scanner.places is not None)
+        distinct, places = deduplicate(
+            database.in_codes_of(self._names, keep_events=self._scanner.placements is not None)
         )
 
         def work(start: int, stop: int, halt: Array) -> tuple[int, tuple[Ragged, Array]]:

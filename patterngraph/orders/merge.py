@@ -12,7 +12,7 @@ shrinking, so cycles are caught in the same way.
 
 from patterngraph.compiled import Array, inlined, signed
 from patterngraph.orders.graph import Graph
-from patterngraph.orders.judge import Judge, meet, prepare, spread, within
+from patterngraph.orders.path_check import Judge, meet, prepare, spread, within
 from patterngraph.ragged import Ragged
 
 # Functions that add visits return their new number, or one of these.

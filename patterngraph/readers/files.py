@@ -7,11 +7,11 @@ from pathlib import Path
 from typing import IO, Any, NamedTuple, cast
 
 from patterngraph.errors import InputError
-from patterngraph.forking import needs_deputy, with_polars
-from patterngraph.readers.options import FOR_ANYTHING, FOR_TABLES, ReadOptions
-from patterngraph.readers.paths import ARCHIVES, FORMAT_OF_SUFFIX, STANDARD_INPUT
+from patterngraph.options.paths import ARCHIVES, FORMAT_OF_SUFFIX, STANDARD_INPUT
+from patterngraph.options.reading import FOR_ANYTHING, FOR_TABLES, ReadOptions
 from patterngraph.readers.recognising import format_of_bytes, format_of_text
 from patterngraph.readers.streams import described, opened, peek, whole, whole_text
+from patterngraph.resources.forking import needs_deputy, with_polars
 from patterngraph.sequences.database import Database
 
 
@@ -68,5 +68,5 @@ def _read(source: Any, suffix: str, options: ReadOptions) -> Database:
 def _read_as(name: str, stream: IO[bytes], options: ReadOptions) -> Database:
     format = _FORMATS[name]
     options.refuse(format.title, but=("input_format", *FOR_ANYTHING, *format.options))
-    reader = getattr(import_module(f"patterngraph.readers.{format.module}"), f"read_{name}")
+    reader = getattr(import_module(f"patterngraph.readers.formats.{format.module}"), f"read_{name}")
     return cast(Database, reader(stream, options))

@@ -2,12 +2,11 @@
 
 import os
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import replace
 from typing import Any, cast
 
 from patterngraph.errors import InputError
+from patterngraph.options.reading import Labels
 from patterngraph.progress import counted, warn
-from patterngraph.readers.options import Labels
 from patterngraph.readers.streams import opened, whole_text
 from patterngraph.readers.values import text_of
 from patterngraph.sequences.database import Database
@@ -30,7 +29,7 @@ def labelled(database: Database, given: Labels) -> Database:
             f"{counted(len(database), 'sequence')}. "
             "It needs one for each, in their order, and no header."
         )
-    return replace(database, labels=labels)
+    return database.with_column("label", labels)
 
 
 def by_position(given: Labels | None, source: Any) -> Labels | None:

@@ -5,9 +5,9 @@ import re
 from collections.abc import Callable
 
 from patterngraph.errors import InputError
+from patterngraph.options.reading import FOR_TABLES, ReadOptions
 from patterngraph.progress import note
-from patterngraph.readers.header import SEPARATORS, cells_of, names_roles, text_headers
-from patterngraph.readers.options import FOR_TABLES, ReadOptions
+from patterngraph.readers.table.header import SEPARATORS, cells_of, names_roles, text_headers
 
 SAMPLE = 200_000  # bytes
 _PLAIN = ("lines", "characters", "prose", "baskets")

@@ -7,14 +7,14 @@ from os import PathLike
 from typing import IO, Any
 
 from patterngraph.errors import InputError
-from patterngraph.forking import with_polars
+from patterngraph.options.reading import FOR_ANYTHING, FOR_TABLES, ReadOptions
 from patterngraph.progress import note, stage
-from patterngraph.readers.closed import read_closed
 from patterngraph.readers.files import read_file
+from patterngraph.readers.formats.closed import read_closed
+from patterngraph.readers.formats.lists import read_lists
 from patterngraph.readers.labels import by_position, labelled
-from patterngraph.readers.lists import read_lists
-from patterngraph.readers.options import FOR_ANYTHING, FOR_TABLES, ReadOptions
 from patterngraph.readers.streams import described
+from patterngraph.resources.forking import with_polars
 from patterngraph.sequences.conventions import Conventions
 from patterngraph.sequences.cutting import cut
 from patterngraph.sequences.database import Database
@@ -78,13 +78,13 @@ def _read_object(source: Any, options: ReadOptions, is_frame: bool) -> Database:
         source = list(source)
         is_frame = bool(source) and isinstance(source[0], Mapping)
     if is_frame:
-        from patterngraph.readers.frames import read_frame  # Polars takes a while to import
+        from patterngraph.readers.formats.frames import read_frame  # Polars takes a while to import
 
         options.refuse("a data frame", but=FOR_TABLES + FOR_ANYTHING)
         return with_polars(read_frame, source, options)
     options.refuse("sequences that are already read", but=FOR_ANYTHING)
     if isinstance(source, Database):
-        return source if options.label is None else replace(source, labels=None)
+        return source if options.label is None else labelled(source, options.label)
     return read_lists(source)
 
 

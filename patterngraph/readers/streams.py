@@ -13,7 +13,7 @@ from typing import IO, Any, cast
 import chardet
 
 from patterngraph.errors import InputError
-from patterngraph.readers.paths import STANDARD_INPUT
+from patterngraph.options.paths import STANDARD_INPUT
 
 MAX_BYTES = 2_000_000_000  # of anything that is read whole, once it is unpacked
 PIECE = 1 << 22

@@ -10,6 +10,7 @@ from patterngraph.errors import InputError
 from patterngraph.progress import counted, note, warn
 from patterngraph.ragged import Ragged
 from patterngraph.sequences.arranging import arrange
+from patterngraph.sequences.case_table import merge
 from patterngraph.sequences.conventions import Conventions
 from patterngraph.sequences.cutting import cut, uncut
 from patterngraph.sequences.database import Database
@@ -65,7 +66,9 @@ def _joined(old: Database, new: Database, conventions: Conventions) -> Database:
         case_ids=ids,
         times=placed.times,
         time_unit=time_unit,
-        labels=_joined_labels(old, new, cases, n_cases),
+        case_table=merge(
+            [(old.case_table, cases[: len(old)]), (new.case_table, cases[len(old) :])], n_cases
+        ),
         conventions=conventions,
     )
     _report(old, joined, cases, n_repeated=int(counts.sum()) - len(joined.steps.values))
@@ -168,23 +171,6 @@ def _repeats(hashes: Array, owners: Array, times: Array, n_old: int) -> Array:
     repeats = np.zeros(len(keys), bool)
     repeats[alike.values] = ordinals < stored[alike.owners]
     return repeats
-
-
-def _joined_labels(
-    old: Database, new: Database, places: Array, n_cases: int
-) -> list[str | None] | None:
-    if old.labels is None and new.labels is None:
-        return None
-    labels: list[str | None] = [None] * n_cases
-    given = [*(old.labels or [None] * len(old)), *(new.labels or [None] * len(new))]
-    changed = 0
-    for place, label in zip(places.tolist(), given, strict=True):
-        if label is not None:
-            changed += labels[place] not in (None, label)
-            labels[place] = label
-    if changed:
-        warn(f"The input changes the label of {counted(changed, 'case')}.")
-    return labels
 
 
 def _joined_numbers(old: Database, new: Database, names: Sequence[str]) -> list[int] | None:

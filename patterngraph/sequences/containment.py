@@ -14,8 +14,8 @@ from patterngraph.compiled import ALL, NONE, ONE, Array, Bits, bit, inlined, ker
 from patterngraph.progress import stage
 from patterngraph.ragged import Ragged, row_of
 from patterngraph.sequences.extents import HALF, MEMBERS
-from patterngraph.sequences.places import Placed, holds
-from patterngraph.sequences.steps import ITEM, JOIN, like_with_like, split_events
+from patterngraph.sequences.placements import Placed, holds
+from patterngraph.sequences.steps import ITEM, JOIN, deduplicate, split_events
 
 MARK = np.dtype([("event", np.int64), ("sequences", np.uint64)])
 
@@ -46,7 +46,7 @@ class Scanner:
 
     def __init__(self, patterns: Ragged, places: Array | None = None) -> None:
         self._patterns = patterns
-        self.places = places if places is not None and places.any() else None
+        self.placements = places if places is not None and places.any() else None
         self._shared = np.zeros(patterns.n_rows, np.int64)
         _find_shared(patterns, self._shared)
 
@@ -58,13 +58,13 @@ class Scanner:
         ends = np.empty((batch.longest + 2, 65), MARK)
         found = np.zeros(self._patterns.n_rows, np.uint64)
         _scan(self._patterns, self._shared, batch, ends, found)
-        if self.places is not None:
-            _confine(Placed(self._patterns, self.places), batch.sequences, found)
+        if self.placements is not None:
+            _confine(Placed(self._patterns, self.placements), batch.sequences, found)
         return found
 
     def extents(self, sequences: Ragged) -> tuple[Ragged, Array]:
         """Each pattern's extent, and the number that each sequence has in the extents."""
-        distinct, places = like_with_like(sequences)
+        distinct, places = deduplicate(sequences)
         patterns, words = [np.empty(0, np.int64)], [np.empty(0, np.uint64)]
         with stage("Finding the patterns' sequences", distinct.n_rows) as advance:
             for start in range(0, distinct.n_rows, 64):
@@ -129,7 +129,7 @@ def _scan(patterns: Ragged, shared: Array, batch: Batch, ends: Array, found: Arr
 def _confine(predicates: Placed, sequences: Ragged, found: Array) -> None:
     """Clear the bits of the sequences that have a pattern only in other places."""
     for row in range(len(found)):
-        left, place = found[row], predicates.places[row]
+        left, place = found[row], predicates.placements[row]
         while left and place:
             if not holds(row_of(sequences, lowest(left)), row_of(predicates.steps, row), place):
                 found[row] ^= bit(lowest(left))

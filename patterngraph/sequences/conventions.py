@@ -37,7 +37,7 @@ class Conventions:
 
     patterns_only: str | None = None  # a digest of them, where the input had no events
 
-    def facts(self) -> dict[str, Any]:
+    def properties(self) -> dict[str, Any]:
         return asdict(self)
 
     @staticmethod

@@ -64,7 +64,7 @@ def uncut(pieces: Database) -> Database:
     kept = events.keep(is_new | is_first[events.owners])
     firsts = np.flatnonzero(is_first)
     streams = Ragged(kept.values, kept.starts[np.append(firsts, len(pieces))])
-    return replace(_regrouped(pieces, firsts, streams), case_ids=ids[firsts].tolist())
+    return replace(pieces.take(firsts, streams), case_ids=ids[firsts].tolist())
 
 
 def _at_pauses(database: Database, idle: Duration) -> Database:
@@ -126,18 +126,6 @@ def _pieces(database: Database, streams: Array, events: Ragged) -> Database:
     """Piece `i` is from `streams[i]` and has row `i` of `events`. The second of `u` is `u#2`."""
     ordinals = (np.arange(len(streams)) - np.searchsorted(streams, streams) + 1).tolist()
     note(f"Cut {counted(len(database), 'stream')} into {counted(len(streams), 'sequence')}.")
-    ids, pairs = database.case_ids, zip(streams.tolist(), ordinals, strict=True)
-    pieces = _regrouped(database, streams, events)
-    return replace(pieces, case_ids=ids and [f"{ids[stream]}#{n}" for stream, n in pairs])
-
-
-def _regrouped(database: Database, cases: Array, events: Ragged) -> Database:
-    """Sequence `i` has row `i` of `events`, and the label of `cases[i]`."""
-    itemsets, labels, awaited = split_events(database.steps)[0], database.labels, database.awaited
-    return replace(
-        database,
-        steps=itemsets.holding(database.steps.values).regroup(events),
-        times=None if database.times is None else database.times[events.values],
-        labels=labels and [labels[case] for case in cases.tolist()],
-        awaited=awaited and awaited.take(itemsets.numbered().regroup(events).values),
-    )
+    pieces = database.take(streams, events)
+    ids = pieces.case_ids
+    return replace(pieces, case_ids=ids and [*map("{}#{}".format, ids, ordinals)])

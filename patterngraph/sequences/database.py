@@ -4,17 +4,19 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from patterngraph.compiled import Array
 from patterngraph.progress import counted
 from patterngraph.ragged import Ragged
+from patterngraph.sequences import case_table
+from patterngraph.sequences.case_table import CaseTable
 from patterngraph.sequences.conventions import Conventions
 from patterngraph.sequences.notation import Events, item_order
 from patterngraph.sequences.patterns import Patterns
-from patterngraph.sequences.steps import JOIN, join_events, recode, spell, split_events
+from patterngraph.sequences.steps import JOIN, decode, join_events, recode, split_events
 
 
 class Records(NamedTuple):
@@ -35,7 +37,7 @@ class Database:
     times: Array | None = field(default=None, repr=False)  # by event, for all sequences in turn
     time_unit: str | None = None  # "us" or "ns" since 1970 for dates, None for plain numbers
     item_numbers: Sequence[int] | None = field(default=None, repr=False)  # an SPMF file's own
-    labels: Sequence[str | None] | None = field(default=None, repr=False)  # the class of each
+    case_table: CaseTable = field(default_factory=dict, repr=False)
     known_patterns: Patterns | None = field(default=None, repr=False)  # in place of events
     conventions: Conventions = field(default=Conventions(), repr=False)
     # By step: the activities that it awaits. A 'start' record counts only as long as its activity
@@ -46,7 +48,7 @@ class Database:
         return self.steps.n_rows
 
     def __getitem__(self, position: int) -> Events:
-        return spell(self.steps.row(range(len(self))[position]), self.names)
+        return decode(self.steps.row(range(len(self))[position]), self.names)
 
     def __iter__(self) -> Iterator[Events]:
         return map(self.__getitem__, range(len(self)))
@@ -68,6 +70,11 @@ class Database:
         """The id of each sequence: its position from 0 where the input has none."""
         return self.case_ids or [str(position) for position in range(len(self))]
 
+    @property
+    def labels(self) -> Sequence[str | None] | None:
+        """The class of each sequence."""
+        return self.case_table.get("label")
+
     @cached_property
     def classes(self) -> dict[str, int]:
         """The number of sequences with each label."""
@@ -84,6 +91,24 @@ class Database:
     @cached_property
     def event_times(self) -> Ragged | None:
         return None if self.times is None else split_events(self.steps)[1].holding(self.times)
+
+    def with_column(self, name: str, values: Sequence[Any]) -> "Database":
+        return replace(self, case_table={**self.case_table, name: values})
+
+    def take(self, cases: Array, events: Ragged) -> "Database":
+        """Sequence `i` has the id and the columns of `cases[i]`, and the events of row `i`.
+
+        Events are numbered through all sequences in turn.
+        """
+        steps = split_events(self.steps)[0].numbered().regroup(events)
+        return replace(
+            self,
+            steps=steps.holding(self.steps.values[steps.values]),
+            awaited=self.awaited and self.awaited.take(steps.values),
+            times=None if self.times is None else self.times[events.values],
+            case_ids=self.case_ids and [self.case_ids[case] for case in cases.tolist()],
+            case_table=case_table.take(self.case_table, cases),
+        )
 
     def by_case(self, positions: Array) -> dict[str, Events]:
         return {self.cases[position]: self[position] for position in positions.tolist()}

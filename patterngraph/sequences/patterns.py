@@ -8,7 +8,7 @@ import numpy as np
 from patterngraph.compiled import Array
 from patterngraph.ragged import Ragged
 from patterngraph.sequences.extents import members
-from patterngraph.sequences.places import Placed
+from patterngraph.sequences.placements import Placed
 
 
 @dataclass(frozen=True)
@@ -23,7 +23,7 @@ class Patterns:
     supports: Array
     extents: Ragged  # the rows are empty if the search was not asked for them
     merged_into: Array
-    places: Array | None = None  # as in `Placed`, for the predicates of a lattice
+    placements: Array | None = None  # as in `Placed`, for the predicates of a lattice
 
     def __len__(self) -> int:
         return len(self.supports)
@@ -31,12 +31,16 @@ class Patterns:
     @cached_property
     def placed(self) -> Placed:
         """With a place for each, also where all may lie anywhere."""
-        return Placed.alike(self.steps) if self.places is None else Placed(self.steps, self.places)
+        return (
+            Placed.alike(self.steps)
+            if self.placements is None
+            else Placed(self.steps, self.placements)
+        )
 
     def take(self, rows: Array) -> "Patterns":
         taken = self.steps.take(rows), self.supports[rows], self.extents.take(rows)
         return Patterns(
-            *taken, self.merged_into, None if self.places is None else self.places[rows]
+            *taken, self.merged_into, None if self.placements is None else self.placements[rows]
         )
 
     def sequences(self, extents: Ragged) -> Ragged:

@@ -60,16 +60,16 @@ def deletions(patterns: Ragged) -> Ragged:
     return copies.holding(steps).keep(copies.values != deleted)
 
 
-def like_with_like(sequences: Ragged) -> tuple[Ragged, Array]:
+def deduplicate(sequences: Ragged) -> tuple[Ragged, Array]:
     """The distinct sequences, the shortest first, and the place among them of each one given."""
     firsts, group = sequences.distinct()
     order = np.argsort(sequences.sizes[firsts], kind="stable")
     return sequences.take(firsts[order]), np.argsort(order)[group]
 
 
-def spell(steps: Array, names: Sequence[str]) -> tuple[tuple[str, ...], ...]:
+def decode(steps: Array, names: Sequence[str]) -> tuple[tuple[str, ...], ...]:
     """
-    >>> spell(np.array([1, 0, 2 + JOIN]), "abc")
+    >>> decode(np.array([1, 0, 2 + JOIN]), "abc")
     (('b',), ('a', 'c'))
     """
     itemsets: list[list[str]] = []
@@ -80,8 +80,8 @@ def spell(steps: Array, names: Sequence[str]) -> tuple[tuple[str, ...], ...]:
     return tuple(map(tuple, itemsets))
 
 
-def unspell(patterns: Iterable[Iterable[Iterable[str]]], code_of: Mapping[str, int]) -> Ragged:
-    """The inverse of `spell`, for many. An unknown item gets a code past all others."""
+def encode(patterns: Iterable[Iterable[Iterable[str]]], code_of: Mapping[str, int]) -> Ragged:
+    """The inverse of `decode`, for many. An unknown item gets a code past all others."""
     return Ragged.of(
         [
             code_of.get(name, len(code_of)) | JOIN * (place > 0)

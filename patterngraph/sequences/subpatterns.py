@@ -10,8 +10,8 @@ import numpy as np
 
 from patterngraph.compiled import ONE, Array, Bits, inlined, kernel, mix, signed
 from patterngraph.ragged import Ragged, row_of
+from patterngraph.resources.threads import map_spans
 from patterngraph.sequences.steps import ITEM, JOIN, contains
-from patterngraph.threads import map_spans
 
 LONGEST_CUT = 8
 BASE: Bits = np.uint64(0x9E3779B97F4A7C15)

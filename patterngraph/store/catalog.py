@@ -11,7 +11,7 @@ from patterngraph.store.connection import Connection
 from patterngraph.tables import Row
 
 if TYPE_CHECKING:
-    from patterngraph.store.changes import Change
+    from patterngraph.store.transactions.drafts import Change
 
 PAUSES = (0.01, 0.05, 0.3)  # seconds
 

@@ -127,8 +127,8 @@ def test_ctrl_c_stops_a_search_that_would_never_end(tmp_path):
     ("module", "absent"),
     [
         ("cli.main", ["numpy", "neo4j"]),
-        ("repository", ["numba", "polars"]),
-        ("api", ["neo4j", "polars"]),
+        ("api.repository", ["numba", "polars"]),
+        ("api.functions", ["neo4j", "polars"]),
     ],
 )
 def test_heavy_imports_wait(module, absent):

@@ -12,9 +12,9 @@ from xml.etree import ElementTree
 import pytest
 
 import patterngraph
+from patterngraph.api.hmm_model import Model
 from patterngraph.export import layout
 from patterngraph.export.svg import picture
-from patterngraph.model import Model
 from tests.examples import AWKWARD, ORDERS
 from tests.hmm.networks import PLANS, blank
 

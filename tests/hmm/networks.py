@@ -5,22 +5,22 @@ from dataclasses import replace
 import numpy as np
 from hmmlearn.hmm import CategoricalHMM
 
-from patterngraph.fitting import Fitting
 from patterngraph.hmm.architectures import Lengths, build
 from patterngraph.hmm.network import SILENT, Network
 from patterngraph.hmm.training import normalised
+from patterngraph.options.hmm import HmmOptions
 from patterngraph.ragged import Ragged
 
 PLANS = {
-    "full": Fitting("full", states=2),
-    "motif": Fitting("motif", states=2),
-    "motif-once": Fitting("motif", states=2, recurrent=False, end=True),
-    "left-to-right": Fitting("left-to-right", states=2),
-    "coia": Fitting("coia", event_size=2),
-    "ipa": Fitting("ipa", events=2),
-    "spa": Fitting("spa", events=2, event_size=2),
-    "spa-open": Fitting("spa", events=2, event_size=1, end=False, deletes=False, recurrent=True),
-    "multi-path": Fitting("multi-path", paths=2, events=1, event_size=2),
+    "full": HmmOptions("full", states=2),
+    "motif": HmmOptions("motif", states=2),
+    "motif-once": HmmOptions("motif", states=2, recurrent=False, end=True),
+    "left-to-right": HmmOptions("left-to-right", states=2),
+    "coia": HmmOptions("coia", event_size=2),
+    "ipa": HmmOptions("ipa", events=2),
+    "spa": HmmOptions("spa", events=2, event_size=2),
+    "spa-open": HmmOptions("spa", events=2, event_size=1, end=False, deletes=False, recurrent=True),
+    "multi-path": HmmOptions("multi-path", paths=2, events=1, event_size=2),
 }
 
 

@@ -6,7 +6,7 @@ import pytest
 
 import patterngraph
 from patterngraph import BudgetError, InputError
-from patterngraph.model import Model
+from patterngraph.api.hmm_model import Model
 from patterngraph.progress import Watcher, watching
 from tests import reference
 from tests.examples import ORDERS, ROOT, random_case

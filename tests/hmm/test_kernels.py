@@ -8,12 +8,12 @@ import numpy as np
 import pytest
 
 import patterngraph
+from patterngraph.api.hmm_model import Model
 from patterngraph.hmm.chances import Chances
 from patterngraph.hmm.decoding import Threshold, decode
 from patterngraph.hmm.network import symbols_of
 from patterngraph.hmm.training import Schedule, train
 from patterngraph.hmm.trellis import count
-from patterngraph.model import Model
 from patterngraph.ragged import Ragged
 from tests import reference
 from tests.hmm.networks import PLANS, plain, random_network, twins

@@ -106,7 +106,7 @@ def test_the_filter_by_entropy(plan):
             number % 3 / 2,
         )
         labelled = patterngraph.read(database)
-        labelled = type(labelled)(labelled.names, labelled.steps, labels=labels)
+        labelled = labelled.with_column("label", labels)
 
         def selectors(extent, database=database, strategy=strategy):
             if strategy == "simple":

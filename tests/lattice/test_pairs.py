@@ -3,9 +3,9 @@ import random
 import pytest
 
 import patterngraph
-from patterngraph.job import Job
-from patterngraph.pipeline import run_job
-from patterngraph.support import Support
+from patterngraph.options.job import Job
+from patterngraph.options.support import Support
+from patterngraph.pipeline.jobs import run_job
 from tests import reference
 from tests.examples import DATA, expected, extent_of, random_case, random_sequence
 from tests.reference import parse

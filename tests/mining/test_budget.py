@@ -9,9 +9,9 @@ import pytest
 import patterngraph
 from patterngraph import BudgetError
 from patterngraph.lattice import pairs
-from patterngraph.mining import budget, foresight, team
+from patterngraph.mining import budget, scheduler, tree_size
 from patterngraph.mining.budget import Budget
-from patterngraph.mining.sieve import Sieve
+from patterngraph.mining.filters import Filters
 from patterngraph.mining.tasks import Aim, Tree
 from tests import reference
 from tests.conftest import command
@@ -29,8 +29,8 @@ def strands(length):
 
 
 def lookout(database, kind, min_support, limit):
-    tree = Tree(patterngraph.read(database).steps, None, Aim(kind, min_support, Sieve(), False))
-    return foresight.Lookout(tree, Budget(limit, "pattern"))
+    tree = Tree(patterngraph.read(database).steps, None, Aim(kind, min_support, Filters(), False))
+    return tree_size.Lookout(tree, Budget(limit, "pattern"))
 
 
 def test_a_search_past_its_budget_is_refused_and_not_cut_short():
@@ -86,7 +86,7 @@ def test_where_no_support_fits_the_options_that_are_named_do(min_support):
 
 def test_a_search_that_needs_too_much_memory_is_refused(monkeypatch):
     monkeypatch.setattr(budget, "LEAST_MEMORY", 1)
-    monkeypatch.setattr(team, "DOUBT", 1000)
+    monkeypatch.setattr(scheduler, "DOUBT", 1000)
     with pytest.raises(BudgetError, match="of memory"):
         patterngraph.mine([list(range(1000))], 1, kind="frequent", max_patterns=5000)
 
@@ -117,7 +117,7 @@ def test_only_a_search_that_is_over_its_budget_is_foreseen_to_be():
         count = len(reference.patterns_of("frequent", dense(seed), 1))
         for limit, is_over in ((count, False), (count // 3, True)):
             watch = lookout(dense(seed), "frequent", 1, limit)
-            assert any(watch.look() for _ in range(foresight.MOST_BETS)) == is_over, seed
+            assert any(watch.look() for _ in range(tree_size.MOST_BETS)) == is_over, seed
 
 
 def test_two_long_strands_are_refused_under_a_cap_on_memory(tmp_path):

@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 
 import patterngraph
-from patterngraph.mining import team
-from patterngraph.mining.choose import choose_support
+from patterngraph.mining import scheduler
+from patterngraph.mining.support import choose_support
 from tests import reference
 from tests.examples import random_case, random_sequence
 from tests.reference import parse
@@ -75,5 +75,7 @@ def test_the_chosen_support_is_the_lowest_within_the_target():
         supports = np.array(list(by_definition(database, 1).values()))
         target = chance.randint(1, 12)
         fitting = [s for s in range(1, len(database) + 1) if (supports >= s).sum() <= target]
-        chosen = choose_support(patterngraph.read(database).steps, team.Request(), target)
+        chosen = choose_support(
+            patterngraph.read(database).steps, scheduler.SearchOptions(), target
+        )
         assert chosen == min(fitting, default=len(database)), seed

@@ -11,7 +11,7 @@ import pytest
 import patterngraph
 from patterngraph import BudgetError, InputError, ServerError
 from patterngraph.mining import cluster, tasks, worker
-from patterngraph.mining.sieve import Sieve
+from patterngraph.mining.filters import Filters
 from patterngraph.progress import Watcher, watching
 from tests import reference
 from tests.conftest import run_command
@@ -45,7 +45,11 @@ def test_calls_that_end_at_any_node_find_each_pattern_once(kind, monkeypatch):
         sequences, min_support = random_case(seed)
         database = patterngraph.read(sequences)
         shipment = worker.Shipment(patterngraph.__version__, database.steps, None)
-        aim, waiting, found = tasks.Aim(kind, min_support, Sieve(), False), [[tasks.EVERYTHING]], []
+        aim, waiting, found = (
+            tasks.Aim(kind, min_support, Filters(), False),
+            [[tasks.EVERYTHING]],
+            [],
+        )
         while waiting:
             harvests, rest = shipment.search(worker.Call(aim, waiting.pop(), min_support, 0))
             waiting += rest

@@ -10,7 +10,8 @@ import pytest
 
 import patterngraph
 from patterngraph import BudgetError, InputError
-from patterngraph.mining import index, tasks, team
+from patterngraph.mining import scheduler, tasks
+from patterngraph.mining.kernel import index
 from tests import reference
 from tests.examples import DATA, expected, random_case, random_filters
 from tests.reference import parse
@@ -72,7 +73,8 @@ def test_sharing_the_work_after_every_node_keeps_the_order(kind, monkeypatch):
         database, min_support = random_case(seed)
         steps = patterngraph.read(database).steps
         alone, shared = (
-            team.search_all(steps, min_support, team.Request(kind, threads=n)) for n in (1, 4)
+            scheduler.search_all(steps, min_support, scheduler.SearchOptions(kind, threads=n))
+            for n in (1, 4)
         )
         assert shared.steps.lists() == alone.steps.lists() == sorted(alone.steps.lists()), seed
         assert shared.supports.tolist() == alone.supports.tolist()

@@ -4,7 +4,8 @@ import json
 import pytest
 
 from patterngraph import ConflictError, InputError, NotFoundError
-from patterngraph.store import archive, backup
+from patterngraph.store.backup import archive
+from patterngraph.store.backup import write as backup
 from tests.examples import AWKWARD
 from tests.graphs import content, wipe
 from tests.reference import parse

@@ -9,10 +9,11 @@ import pytest
 
 import patterngraph
 from patterngraph import ConflictError, DataWarning, InputError
-from patterngraph.readers.options import ReadOptions
+from patterngraph.options.reading import ReadOptions
 from patterngraph.readers.source import read
+from patterngraph.sequences import case_table
 from patterngraph.sequences.appending import append
-from patterngraph.store.datasets import Content
+from patterngraph.store.datasets.versions import Content
 from tests.examples import DATA, needs_data
 from tests.readers.conftest import written
 
@@ -212,3 +213,20 @@ def test_a_start_that_an_earlier_release_stored_gives_way_to_its_completion(repo
     )
     repository.ingest(table(header, "1,a,complete,3"), "s", append=True)
     assert written(repository.load("s")) == {"1": "b a"}
+
+
+def test_a_new_case_column_needs_only_its_name(repository, cypher, tmp_path):
+    def part(times, **weights):
+        rows = [{"case": case, "event": "a", "time": time} for case in weights for time in times]
+        return patterngraph.read(rows).with_column("weight", [*weights.values()])
+
+    case_table.COLUMNS.append("weight")
+    try:
+        repository.ingest(part([1, 9], p=2, q=None), "s", idle=5)
+        repository.ingest(part([10], q=3.5, r=4), "s", append=True)
+        repository.backup("s", tmp_path / "backup")
+        repository.restore(tmp_path / "backup", replace=True)
+        assert repository.load("s").case_table == {"weight": [2, 2, 3.5, 3.5, 4]}
+    finally:
+        case_table.COLUMNS.remove("weight")
+    assert cypher("MATCH (s:Sequence {id: 'r#1'}) RETURN s.weight")[0][0] == 4

@@ -8,8 +8,9 @@ import time
 import pytest
 
 from patterngraph import ServerError
-from patterngraph.store import datasets, rows
-from patterngraph.store.changes import changing
+from patterngraph.store.datasets import versions
+from patterngraph.store.runs import rows
+from patterngraph.store.transactions.drafts import changing
 from tests.conftest import bare_driver, command, repository_at
 from tests.examples import ORDERS
 from tests.faults import Arena
@@ -50,7 +51,7 @@ def test_a_batch_whose_commit_is_not_answered_is_written_once(
 ):
     """Every batch loses its first answer."""
     monkeypatch.setattr(rows, "BATCH", 30)
-    monkeypatch.setattr(datasets, "BATCH", 10)
+    monkeypatch.setattr(versions, "BATCH", 10)
     repository.mine(FIGURE, 1, name="f", run="r")
     wanted, doomed, seen = content(cypher), set(), set()
     wipe(cypher)

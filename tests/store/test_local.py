@@ -13,8 +13,8 @@ import psutil
 import pytest
 
 from patterngraph import Repository, ServerError
-from patterngraph.store import jars
-from patterngraph.store.local import LocalServer
+from patterngraph.store.server import jars
+from patterngraph.store.server.local import LocalServer
 from tests.conftest import command, run_command
 from tests.examples import ORDERS
 

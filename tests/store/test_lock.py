@@ -7,8 +7,9 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from patterngraph import ConflictError, ServerError
-from patterngraph.store import connection, lock
-from patterngraph.store.changes import changing
+from patterngraph.store import connection
+from patterngraph.store.transactions import lock
+from patterngraph.store.transactions.drafts import changing
 from tests.conftest import repository_at
 from tests.graphs import content
 from tests.reference import parse

@@ -8,12 +8,12 @@ from itertools import accumulate
 import numpy as np
 
 import patterngraph
-from patterngraph.constraints import Gaps
 from patterngraph.mining import occurrences, tasks
 from patterngraph.mining.gaps import spaced
+from patterngraph.options.constraints import GapOptions
 from patterngraph.orders import build
 from patterngraph.sequences.extents import members
-from patterngraph.sequences.steps import unspell
+from patterngraph.sequences.steps import encode
 from tests import reference
 from tests.examples import random_case
 from tests.store.fixtures import fill
@@ -68,7 +68,7 @@ def test_the_sequences_of_patterns_under_gaps(monkeypatch):
         database = replace(patterngraph.read(sequences), times=np.concatenate(times).astype(int))
         patterns = sorted(reference.patterns_of("frequent", sequences, min_support, times, gaps))
         found = occurrences.extents_under_gaps(
-            unspell(patterns, database.code_of), spaced(database, Gaps.of(gaps))
+            encode(patterns, database.code_of), spaced(database, GapOptions.of(gaps))
         )
         own = [
             reference.patterns_of("frequent", [sequence], 1, [moments], gaps)

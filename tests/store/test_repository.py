@@ -7,7 +7,8 @@ import pytest
 
 import patterngraph
 from patterngraph import ConflictError, InputError, NotFoundError
-from patterngraph.store import datasets, rows
+from patterngraph.store.datasets import versions
+from patterngraph.store.runs import rows
 from tests.conftest import command, repository_at
 from tests.examples import AWKWARD, ORDERS, random_case
 from tests.reference import parse
@@ -27,7 +28,7 @@ def census(cypher):
 
 def test_a_stored_run_is_the_mined_one(repository, monkeypatch):
     monkeypatch.setattr(rows, "BATCH", 10)
-    monkeypatch.setattr(datasets, "BATCH", 10)
+    monkeypatch.setattr(versions, "BATCH", 10)
     name = dict(zip("abcde", AWKWARD[:5], strict=True))
     for seed in range(12):
         database, min_support = random_case(seed)

@@ -8,7 +8,7 @@ import pytest
 
 from patterngraph import ConflictError, InputError, NotFoundError, ServerError
 from patterngraph.store import catalog, queries
-from patterngraph.store.changes import changing
+from patterngraph.store.transactions.drafts import changing
 from tests.conftest import environment_for, repository_at, run_command
 from tests.graphs import content, wipe
 from tests.reference import parse

@@ -1,0 +1,1 @@
+"""The library's interface: functions, the repository, runs and their parts."""

@@ -1,0 +1,186 @@
+"""Concepts and patterns as Python objects."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Literal, overload
+
+from patterngraph.api.partial_order import PartialOrder
+from patterngraph.export.terminal import draw
+from patterngraph.sequences.notation import Events, write
+from patterngraph.sequences.predicates import (
+    Predicate,
+    caption_of,
+    limits_of,
+    mark,
+    placement_of,
+    predicates_of,
+)
+from patterngraph.tables import CONTRAST_FIELDS, PREDICATE_FIELDS, Row, Tabular
+
+if TYPE_CHECKING:
+    import networkx as nx
+
+    from patterngraph.api.run import Run
+
+Relation = Literal["predecessors", "successors", "ancestors", "descendants"]
+FIELDS = ("id", "support", "valid_pair", "predecessors", "patterns", "vertices", "edges")
+PAGE = 1000  # concepts fetched at once
+
+
+@dataclass(frozen=True)
+class Pattern:
+    id: str
+    support: int
+    events: Events
+    class_supports: Mapping[str, int] | None = field(default=None, hash=False, repr=False)
+    p_value: float | None = field(default=None, repr=False)
+    placement: str = field(default="anywhere", repr=False)
+    probability: float | None = field(default=None, repr=False)  # if it was decoded from a model
+
+    def __str__(self) -> str:
+        return write(self.events) + mark(placement_of(self.placement))
+
+
+@dataclass(frozen=True, repr=False)
+class Concept:
+    """Some sequences, the maximal patterns that they all contain, and those as a partial order."""
+
+    id: str
+    support: int
+    valid_pair: bool
+    patterns: tuple[Events, ...]
+    partial_order: PartialOrder
+    predecessor_ids: tuple[str, ...]
+    run: "Run" = field(compare=False)
+    class_supports: Mapping[str, int] | None = field(default=None, hash=False)
+    p_value: float | None = None
+    _row: Row = field(default_factory=dict, compare=False)
+
+    @staticmethod
+    def from_row(row: Row, run: "Run") -> "Concept":
+        order = PartialOrder(
+            tuple(map(tuple, row["vertices"])), tuple(map(tuple, row["edges"])), limits_of(row)
+        )
+        patterns = tuple(tuple(map(tuple, pattern)) for pattern in row["patterns"])
+        facts = row["id"], row["support"], row["valid_pair"]
+        contrast = row.get("class_supports"), row.get("p_value")
+        return Concept(*facts, patterns, order, tuple(row["predecessors"]), run, *contrast, row)
+
+    def __repr__(self) -> str:
+        return f"<Concept {self.id}, support {self.support}: {caption_of(self._row)}>"
+
+    @property
+    def predicates(self) -> tuple[Predicate, ...]:
+        """All that a sequence must satisfy: `patterns` in their places, and then any selectors."""
+        return predicates_of(self._row)
+
+    def predecessors(self) -> "Concepts":
+        """The next more general concepts."""
+        return Concepts(self.run, self.predecessor_ids)
+
+    def successors(self) -> "Concepts":
+        """The next more specific concepts."""
+        return Concepts(self.run, self.run._related(self.id, "successors"))
+
+    def ancestors(self) -> "Concepts":
+        return Concepts(self.run, self.run._related(self.id, "ancestors"))
+
+    def descendants(self) -> "Concepts":
+        return Concepts(self.run, self.run._related(self.id, "descendants"))
+
+    def generators(self) -> list[Events]:
+        """The smallest patterns that have its sequences, if the run was mined with them."""
+        self.run._require_generators()
+        return self.run._generators(self.id)
+
+    def sequences(self) -> dict[str, Events]:
+        """The sequences that support it, by case id."""
+        return self.run._sequences(self.id)
+
+    def delays(self) -> dict[tuple[int, int], float]:
+        """The median delay along each edge: in seconds for dates, and none for untimed data."""
+        return dict(zip(self.partial_order.edges, self.run._delays(self)[0], strict=False))
+
+    def to_svg(self) -> str:
+        """A picture of its partial order, with the median delays."""
+        from patterngraph.export.svg import duration
+
+        delays, is_seconds = self.run._delays(self)
+        return self.partial_order.to_svg([duration(delay, is_seconds) for delay in delays])
+
+    def _repr_svg_(self) -> str:
+        return self.partial_order.to_svg()
+
+
+class Concepts(Sequence[Concept], Tabular):
+    """Concepts of one run. Only their ids are held, and the rest is fetched a page at a time."""
+
+    def __init__(self, run: "Run", ids: Sequence[str]) -> None:
+        self.run, self.ids = run, list(ids)
+        self._page: tuple[int, list[Row]] = -1, []
+
+    def __len__(self) -> int:
+        return len(self.ids)
+
+    def __repr__(self) -> str:
+        return f"<Concepts: {len(self):,} of run {self.run.name!r}>"
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Sequence) and list(self) == list(other)
+
+    __hash__ = None  # type: ignore[assignment]
+
+    def __contains__(self, concept: object) -> bool:
+        return isinstance(concept, Concept) and concept.id in self.ids
+
+    @overload
+    def __getitem__(self, index: int) -> Concept: ...
+    @overload
+    def __getitem__(self, index: slice) -> "Concepts": ...
+    def __getitem__(self, index: int | slice) -> "Concept | Concepts":
+        if isinstance(index, slice):
+            return Concepts(self.run, self.ids[index])
+        return Concept.from_row(self._row(range(len(self))[index]), self.run)
+
+    def _row(self, index: int) -> Row:
+        start = index - index % PAGE
+        if self._page[0] != start:
+            self._page = start, self.run._rows(self.ids[start : start + PAGE])
+        return self._page[1][index - start]
+
+    def rows(self) -> Iterator[Row]:
+        return map(self._row, range(len(self)))
+
+    @property
+    def columns(self) -> Sequence[str]:
+        predicates = PREDICATE_FIELDS * self.run.has_predicates
+        return FIELDS + predicates + CONTRAST_FIELDS * bool(self.run.classes)
+
+    def to_networkx(self) -> "nx.DiGraph[str]":
+        """Nodes are ids, with the other fields as attributes. Edges lead to predecessors."""
+        import networkx as nx
+
+        graph: nx.DiGraph[str] = nx.DiGraph()
+        graph.add_nodes_from((row["id"], row) for row in self.rows())
+        links = [(id, other) for id in graph for other in graph.nodes[id]["predecessors"]]
+        graph.add_edges_from(link for link in links if link[1] in graph)
+        return graph
+
+    def to_text(self) -> str:
+        """This piece of the lattice for a terminal, with the more general concepts above."""
+        labels, edges = self._piece()
+        return draw(["  ".join(label) for label in labels], edges)
+
+    def to_svg(self) -> str:
+        """This piece of the lattice as a picture, with the more general concepts above."""
+        from patterngraph.export.svg import picture
+
+        return picture(*self._piece(), coloured=False)
+
+    def _piece(self) -> tuple[list[tuple[str, str]], list[tuple[int, int]]]:
+        concepts = sorted({each.id: each for each in self}.values(), key=lambda c: -c.support)
+        place = {concept.id: number for number, concept in enumerate(concepts)}
+        width = len(str(concepts[0].support)) if concepts else 0
+        labels = [(f"{c.id}  support {c.support:>{width}}", caption_of(c._row)) for c in concepts]
+        links = ((other, concept.id) for concept in concepts for other in concept.predecessor_ids)
+        return labels, [(place[above], place[below]) for above, below in links if above in place]

@@ -1,0 +1,136 @@
+"""A fitted hidden Markov model: its probabilities, samples and pictures."""
+
+from collections.abc import Sequence
+from functools import cached_property
+from typing import TYPE_CHECKING, Unpack
+
+import numpy as np
+
+from patterngraph.compiled import Array
+from patterngraph.errors import InputError
+from patterngraph.hmm.chances import Chances, probability_of
+from patterngraph.hmm.network import SILENT, Network, symbols_of
+from patterngraph.hmm.sampling import sample
+from patterngraph.hmm.trellis import count
+from patterngraph.options.constraints import count_of
+from patterngraph.options.reading import ReadKeywords, ReadOptions
+from patterngraph.sequences.conventions import Conventions
+from patterngraph.sequences.database import Database
+from patterngraph.sequences.limits import require_few
+from patterngraph.sequences.notation import SequenceLike, events_of, write_item
+from patterngraph.sequences.steps import deduplicate
+from patterngraph.tables import Row, Table
+
+if TYPE_CHECKING:
+    from patterngraph.readers.source import Source
+
+SHOWN = 3  # emissions of a state
+LIKELY = 0.01  # the least probability of an emission or a transition that is drawn
+
+
+class Model:
+    """A network for each round of learning. The first saw all the data, and models sequences."""
+
+    def __init__(
+        self,
+        items: Sequence[str],
+        networks: Sequence[Network],
+        conventions: Conventions | None = None,
+    ) -> None:
+        self.items, self.networks = tuple(items), list(networks)
+        self._conventions = conventions or Conventions()
+
+    def __repr__(self) -> str:
+        return f"<Model: {' + '.join(str(len(network)) for network in self.networks)} states>"
+
+    def probability(self, pattern: SequenceLike) -> float:
+        """That a sequence contains the pattern: the highest that any round gives it."""
+        code_of, events = self._codes, events_of(pattern)
+        if not all(item in code_of for itemset in events for item in itemset):
+            return 0.0
+        codes = tuple(tuple(code_of[item] for item in itemset) for itemset in events)
+        return probability_of(codes, self._chances)
+
+    def score(self, sequence: SequenceLike) -> float:
+        """The natural logarithm of the probability of exactly this sequence."""
+        return float(self._scores(Database.of([events_of(sequence)]))[0])
+
+    def score_many(self, source: "Source", **reading: Unpack[ReadKeywords]) -> Table:
+        """A row for each sequence. Where its probability is 0, the logarithms are None."""
+        from patterngraph.readers.source import read
+
+        database = read(source, ReadOptions(**reading).like(self._conventions, is_matched=True))
+        scores, lengths = self._scores(database), symbols_of(database.steps, 0).sizes
+        figures = (
+            np.where(np.isfinite(scores), each, np.array(None))
+            for each in (scores, scores / lengths)
+        )
+        names = "sequence", "log_probability", "per_symbol"
+        rows = zip(database.cases, *figures, strict=True)
+        return Table((dict(zip(names, row, strict=True)) for row in rows), names)
+
+    def sample(self, count: int, seed: int = 0) -> Database:
+        """Random sequences. The same seed gives the same ones."""
+        require_few(10 * (count_of(count, "count") or 0), "The sample")
+        chance = np.random.RandomState(count_of(seed, "seed", least=0))
+        return Database(self.items, sample(self.networks[0], int(count), chance))
+
+    def states(self, round: int = 1) -> Table:
+        """Each state with its likeliest emissions, and the states that it leads to."""
+        network = self._network(round)
+        rows: list[Row] = [
+            {"state": name, "role": role, "emits": emits, "next": []}
+            for name, role, emits in zip(
+                network.names, network.roles, self._emits(network), strict=True
+            )
+        ]
+        for source, target, probability in network.edges(LIKELY):
+            rows[source]["next"].append(f"{network.names[target]} {probability:.0%}")
+        return Table(
+            row | {name: ", ".join(row[name]) for name in ("emits", "next")} for row in rows
+        )
+
+    def to_svg(self, round: int = 1, *, probabilities: bool = True) -> str:
+        from patterngraph.export.svg import picture
+
+        network = self._network(round)
+        states = zip(network.names, self._emits(network), strict=True)
+        labels = [[name, *emits * probabilities] for name, emits in states]
+        notes = {(source, target): f"{p:.0%}" for source, target, p in network.edges(LIKELY)}
+        return picture(labels, [*notes], [*notes.values()] * probabilities, tones=network.roles)
+
+    def _repr_svg_(self) -> str:
+        return self.to_svg()
+
+    @cached_property
+    def _codes(self) -> dict[str, int]:
+        return {name: code for code, name in enumerate(self.items)}
+
+    @cached_property
+    def _chances(self) -> list[Chances]:
+        return [Chances(network) for network in self.networks]
+
+    def _network(self, round: int) -> Network:
+        if not 1 <= round <= len(self.networks):
+            raise InputError(f"The model has rounds 1 to {len(self.networks)}.")
+        return self.networks[round - 1]
+
+    def _scores(self, database: Database) -> Array:
+        steps = database.in_codes_of(self.items)
+        distinct, places = deduplicate(steps)
+        symbols = symbols_of(distinct, len(self.items))
+        scores = count(self.networks[0], symbols, np.zeros(distinct.n_rows), False, None).scores
+        return np.where(steps.sizes < database.steps.sizes, -np.inf, scores[places])
+
+    def _emits(self, network: Network) -> list[list[str]]:
+        """By state. What insert states emit is the background, which says little."""
+        names = [*('"$"' if item == "$" else write_item(item) for item in self.items), "$"]
+        best = np.argsort(-network.emissions, axis=1, kind="stable")[:, :SHOWN].tolist()
+        texts = [
+            [f"{names[symbol]} {row[symbol]:.0%}" for symbol in symbols if row[symbol] >= LIKELY]
+            for row, symbols in zip(network.emissions, best, strict=True)
+        ]
+        return [
+            [] if table == SILENT or role == "insert" else texts[table]
+            for table, role in zip(network.tables, network.roles, strict=True)
+        ]

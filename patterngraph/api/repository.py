@@ -1,0 +1,354 @@
+"""The repository: the verbs of the command line, for Python."""
+
+import os
+from collections.abc import Iterator
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Literal, Self, Unpack
+
+from patterngraph.api.concepts import Concepts
+from patterngraph.api.run import REPORT_LIMIT
+from patterngraph.api.stored_backend import StoredRun
+from patterngraph.errors import ConflictError, InputError, NotFoundError
+from patterngraph.options.job import FitKeywords, Job, MineKeywords
+from patterngraph.options.paths import names_dataset
+from patterngraph.options.reading import ReadKeywords, ReadOptions
+from patterngraph.options.support import SupportLike
+from patterngraph.options.target import Target
+from patterngraph.progress import counted, note
+from patterngraph.sequences.notation import SequenceLike
+from patterngraph.store import catalog, queries, schema
+from patterngraph.store.address import Address
+from patterngraph.store.connection import Connection
+from patterngraph.store.transactions.drafts import changing, tidy
+from patterngraph.tables import Row, Table
+
+if TYPE_CHECKING:
+    from patterngraph.api.rules import Rules
+    from patterngraph.readers.source import Source
+    from patterngraph.sequences.database import Database
+    from patterngraph.store.datasets.ingest import Ingest
+
+
+class Repository:
+    """Datasets and runs in one Neo4j database. It connects when it is first used.
+
+    Without a `uri` it takes the server that NEO4J_URI names, or else starts the local one.
+    """
+
+    def __init__(
+        self,
+        uri: str | None = None,
+        *,
+        username: str = "neo4j",
+        password: str | None = None,
+        database: str | None = None,
+    ) -> None:
+        if not uri and (password or database or username != "neo4j"):
+            raise InputError("A user name, password or database needs a uri to go with it.")
+        self._address = (
+            Address(uri, username, password, database) if uri else Address.from_environment()
+        )
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        if connection := vars(self).pop("_connection", None):
+            connection.close()
+
+    @cached_property
+    def _connection(self) -> Connection:
+        if self._address is None:
+            from patterngraph.store.server.local import LocalServer
+
+            if any(f"NEO4J_{name}" in os.environ for name in ("USERNAME", "PASSWORD", "DATABASE")):
+                note("NEO4J_URI is not set, so the local Neo4j is used, with its own login.")
+            connection = LocalServer().connect()
+        else:
+            connection = Connection(self._address)
+        try:
+            schema.is_stamped(connection)
+        except BaseException:
+            connection.close()
+            raise
+        return connection
+
+    def ingest(
+        self,
+        source: "Source",
+        name: str | None = None,
+        *,
+        replace: bool = False,
+        append: bool = False,
+        again: bool = False,
+        **reading: Unpack[ReadKeywords],
+    ) -> Row:
+        """Store sequences as a dataset, and return its row of `datasets()`.
+
+        Storing the same sequences again changes nothing. Others under a taken name need `replace`
+        or `append`.
+        """
+        target = Target(name=name, replace=replace, append=append, again=again)
+        ingest = self._ingest(source, target, reading)
+        ingest.check()
+        with changing(self._connection) as change:
+            ingest.store(change)
+        return self._row(ingest.name)
+
+    def preview(
+        self,
+        source: "Source",
+        name: str | None = None,
+        *,
+        again: bool = False,
+        **reading: Unpack[ReadKeywords],
+    ) -> "Database":
+        """What the dataset would hold once the source is appended to it. Nothing is stored."""
+        return self._ingest(source, Target(name=name, append=True, again=again), reading).database
+
+    def mine(
+        self,
+        source: "Source",
+        min_support: SupportLike | None = None,
+        *,
+        run: str | None = None,
+        name: str | None = None,
+        replace: bool = False,
+        append: bool = False,
+        again: bool = False,
+        **options: Unpack[MineKeywords],
+    ) -> StoredRun:
+        """Mine a stored dataset, or ingest and mine anything else, and store the run.
+
+        The run replaces the dataset's run of that name. Nothing is stored unless all of it is.
+        """
+        target = Target(run=run, name=name, replace=replace, append=append, again=again)
+        return self._make_run(source, *Job.of(min_support, options), target)
+
+    def fit(
+        self,
+        source: "Source",
+        min_support: SupportLike | None = None,
+        *,
+        run: str | None = None,
+        name: str | None = None,
+        replace: bool = False,
+        append: bool = False,
+        again: bool = False,
+        **options: Unpack[FitKeywords],
+    ) -> StoredRun:
+        """As `mine`, but the run is a hidden Markov model with the patterns decoded from it."""
+        target = Target(run=run, name=name, replace=replace, append=append, again=again)
+        return self._make_run(source, *Job.to_fit(min_support, options), target)
+
+    def _make_run(
+        self, source: "Source", job: Job, reading: ReadKeywords, target: Target
+    ) -> StoredRun:
+        if target.run is None and job.exploration and job.exploration.has_own_parts:
+            raise InputError("A lattice from your own code needs a name: give run=.")
+        if names_dataset(source) and not job.from_closed:
+            if target != Target(run=target.run):
+                raise InputError("--name, --append and --replace do not apply to a stored dataset.")
+            ReadOptions(**reading).refuse("a stored dataset")
+            name, ingest = str(source), None
+            version, database = self._load(name)
+        else:
+            ingest = self._ingest(source, target, reading, job.from_closed)
+            name, database = ingest.name, ingest.database
+            if job.support:
+                job.support.count(len(database))
+            ingest.check()
+        run = target.run or job.run_name(name, reading)
+        catalog.require_own_run(self._connection, run, name)
+        schema.prepare(self._connection)
+
+        from patterngraph.pipeline.jobs import run_job
+        from patterngraph.store.runs.write import write_run
+
+        result = run_job(database, job)
+        with changing(self._connection) as change:
+            catalog.require_own_run(change.connection, run, name)
+            if ingest is not None:
+                version = ingest.store(change)
+            elif self._dataset(name)["version"]["uid"] != version:
+                raise ConflictError(f"Dataset {name!r} was changed while it was being mined.")
+            write_run(change, run, result, version)
+        note(f"Stored {result} as run {run!r}.")
+        return self.run(run)
+
+    def lattice(
+        self, source: "Source", min_support: SupportLike | None = None, **options: Any
+    ) -> StoredRun:
+        """NextPriorityConcept: as `mine`, with a `description` and a `strategy`."""
+        options["description"] = options.get("description") or "mcs"
+        return self.mine(source, min_support, **options)
+
+    def run(self, name: str) -> StoredRun:
+        return StoredRun(self._connection, name)
+
+    def load(self, dataset: str) -> "Database":
+        """The sequences of a dataset's current version."""
+        return self._load(dataset)[1]
+
+    def match(self, run: str, sequence: SequenceLike, *, all: bool = False) -> Concepts:
+        """The most specific partial orders that the sequence is compatible with, or all of them."""
+        return self.run(run).match(sequence, all=all)
+
+    def summary(self, run: str, count: int = 10) -> Concepts:
+        return self.run(run).summary(count)
+
+    def rules(
+        self,
+        run: str,
+        max_size: int | None = None,
+        *,
+        min_support: SupportLike | None = None,
+        min_confidence: float = 0,
+        store: bool = False,
+    ) -> "Rules":
+        """`store` keeps the implications in the graph, in place of any kept for the run before."""
+        stored = self.run(run)
+        rules = stored.rules(max_size, min_support=min_support, min_confidence=min_confidence)
+        if store:
+            stored._store_rules(rules)
+        return rules
+
+    def contrast(self, run: str, count: int = 10) -> Table:
+        return self.run(run).contrast(count)
+
+    def export(
+        self,
+        run: str,
+        path: str | os.PathLike[str],
+        *,
+        with_sequences: bool | None = None,
+        overwrite: bool = False,
+    ) -> None:
+        self.run(run).export(path, with_sequences=with_sequences, overwrite=overwrite)
+
+    def report(
+        self,
+        run: str,
+        path: str | os.PathLike[str],
+        *,
+        max_concepts: int = REPORT_LIMIT,
+        overwrite: bool = False,
+    ) -> None:
+        self.run(run).report(path, max_concepts=max_concepts, overwrite=overwrite)
+
+    def query(self, name: str, /, **parameters: Any) -> Table:
+        """Run a file of `cypher/`."""
+        return Table(self.stream(name, **parameters))
+
+    def stream(self, name: str, /, **parameters: Any) -> Iterator[Row]:
+        """Like `query`, but each concept's fields are fetched only as the rows are used."""
+        query = queries.named(name)
+        bound = query.bind(parameters)
+        if "run" in bound:
+            return self.run(bound["run"]).query_rows(query, bound)
+        return iter(catalog.read_settled(self._connection, query.text, bound))
+
+    def datasets(self) -> Table:
+        return self.query("datasets")
+
+    def runs(self) -> Table:
+        return self.query("runs")
+
+    def drop(
+        self, name: str, what: Literal["dataset", "run"] | None = None, *, with_runs: bool = False
+    ) -> None:
+        """Delete a run or a dataset. A dataset that has runs needs `with_runs`."""
+        try:
+            self._plan_drop(name, what, with_runs)
+        except NotFoundError:
+            tidy(self._connection)  # an earlier drop of it may have been cut off
+            self._plan_drop(name, what, with_runs)  # or another job was replacing it
+        with changing(self._connection) as change:
+            is_dataset, runs = self._plan_drop(name, what, with_runs)
+            for run in runs:
+                catalog.retire_run(change, run)
+            if is_dataset:
+                catalog.delete_dataset(change, name)
+        also = f" and {counted(len(runs), 'run')}" if is_dataset and runs else ""
+        note(f"Dropped {'dataset' if is_dataset else 'run'} {name!r}{also}.")
+
+    def backup(
+        self, dataset: str, path: str | os.PathLike[str], *, overwrite: bool = False
+    ) -> None:
+        """Write a dataset, with its runs and the versions that they saw, to a file."""
+        from patterngraph.api.backups import back_up
+
+        self._dataset(dataset, "dataset")
+        back_up(self._connection, dataset, Path(path), overwrite)
+
+    def restore(
+        self,
+        path: str | os.PathLike[str],
+        name: str | None = None,
+        *,
+        replace: bool = False,
+        run_prefix: str = "",
+    ) -> Row:
+        """Store all that a backup holds, or nothing, and return its row of `datasets()`."""
+        from patterngraph.api.backups import restore
+
+        return self._row(restore(lambda: self._connection, Path(path), name, run_prefix, replace))
+
+    def list(self) -> Table:
+        """Datasets and then runs, told apart by `type`."""
+        kinds = {"dataset": self.datasets(), "run": self.runs()}
+        return Table({"type": kind} | row for kind, rows in kinds.items() for row in rows)
+
+    def _plan_drop(
+        self, name: str, what: str | None, with_runs: bool
+    ) -> tuple[bool, tuple[str, ...]]:
+        """Whether a dataset goes, and the runs that do."""
+        if what not in (None, "dataset", "run"):
+            raise InputError(f"What to drop is 'dataset' or 'run', not {what!r}.")
+        dataset = what != "run" and catalog.find_dataset(self._connection, name)
+        run = what != "dataset" and catalog.find_run(self._connection, name)
+        if dataset and run:
+            raise ConflictError(f"{name!r} is both a dataset and a run. Add --dataset or --run.")
+        if run:
+            return False, (name,)
+        if not dataset:
+            raise NotFoundError(f"There is no {what or 'dataset or run'} {name!r}.")
+        if dataset["runs"] and not with_runs:
+            raise ConflictError(
+                f"Dataset {name!r} has runs: {', '.join(sorted(dataset['runs']))}. "
+                "Add --with-runs to drop them too."
+            )
+        return True, tuple(dataset["runs"])
+
+    def _row(self, dataset: str) -> Row:
+        for row in self.datasets():
+            if row["name"] == dataset:
+                return row
+        raise ConflictError(f"Dataset {dataset!r} was stored, and another job has dropped it.")
+
+    def _dataset(self, name: str, what: str = "file or stored dataset") -> Row:
+        from patterngraph.store.server.local import LocalServer
+
+        is_set_up = self._address is not None or LocalServer().password_file.exists()
+        if is_set_up and (
+            dataset := catalog.find_surely(catalog.find_dataset, self._connection, name)
+        ):
+            return dataset
+        raise NotFoundError(f"There is no {what} {name!r}.")
+
+    def _load(self, name: str) -> tuple[str, "Database"]:
+        version = self._dataset(name)["version"]
+        from patterngraph.store.datasets.versions import load_version
+
+        return version["uid"], load_version(self._connection, version)
+
+    def _ingest(
+        self, source: "Source", target: Target, reading: ReadKeywords, is_closed: bool = False
+    ) -> "Ingest":
+        from patterngraph.store.datasets.ingest import Ingest
+
+        return Ingest(lambda: self._connection, source, target, reading, is_closed)

@@ -1,0 +1,76 @@
+"""Commands that hold new sequences against a run: match and explain."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from patterngraph.cli import options
+from patterngraph.cli.connect import open_repository
+from patterngraph.cli.output import note_unknown, print_orders, print_rows
+from patterngraph.errors import InputError
+from patterngraph.options.reading import ReadKeywords, ReadOptions
+from patterngraph.progress import counted, note
+from patterngraph.sequences.notation import events_of
+
+app = typer.Typer()
+
+
+@app.command()
+@options.with_reading
+def match(
+    run: options.RunName,
+    sequence: Annotated[str | None, options.SEQUENCE] = None,
+    file: Annotated[
+        Path | None,
+        typer.Option("--file", metavar="FILE", help="Match and score all the sequences of a file."),
+    ] = None,
+    all: Annotated[bool, typer.Option("--all", help="Not only the most specific.")] = False,
+    format: options.FormatOption = "table",
+    *,
+    reading: ReadKeywords,
+) -> None:
+    """Find the partial orders that sequences are compatible with.
+
+    \b
+    Example: patterngraph match orders --sequence '"Order placed" "Stock checked" Cancelled'
+    """
+    if file is not None and sequence is None:
+        with open_repository() as repository:
+            matches = repository.run(run).match_many(file, all=all, **reading)
+        print_rows(matches.rows(), format, matches.columns)
+        return
+    if file is not None or sequence is None:
+        raise InputError("Give either --sequence or --file.")
+    ReadOptions(**reading).refuse("--sequence")
+    events = events_of(sequence)
+    with open_repository() as repository:
+        stored = repository.run(run)
+        concepts = stored.match(events, all=all)
+        note_unknown(stored.unknown_items([item for itemset in events for item in itemset]))
+        which = "compatible" if all else "most specific compatible"
+        note(f"{counted(len(concepts), f'{which} partial order')}.")
+        print_orders(concepts, format)
+
+
+@app.command()
+def explain(
+    run: options.RunName,
+    id: options.ConceptId,
+    sequence: Annotated[str, options.SEQUENCE],
+    format: options.FormatOption = "table",
+) -> None:
+    """Show where a partial order's vertices land in a sequence, or what it breaks.
+
+    \b
+    Example: patterngraph explain orders ID --sequence '"Stock checked" "Order placed"'
+    """
+    events = events_of(sequence)
+    with open_repository() as repository:
+        explanation = repository.run(run).concept(id).partial_order.explain(events)
+    if format == "table":
+        print(explanation)
+        return
+    fields = ("compatible", "landings", "failed_vertex", "broken_edge", "reason")
+    row = {"id": id, "vertices": explanation.order.vertices}
+    print_rows([row | {name: getattr(explanation, name) for name in fields}], format)

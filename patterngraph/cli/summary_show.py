@@ -1,0 +1,138 @@
+"""Commands that make pictures and files of a run: summary, show, report and export."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from patterngraph.api.concepts import Concepts
+from patterngraph.api.run import REPORT_LIMIT
+from patterngraph.cli import options
+from patterngraph.cli.connect import open_repository
+from patterngraph.cli.output import print_orders, print_rows
+from patterngraph.errors import InputError
+from patterngraph.export.destination import Destination
+from patterngraph.progress import note
+
+if TYPE_CHECKING:
+    from patterngraph.api.hmm_model import Model
+
+app = typer.Typer()
+
+
+@app.command()
+def summary(
+    run: options.RunName,
+    top: Annotated[int, typer.Option(metavar="N", help="How many, up to 100.")] = 10,
+    format: options.FormatOption = "table",
+) -> None:
+    """Draw a few partial orders that together describe the data.
+
+    \b
+    Example: patterngraph summary orders --top 3
+    """
+    with open_repository() as repository:
+        print_orders(repository.summary(run, top), format)
+
+
+@app.command()
+def show(
+    run: options.RunName,
+    id: Annotated[
+        str | None,
+        typer.Argument(
+            metavar="ID", help="Leave it out for the top of the lattice. For a model, the round."
+        ),
+    ] = None,
+    lattice: Annotated[
+        bool, typer.Option("--lattice", help="Draw the concept's neighbours in the lattice.")
+    ] = False,
+    top: Annotated[
+        int, typer.Option(metavar="N", min=1, help="The most concepts in a piece of the lattice.")
+    ] = 20,
+    out: Annotated[Path | None, typer.Option(metavar="FILE", help="Write an .svg file.")] = None,
+    overwrite: options.Overwrite = False,
+) -> None:
+    """Draw a partial order, a piece of the lattice, or a hidden Markov model.
+
+    \b
+    Example: patterngraph show orders ID --out order.svg
+    """
+    picture = Destination.of(out, "picture", ["svg"], overwrite) if out else None
+    with open_repository() as repository:
+        stored = repository.run(run)
+        if stored.kind == "hmm" and not lattice:
+            _show_model(stored.model, id or "1", picture)
+            return
+        if id is not None and not lattice:
+            if picture:
+                picture.write_text(stored.concept(id).to_svg())
+            else:
+                print_orders(Concepts(stored, [stored.concept(id).id]), "table")
+            return
+        if id is None:
+            ids = [row["id"] for row in repository.query("top_by_support", run=run, limit=top)]
+            total = stored.n_concepts
+        else:
+            concept = stored.concept(id)
+            ids = [id, *concept.predecessors().ids, *concept.successors().ids]
+            total = len(ids)
+        if not ids:
+            raise InputError(f"Run {run!r} has no concepts to draw.")
+        if total > top:
+            note(f"This is {top:,} of {total:,} concepts. --top draws more.")
+        piece = Concepts(stored, ids[:top])
+        if picture:
+            picture.write_text(piece.to_svg())
+        else:
+            print(piece.to_text())
+
+
+def _show_model(model: "Model", given: str, picture: Destination | None) -> None:
+    round = int(given) if given.isdecimal() and len(given) < 9 else 0
+    if picture:
+        picture.write_text(model.to_svg(round))
+    else:
+        print_rows(model.states(round), "table")
+    note(f"This is round {round} of {len(model.networks)}, without what is under 1% likely.")
+
+
+@app.command()
+def report(
+    run: options.RunName,
+    out: Annotated[Path, typer.Option(metavar="FILE", help="An .html file.")],
+    max_concepts: Annotated[
+        int, typer.Option(metavar="N", help="Of a larger run, take the most frequent.")
+    ] = REPORT_LIMIT,
+    overwrite: options.Overwrite = False,
+) -> None:
+    """Write one self-contained page for exploring a run.
+
+    \b
+    Example: patterngraph report orders --out orders.html
+    """
+    with open_repository() as repository:
+        repository.report(run, out, max_concepts=max_concepts, overwrite=overwrite)
+    note(f"Wrote {out}.")
+
+
+@app.command()
+def export(
+    run: options.RunName,
+    out: Annotated[
+        Path,
+        typer.Option(
+            metavar="FILE", help="A .jsonl, .csv, .parquet, .graphml, .dot, .cxt or .spmf file."
+        ),
+    ],
+    with_sequences: options.WithSequences = None,
+    overwrite: options.Overwrite = False,
+) -> None:
+    """Write a run to a file.
+
+    \b
+    Example: patterngraph export orders --out orders.graphml
+    """
+    with open_repository() as repository:
+        repository.export(run, out, with_sequences=with_sequences, overwrite=overwrite)
+    note(f"Wrote {out}.")

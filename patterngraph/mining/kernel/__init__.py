@@ -1,0 +1,1 @@
+"""The search itself, in compiled code."""

@@ -1,0 +1,142 @@
+"""Can an item be put inside the current pattern at no loss of support?
+
+This is the backward check of BIDE (Wang and Han, 2004), extended to itemsets. An item fits before
+itemset i of the pattern in a sequence if it occurs after the earliest occurrence of the itemsets
+before i, and before the latest occurrence of those from i on. It fits into itemset i if some event
+between the itemsets before and after i holds both. If one item fits one place in every supporting
+sequence, the pattern is not closed.
+
+If it still fits when the last itemset is pinned to its earliest match, then it fits every
+descendant as well, since their last steps only move later. The whole subtree is then skipped.
+"""
+
+from typing import Any
+
+from patterngraph.compiled import NONE, Bits, count_bits, inlined, signed
+from patterngraph.mining.kernel.index import Index, events_with
+from patterngraph.mining.kernel.maximality import some_item_is_frequent
+from patterngraph.mining.kernel.periods import bounds, window_of
+from patterngraph.mining.kernel.stack import Stack
+from patterngraph.sequences.steps import ITEM
+
+TIGHT, LOOSE, HOPELESS = 0, 1, 2
+WIDE = 256  # events, past which all blocks propose at once: one at a time is quadratic
+
+
+@inlined
+def looseness(index: Index, stack: Stack, node: Any, n_itemsets: int) -> int:
+    """TIGHT if no item fits anywhere, HOPELESS if one fits all descendants too, or else LOOSE."""
+    place = 2 * n_itemsets - 1
+    verdict = TIGHT
+    stack.counters[0].serial += 1
+    while place >= 0 and verdict != HOPELESS:
+        possible = index.has_itemsets or place & 1 == 0
+        if possible and _some_item_fits(index, stack, node, n_itemsets, place, verdict == LOOSE):
+            is_pinned = verdict == LOOSE or (
+                place < 2 * n_itemsets - 1 and _ends_once(index, stack, node)
+            )
+            verdict = HOPELESS if is_pinned else LOOSE
+            stack.counters[0].serial += 1  # pinning moves the latest occurrences
+        else:
+            place -= 1
+    return verdict
+
+
+@inlined
+def _ends_once(index: Index, stack: Stack, node: Any) -> bool:
+    """Whether each sequence has only one match, so that pinning would change nothing."""
+    previous = -1
+    for match in range(node.start, node.stop):
+        sequence = signed(index.owner[stack.blocks[match]])
+        if sequence == previous or count_bits(stack.masks[match]) > 1:
+            return False
+        previous = sequence
+    return True
+
+
+@inlined
+def _some_item_fits(
+    index: Index, stack: Stack, node: Any, n_itemsets: int, place: int, pinned: bool
+) -> bool:
+    """The first sequence proposes items, a block at a time, and the others keep those that fit."""
+    # An item only stays with the last itemset as that grows if it is on every one of its matches.
+    if pinned and place == 2 * n_itemsets - 1:
+        return _some_item_is_on_every(index, stack, node, n_itemsets - 1)
+    host = place >> 1 if place & 1 else -1
+    first, beyond = bounds(index, stack, node.start, n_itemsets, place, pinned)
+    for block in range(first >> 6, ((beyond - 1) >> 6) + 1):
+        n_items = _propose(
+            index, stack, block, window_of(index, stack, block, first, beyond, host), host
+        )
+        match = node.start + 1
+        while n_items and match < node.stop:
+            if index.owner[stack.blocks[match]] != index.owner[stack.blocks[match - 1]]:
+                start, stop = bounds(index, stack, match, n_itemsets, place, pinned)
+                n_items = _keep_fitting(index, stack, start, stop, host, n_items)
+            match += 1
+        stack.counters[0].work += 20 * (match - node.start)
+        if n_items:
+            return True
+        if beyond - first > WIDE:
+            return some_item_is_frequent(index, stack, node, n_itemsets, place, pinned, signed(0))
+    return False
+
+
+@inlined
+def _propose(index: Index, stack: Stack, block: int, window: Bits, host: int) -> int:
+    """List the items on some events of a block, but for the host's own."""
+    n_items = 0
+    if window:
+        for cell in range(index.first_cell[block], index.first_cell[block + 1]):
+            stack.items[n_items] = index.cell_item[cell]
+            n_items += index.cell_mask[cell] & window != NONE
+    if host < 0:
+        return n_items
+    own = stack.path[stack.itemsets[host].start : stack.itemsets[host].stop]
+    for step in own:
+        stack.tallies[step & ITEM].size = 1  # as a mark
+    n_others = 0
+    for item in stack.items[:n_items]:
+        stack.items[n_others] = item
+        n_others += stack.tallies[item].size == 0
+    for step in own:
+        stack.tallies[step & ITEM].size = 0
+    return n_others
+
+
+@inlined
+def _keep_fitting(
+    index: Index, stack: Stack, start: int, stop: int, host: int, n_items: int
+) -> int:
+    """Move the items that are in the window to the front of the list, and count them."""
+    n_kept = 0
+    for block in range(start >> 6, ((stop - 1) >> 6) + 1):
+        window = window_of(index, stack, block, start, stop, host)
+        if window == NONE:
+            continue
+        for i in range(n_kept, n_items):
+            item = stack.items[i]
+            stack.items[i], stack.items[n_kept] = stack.items[n_kept], item
+            n_kept += events_with(index, block, signed(item)) & window != NONE
+        if n_kept == n_items:
+            break
+    return n_kept
+
+
+@inlined
+def _some_item_is_on_every(index: Index, stack: Stack, node: Any, last: int) -> bool:
+    """Whether all events of all matches hold an item that no descendant can add by itself."""
+    n_items = _propose(
+        index, stack, signed(stack.blocks[node.start]), stack.masks[node.start], last
+    )
+    for match in range(node.start, node.stop):
+        block, mask, n_kept = signed(stack.blocks[match]), stack.masks[match], 0
+        for item in stack.items[:n_items]:
+            stack.items[n_kept] = item
+            n_kept += (
+                item < node.step & ITEM and events_with(index, block, signed(item)) & mask == mask
+            )
+        n_items = n_kept
+        if n_items == 0:
+            return False
+    return True

@@ -1,0 +1,274 @@
+"""The depth-first search for all kinds of pattern. It can stop after any node and carry on later.
+
+Children are visited in the order of their steps, so patterns are found in sorted order.
+"""
+
+from typing import Any, NamedTuple
+
+from patterngraph.compiled import ALL, NONE, Array, inlined, kernel, lowest, signed
+from patterngraph.mining.kernel.closure import HOPELESS, LOOSE, TIGHT, looseness
+from patterngraph.mining.kernel.extend import allow, push_children, push_node
+from patterngraph.mining.kernel.generators import redundancy
+from patterngraph.mining.kernel.index import Index, events_with
+from patterngraph.mining.kernel.maximality import some_insertion_is_frequent
+from patterngraph.mining.kernel.sampling import Sampling, is_kept
+from patterngraph.mining.kernel.stack import Stack
+from patterngraph.ragged import Ragged
+from patterngraph.sequences.extents import add_member
+from patterngraph.sequences.steps import ITEM, JOIN
+
+DONE, PAUSED, NEEDS_ROOM = 0, 1, 2
+FREQUENT, GENERATORS, CLOSED, MAXIMAL = range(4)
+
+
+class Goal(NamedTuple):
+    """What to look for. The limits only spare the search subtrees that the filters would reject."""
+
+    kind: int
+    min_support: int  # it may rise from one call to the next
+    sampling: Sampling
+    min_length: int
+    max_length: int
+    first_item: int  # that the first itemset must hold, or -1
+    is_excluded: Array  # by item
+
+
+class Task(NamedTuple):
+    """The subtrees below those children of `prefix` whose steps are from `low` to before `high`."""
+
+    prefix: Array
+    low: int
+    high: int
+
+
+class Found(NamedTuple):
+    """Room for the patterns that one call of `search` finds."""
+
+    patterns: Ragged
+    supports: Array
+    extents: Ragged  # has no room for values if they are not wanted
+
+
+@kernel
+def search(
+    index: Index, stack: Stack, task: Task, goal: Goal, max_work: int, found: Found
+) -> tuple[int, int]:
+    """Go on with a task for about `max_work` nanoseconds. Returns a status and the number found.
+
+    The task begins if the stack's depth is -1.
+    """
+    top = stack.counters[0]
+    top.work = n_found = 0
+    floor = len(task.prefix)
+    while top.work < max_work and _has_room(index, stack, found, n_found):
+        if top.nodes + 2 * index.n_items + top.depth + 1 >= len(stack.nodes):
+            return NEEDS_ROOM, n_found
+        shadows = top.matches if goal.kind == GENERATORS else 0
+        if top.matches + shadows + 2 * signed(index.first_cell[-1]) >= len(stack.masks):
+            return NEEDS_ROOM, n_found
+        depth = top.depth
+        if depth < 0:
+            node = _push_root(index, stack)
+        else:
+            frame = stack.frames[depth]
+            if frame.next == frame.limit:
+                if depth <= floor:
+                    return DONE, n_found
+                top.depth -= 1
+                top.nodes, top.matches = frame.start, stack.nodes[frame.start - 1].stop
+                continue
+            node = _enter_next(stack, frame)
+
+        # The nodes of the prefix belong to other tasks, and are only passed through.
+        verdict = _judge(index, stack, node, goal) if depth >= floor else LOOSE
+        if verdict == HOPELESS:
+            continue
+        children = _expand(index, stack, node, task, goal)
+        if goal.kind == GENERATORS and depth >= 0:
+            verdict = max(
+                verdict, redundancy(index, stack, node, depth, children.next < children.limit)
+            )
+            children.limit = children.next if verdict == HOPELESS else children.limit
+        if verdict == TIGHT and _is_of_kind(index, stack, node, children, goal):
+            _record(index, stack, node, found, n_found)
+            if goal.sampling.width:
+                goal.sampling.found[n_found] = goal.sampling.weights[top.depth]
+            n_found += 1
+    return PAUSED, n_found
+
+
+@inlined
+def _judge(index: Index, stack: Stack, node: Any, goal: Goal) -> int:
+    """TIGHT if the node may be wanted, LOOSE if only its descendants may, or else HOPELESS."""
+    depth = stack.counters[0].depth
+    n_itemsets = stack.frames[depth + 1].itemsets
+    if node.support < goal.min_support or goal.is_excluded[node.step & ITEM]:
+        return HOPELESS
+    if goal.sampling.width and not is_kept(goal.sampling, depth, stack.counters[0].serial):
+        return HOPELESS
+    lacking = goal.min_length - depth - 1
+    if lacking > 0 and _support_with_room(index, stack, node, lacking) < goal.min_support:
+        return HOPELESS
+    if goal.first_item >= 0 and n_itemsets == 2 and node.step < JOIN:
+        has_first = False
+        for step in stack.path[:depth]:
+            has_first |= step & ITEM == goal.first_item
+        if not has_first:
+            return HOPELESS
+    return looseness(index, stack, node, n_itemsets) if goal.kind >= CLOSED else TIGHT
+
+
+@inlined
+def _support_with_room(index: Index, stack: Stack, node: Any, n_steps: int) -> int:
+    """At least the support of any descendant that is so many steps longer."""
+    support, previous = 0, -1
+    for match in range(node.start, node.stop):
+        block = signed(stack.blocks[match])
+        sequence = signed(index.owner[block])
+        event = 64 * (block - signed(index.first_block[sequence])) + lowest(stack.masks[match])
+        start = index.first_step[index.first_event[sequence] + event]
+        if (
+            sequence != previous
+            and index.first_step[index.first_event[sequence + 1]] - start > n_steps
+        ):
+            support += signed(index.weight[sequence])
+        previous = sequence
+    return support
+
+
+@inlined
+def _expand(index: Index, stack: Stack, node: Any, task: Task, goal: Goal) -> Any:
+    """Push the node's children, and return their frame."""
+    top = stack.counters[0]
+    depth, floor = top.depth, len(task.prefix)
+    children = stack.frames[depth + 1]
+    children.start = children.next = top.nodes
+    is_last = depth + 1 >= goal.max_length
+    # A generator is rarer than its parent. The other two kinds need children to judge a node by.
+    is_barren = goal.kind == GENERATORS and node.support <= goal.min_support
+    if depth + 1 < floor and goal.kind != GENERATORS:  # which looks at a node's uncles
+        _push_child(index, stack, node, signed(task.prefix[depth + 1]))
+    elif not is_barren and (goal.kind >= CLOSED or not is_last):
+        has_siblings = depth >= floor and len(index.reach) == 0
+        for way in range(2 if index.has_itemsets and depth >= 0 else 1):
+            siblings = _siblings(stack, depth, way * JOIN) if has_siblings else (0, 0)
+            push_children(index, stack, node, way * JOIN, siblings, goal.min_support)
+    children.stop = top.nodes
+    children.limit = children.start if is_last else children.stop
+    if depth < floor:
+        step = signed(task.prefix[depth + 1]) if depth + 1 < floor else -1
+        low, high = (step, step + 1) if step >= 0 else (task.low, task.high)
+        _narrow(stack, children, low, high)
+    top.depth += 1
+    return children
+
+
+@inlined
+def _is_of_kind(index: Index, stack: Stack, node: Any, children: Any, goal: Goal) -> bool:
+    if goal.kind == MAXIMAL:
+        return children.start == children.stop and not some_insertion_is_frequent(
+            index, stack, node, children.itemsets, goal.min_support
+        )
+    return goal.kind != CLOSED or not _has_equal_child(stack, node, children)
+
+
+@inlined
+def _push_root(index: Index, stack: Stack) -> Any:
+    """The empty pattern, which has an empty match in the first block of each sequence."""
+    top = stack.counters[0]
+    top.nodes, top.matches = 0, 1
+    size = support = 0
+    for sequence in range(len(index.weight)):
+        support += signed(index.weight[sequence])
+        if index.first_block[sequence] < index.first_block[sequence + 1]:
+            size += 1
+            stack.blocks[size], stack.masks[size] = index.first_block[sequence], NONE
+    push_node(stack, 0, support, size)
+    return stack.nodes[0]
+
+
+@inlined
+def _enter_next(stack: Stack, frame: Any) -> Any:
+    """Make the frame's next node the current pattern."""
+    top = stack.counters[0]
+    node = stack.nodes[frame.next]
+    frame.next += 1
+    top.serial += 1
+    top.work += 100
+    stack.path[top.depth] = node.step
+    if frame.itemsets > 0:  # an earlier child may have lengthened the parent's last itemset
+        stack.itemsets[frame.itemsets - 1].stop = top.depth
+        stack.itemsets[frame.itemsets - 1].serial = frame.serial
+    n_itemsets = frame.itemsets + (node.step < JOIN)
+    last = stack.itemsets[n_itemsets - 1]
+    if node.step < JOIN:
+        last.start = top.depth
+    last.stop, last.serial = top.depth + 1, top.serial
+    below = stack.frames[top.depth + 1]
+    below.itemsets, below.serial = n_itemsets, top.serial
+    return node
+
+
+@inlined
+def _siblings(stack: Stack, depth: int, join: int) -> tuple[int, int]:
+    """The nodes of the frame whose items could extend its current node in the given way."""
+    frame = stack.frames[depth]
+    if join and stack.path[depth] >= JOIN:
+        return frame.next, frame.stop
+    stop = frame.stop
+    while stop > frame.start and stack.nodes[stop - 1].step >= JOIN:
+        stop -= 1
+    return frame.next if join else frame.start, stop
+
+
+@inlined
+def _push_child(index: Index, stack: Stack, node: Any, step: int) -> None:
+    """Push the one child that lies on the way to the task."""
+    allow(index, stack, node, step & JOIN, ALL)
+    start = filled = stack.counters[0].matches
+    for block in range(len(stack.allowed)):
+        if stack.allowed[block]:
+            mask = events_with(index, block, step & ITEM) & stack.allowed[block]
+            stack.blocks[filled], stack.masks[filled] = block, mask
+            stack.allowed[block] = NONE
+            filled += mask != NONE
+    stack.counters[0].work += len(stack.allowed)
+    push_node(stack, step, 0, filled - start)
+
+
+@inlined
+def _narrow(stack: Stack, frame: Any, low: int, high: int) -> None:
+    while frame.next < frame.limit and stack.nodes[frame.next].step < low:
+        frame.next += 1
+    while frame.next < frame.limit and stack.nodes[frame.limit - 1].step >= high:
+        frame.limit -= 1
+
+
+@inlined
+def _has_equal_child(stack: Stack, node: Any, children: Any) -> bool:
+    best = 0
+    for child in range(children.start, children.stop):
+        best = max(best, stack.nodes[child].support)
+    return best == node.support  # type: ignore[no-any-return]
+
+
+@inlined
+def _has_room(index: Index, stack: Stack, found: Found, n_found: int) -> bool:
+    steps = found.patterns.starts[n_found] + stack.counters[0].depth + 1
+    words = found.extents.starts[n_found] + len(index.weight) // 32 + 1
+    has_words = len(found.extents.values) == 0 or words <= len(found.extents.values)
+    return n_found < len(found.supports) and steps <= len(found.patterns.values) and has_words
+
+
+@inlined
+def _record(index: Index, stack: Stack, node: Any, found: Found, number: int) -> None:
+    start, length = found.patterns.starts[number], stack.counters[0].depth
+    for position in range(length):
+        found.patterns.values[start + position] = stack.path[position]
+    found.patterns.starts[number + 1] = start + length
+    found.supports[number] = node.support
+    start = stop = found.extents.starts[number]
+    if len(found.extents.values):
+        for block in stack.blocks[node.start : node.stop]:
+            stop = add_member(found.extents.values, start, stop, signed(index.owner[block]))
+    found.extents.starts[number + 1] = stop

@@ -1,0 +1,1 @@
+"""What a caller may ask for. It imports neither NumPy nor Numba."""

@@ -1,0 +1,85 @@
+"""Where the vertices of a partial order land in a sequence, and the delays along its edges.
+
+Each vertex, in turn, lands on the first event that holds its items and follows the events of all
+its parents. The sequence is compatible if and only if every vertex lands.
+"""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from patterngraph.compiled import Array, kernel
+from patterngraph.ragged import Ragged, row_of
+from patterngraph.sequences.containment import Scanner
+from patterngraph.sequences.database import Database
+from patterngraph.sequences.durations import PER_SECOND
+from patterngraph.sequences.extents import intersections, members
+from patterngraph.sequences.notation import Itemset
+from patterngraph.sequences.placements import Placed
+from patterngraph.sequences.predicates import Predicate
+from patterngraph.sequences.steps import contains, encode, split_events
+
+
+class Embedder:
+    """A database, ready for any number of partial orders."""
+
+    def __init__(self, database: Database) -> None:
+        self.database = database
+        itemsets, events = split_events(database.steps)
+        self._itemsets, self._first_event = itemsets.holding(database.steps.values), events.starts
+
+    def satisfying(self, limits: Sequence[Predicate]) -> Array:
+        """The positions of the sequences that satisfy all of some predicates."""
+        if not limits:
+            return np.arange(len(self.database))
+        scanner = Scanner(*Placed.of(limits, self.database.code_of))
+        extents, merged_into = scanner.extents(self.database.steps)
+        common = members(intersections(extents, Ragged.of([range(len(limits))])))
+        return np.flatnonzero(np.isin(merged_into, common.values))
+
+    def embed(
+        self, vertices: Sequence[Itemset], edges: Sequence[tuple[int, int]], sequences: Array
+    ) -> Array:
+        """A row for each sequence: the event of each vertex, or -1 from the first that has none."""
+        labels = encode([[items] for items in vertices], self.database.code_of)
+        pairs = np.array(edges, np.int64).reshape(-1, 2)
+        parents = Ragged.grouped(pairs[:, 1], pairs[:, 0], len(vertices))
+        landings = np.full((len(sequences), len(vertices)), -1, np.int32)
+        _land(
+            self._itemsets, self._first_event, sequences.astype(np.int64), labels, parents, landings
+        )
+        return landings
+
+    def median_delays(
+        self, edges: Sequence[tuple[int, int]], sequences: Array, landings: Array
+    ) -> list[float]:
+        """By edge, over the compatible sequences, in seconds for dates. Empty if untimed."""
+        fits = landings[:, -1] >= 0
+        if self.database.times is None or not len(edges) or not fits.any():
+            return []
+        times = self.database.times[landings[fits].T + self._first_event[sequences[fits]]]
+        sources, targets = np.array(edges).T
+        per_second = PER_SECOND.get(self.database.time_unit or "", 1)
+        return list((np.median(times[targets] - times[sources], axis=1) / per_second).tolist())
+
+
+@kernel
+def _land(
+    itemsets: Ragged,
+    first_event: Array,
+    sequences: Array,
+    labels: Ragged,
+    parents: Ragged,
+    landings: Array,
+) -> None:
+    for row in range(len(sequences)):
+        start, stop = first_event[sequences[row]], first_event[sequences[row] + 1]
+        for vertex in range(landings.shape[1]):
+            event = start
+            for parent in row_of(parents, vertex):
+                event = max(event, start + landings[row, parent] + 1)
+            while event < stop and not contains(row_of(itemsets, event), row_of(labels, vertex)):
+                event += 1
+            if event == stop:
+                break
+            landings[row, vertex] = event - start

@@ -1,0 +1,1 @@
+"""The one path from a source and options to a result."""

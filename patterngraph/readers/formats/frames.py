@@ -1,0 +1,114 @@
+"""Tables whose columns have types: Polars and pandas frames, lists of dicts, and Parquet."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from typing import IO, Any
+
+import numpy as np
+import polars as pl
+
+from patterngraph.errors import InputError
+from patterngraph.options.reading import ReadOptions
+from patterngraph.readers.streams import whole
+from patterngraph.readers.table.cells import Place, Table, from_row
+from patterngraph.readers.table.choosing import load_table
+from patterngraph.readers.table.events import read_table
+from patterngraph.readers.values import text_of
+from patterngraph.sequences.database import Database
+from patterngraph.sequences.limits import require_few
+
+_FROM_ZERO = from_row(0)  # as a frame's own library counts
+
+
+def read_frame(frame: Any, options: ReadOptions, place: Place = _FROM_ZERO) -> Database:
+    if isinstance(frame, pl.DataFrame | pl.LazyFrame):
+        return read_table(table_of(frame.lazy(), place, options), options)
+    if isinstance(frame, list):
+        header, columns = _from_records(frame)
+    elif hasattr(frame, "iloc"):
+        header, columns = _from_pandas(frame)
+    else:
+        raise InputError(f"Give a pandas or Polars frame, not {type(frame).__name__}.")
+    return read_table(Table(header, dict(enumerate(columns)), place), options)
+
+
+def read_parquet(stream: IO[bytes], options: ReadOptions) -> Database:
+    try:
+        cells = pl.scan_parquet(whole(stream))
+        require_few(cells.select(pl.len()).collect().item(), "The rows")
+        table = table_of(cells, from_row(1), options)
+    except (pl.exceptions.PolarsError, pl.exceptions.PanicException) as error:
+        reason = str(error).partition("\n")[0]
+        raise InputError(f"It cannot be read as Parquet: {reason}.") from None
+    return read_table(table, options)
+
+
+def table_of(cells: pl.LazyFrame, place: Place, options: ReadOptions) -> Table:
+    """A field of a nested object is a column of its own, such as `user.id`."""
+    leaves = [
+        leaf
+        for number, (name, dtype) in enumerate(cells.collect_schema().items())
+        for leaf in _leaves(name, pl.nth(number), dtype)
+    ]
+    header = [name.strip() for name, _ in leaves]
+    cells = cells.select(column.alias(str(number)) for number, (_, column) in enumerate(leaves))
+    return load_table(header, cells, place, options)
+
+
+def _leaves(name: str, column: pl.Expr, dtype: Any) -> Iterable[tuple[str, pl.Expr]]:
+    if not isinstance(dtype, pl.Struct):
+        return [(name, column)]
+    return [
+        leaf
+        for number, field in enumerate(dtype.fields)
+        for leaf in _leaves(f"{name}.{field.name}", column.struct[number], field.dtype)
+    ]
+
+
+def _from_records(records: list[Any]) -> tuple[list[str], list[pl.Series]]:
+    if odd := [row for row, record in enumerate(records) if not isinstance(record, Mapping)]:
+        raise InputError(f"Row {odd[0]} is not a dict, as the first is.")
+    records = [dict(_flattened(record)) for record in records]
+    names = dict.fromkeys(name for record in records for name in record)
+    columns = [_from_objects([record.get(name) for record in records]) for name in names]
+    return [name.strip() for name in names], columns
+
+
+def _flattened(record: Mapping[Any, Any], prefix: str = "") -> Iterator[tuple[str, Any]]:
+    for name, value in record.items():
+        if isinstance(value, dict):
+            yield from _flattened(value, f"{prefix}{name}.")
+        else:
+            yield f"{prefix}{name}", value
+
+
+def _from_pandas(frame: Any) -> tuple[list[str], list[pl.Series]]:
+    """Polars' own conversion needs pyarrow, and fails on a column of mixed types."""
+    if any(name is not None for name in frame.index.names) or frame.index.dtype.kind == "M":
+        frame = frame.reset_index(allow_duplicates=True)
+    columns = [_from_column(frame.iloc[:, number]) for number in range(frame.shape[1])]
+    return [str(name).strip() for name in frame.columns], columns
+
+
+def _from_column(column: Any) -> pl.Series:
+    if column.dtype.kind in "mM" and hasattr(column.dt, "as_unit"):
+        is_zoned = getattr(column.dt, "tz", None) is not None
+        column = column.dt.tz_convert(None) if is_zoned else column
+        cells = pl.Series(column.dt.as_unit("ns" if column.dt.unit == "ns" else "us").to_numpy())
+        return cells.dt.replace_time_zone("UTC") if is_zoned else cells
+    if isinstance(column.dtype, np.dtype) and column.dtype.kind in "iufb":
+        return pl.Series(column.to_numpy())
+    try:
+        codes, distinct = column.factorize()
+    except (TypeError, NotImplementedError):  # it holds lists
+        return _from_objects(column.astype(object).where(column.notna(), None).tolist())
+    return _from_objects([*distinct.tolist(), None]).gather(codes)
+
+
+def _from_objects(values: list[Any]) -> pl.Series:
+    def is_many(value: Any) -> bool:
+        return isinstance(value, list | tuple | set | frozenset | np.ndarray)
+
+    if not any(map(is_many, values)):
+        return pl.Series([text_of(value) for value in values], dtype=pl.String)
+    lists = [[text_of(item) for item in (value if is_many(value) else [value])] for value in values]
+    return pl.Series(lists, dtype=pl.List(pl.String))

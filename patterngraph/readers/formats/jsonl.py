@@ -1,0 +1,75 @@
+"""JSON Lines, or one JSON array. An object is an event, and an array is a sequence."""
+
+import json
+import re
+from typing import IO, Any
+
+import numpy as np
+import polars as pl
+
+from patterngraph.errors import InputError
+from patterngraph.options.reading import FOR_ANYTHING, ReadOptions
+from patterngraph.readers.formats.frames import read_frame, table_of
+from patterngraph.readers.formats.lists import read_lists
+from patterngraph.readers.streams import whole_text
+from patterngraph.readers.table.cells import Place, Table, on_lines
+from patterngraph.readers.table.events import read_table
+from patterngraph.sequences.database import Database
+
+
+def read_jsonl(stream: IO[bytes], options: ReadOptions) -> Database:
+    data = whole_text(stream, options.encoding)
+    if re.match(rb"\s*\{", data) and (table := _read_evenly(data, options)):
+        return read_table(table, options)
+    values = _read_one_by_one(data)
+    if values and isinstance(values[0], dict):
+        return read_frame(values, options, lambda row: f"object {row + 1}")
+    options.refuse("JSON arrays", but=("input_format", "encoding", *FOR_ANYTHING))
+    return read_lists(values)
+
+
+def _read_evenly(data: bytes, options: ReadOptions) -> Table | None:
+    """None unless each line is an object, and each field has one structure throughout."""
+    try:
+        found = pl.scan_ndjson(data, infer_schema_length=None).collect_schema()
+        cells = pl.scan_ndjson(data, schema={name: _textual(found[name]) for name in found})
+        table = table_of(cells, _lines(data), options)
+    except (pl.exceptions.PolarsError, pl.exceptions.PanicException):
+        return None
+    texts = (column for column in table.columns.values() if column.dtype == pl.String)
+    return None if any(text.str.contains(r"^[\[{]").any() for text in texts) else table
+
+
+def _textual(dtype: Any) -> Any:
+    """The same structure with text for every value, so that no long id becomes a float."""
+    if isinstance(dtype, pl.Struct):
+        return pl.Struct({field.name: _textual(field.dtype) for field in dtype.fields})
+    return pl.List(_textual(dtype.inner)) if isinstance(dtype, pl.List) else pl.String
+
+
+def _lines(data: bytes) -> Place:
+    def place(row: int) -> str:
+        is_filled = [bool(line.strip()) for line in data.split(b"\n")]
+        return on_lines(np.flatnonzero(is_filled) + 1)(row)
+
+    return place
+
+
+def _read_one_by_one(data: bytes) -> list[Any]:
+    text, decoder, values, end = data.decode(), json.JSONDecoder(), list[Any](), 0
+    blank = re.compile(r"[\s,]*")
+    try:
+        while (start := blank.match(text, end).end()) < len(text):  # type: ignore[union-attr]
+            value, end = decoder.raw_decode(text, start)
+            if not isinstance(value, type(values[0]) if values else dict | list):
+                raise json.JSONDecodeError("Expecting all objects or all arrays", text, start)
+            values.append(value)
+    except json.JSONDecodeError as error:
+        raise InputError(f"Line {error.lineno} is not JSON: {error.msg}.") from None
+    except ValueError:
+        raise InputError("The JSON has a number with thousands of digits.") from None
+    is_wrapped = len(values) == 1 and isinstance(values[0], list)
+    if is_wrapped and all(isinstance(value, dict) for value in values[0]):
+        return list(values[0])
+    is_many = is_wrapped and all(isinstance(value, list) for value in values[0])
+    return list(values[0]) if is_many else values

@@ -1,0 +1,1 @@
+"""From an event table to sequences: columns, times and lifecycles."""

@@ -1,0 +1,93 @@
+"""The event table in which all tabular formats meet, and its columns as text or as codes."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+import polars as pl
+
+from patterngraph.compiled import Array
+from patterngraph.errors import InputError
+
+Place = Callable[[int], str]  # a row's number from 0, as the user would look for it
+
+
+def from_row(first: int) -> Place:
+    return lambda row: f"row {row + first}"
+
+
+def on_lines(lines: Array) -> Place:
+    return lambda row: f"line {lines[row]}"
+
+
+@dataclass(frozen=True)
+class Table:
+    header: list[str]  # names may repeat
+    columns: dict[int, pl.Series]  # of any type; at least those that may have a role
+    place: Place
+
+    def cells(self, column: int) -> pl.Series:
+        """Under its name, for messages."""
+        return self.columns[column].alias(self.header[column])
+
+    def text(self, column: int) -> pl.Series:
+        return as_text(self.cells(column))
+
+
+class Coded(NamedTuple):
+    codes: Array  # by row: its place in `names`, or -1 for an empty cell
+    names: list[str]  # in the order in which they first occur
+
+    def equal_to(self, name: str) -> Array:
+        return np.asarray(self.codes == (self.names.index(name) if name in self.names else -2))
+
+
+def as_text(cells: pl.Series) -> pl.Series:
+    """Without the spaces around it, and null where empty.
+
+    A whole number has no decimals, though pandas makes floats of a column that has a gap.
+    """
+    if cells.dtype.is_nested() or cells.dtype == pl.Object:
+        raise InputError(f"Column {cells.name!r} holds lists or objects, not single values.")
+    if cells.dtype.is_float():
+        cells = cells.fill_nan(None)
+        return cells.cast(pl.String).str.strip_suffix(".0")
+    if cells.dtype == pl.Duration:
+        return cells.dt.to_string("iso")
+    try:
+        return cells.cast(pl.String).str.strip_chars().replace("", None)
+    except pl.exceptions.PolarsError:
+        raise InputError(f"Column {cells.name!r} holds bytes that are not text.") from None
+
+
+def coded(cells: pl.Series) -> Coded:
+    """Names are cleaned as `notation.clean` does, but only once for each distinct cell."""
+    raw, spellings = _factorise(cells if cells.dtype == pl.String else as_text(cells))
+    cleaned = as_text(spellings.str.replace_all("\xa0", " ", literal=True)).str.normalize("NFC")
+    if cleaned.equals(spellings):
+        return Coded(raw, spellings.to_list())
+    codes, names = _factorise(cleaned)
+    return Coded(np.append(codes, np.int32(-1))[raw], names.to_list())
+
+
+def _factorise(text: pl.Series) -> tuple[Array, pl.Series]:
+    firsts, groups = factorize(text)
+    distinct = text.gather(firsts)
+    is_present = distinct.is_not_null().to_numpy()
+    codes = np.where(is_present, np.cumsum(is_present) - 1, -1).astype(np.int32)
+    return codes[groups], distinct.drop_nulls()
+
+
+def factorize(keys: Array | pl.Series) -> tuple[Array, Array]:
+    """The first place of each distinct key, in order, and for every place which of those it has.
+
+    >>> [each.tolist() for each in factorize(np.array([7, 7, 3, 7]))]
+    [[0, 2], [0, 0, 1, 0]]
+    """
+    rows = pl.DataFrame({"key": keys}).with_row_index()
+    first = rows.select(pl.col("index").first().over("key")).to_series()
+    firsts = (first == rows["index"]).arg_true().to_numpy()
+    numbers = np.empty(len(keys), np.int32)
+    numbers[firsts] = np.arange(len(firsts))
+    return firsts, numbers[first.to_numpy()]

@@ -1,0 +1,82 @@
+"""The ways in which a time is written. Each match has the same groups, whatever the way."""
+
+import re
+from datetime import date
+from typing import Literal
+
+from patterngraph.options.reading import DateOrder
+
+MONTHS = "jan feb mar apr may jun jul aug sep oct nov dec".split()  # noqa: SIM905
+# Hours ahead of UTC. Where a name has two meanings, the wrong one shifts all events alike.
+ZONES = {"z": 0, "utc": 0, "gmt": 0, "bst": 1, "cet": 1, "cest": 2, "eet": 2, "eest": 3}
+ZONES |= {"est": -5, "edt": -4, "cst": -6, "cdt": -5, "mst": -7, "mdt": -6, "pst": -8, "pdt": -7}
+
+_WEEKDAY = r"(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*\.?,? +)?"
+_PART = rf"[0-9]{{1,4}}|(?:{'|'.join(MONTHS)})[a-z]*"
+_GAP = r"(?:st|nd|rd|th)?(?:[-/–]|[.,]? +(?:of )?|\.|[年月년월] ?)"
+_START = rf"{_WEEKDAY}(?P<a>{_PART}){_GAP}(?P<b>{_PART})"
+_DATE = rf"{_START}{_GAP}(?P<c>[0-9]{{1,4}})[.日일]?"
+_FRACTION = r"(?:[.,:](?P<fraction>[0-9]{1,9})[0-9]*)?"
+_ZONE = (
+    rf"\s*(?P<zone>{'|'.join(ZONES)})?"
+    r"\s*(?:(?P<sign>[-+])(?P<hours>[0-9]{1,2}):?(?P<minutes>[0-9]{2})?)?"
+    # A zone's name can be passed over only where its offset is known.
+    r"(?(sign)(?: ?\[[\w/+-]+\]| \([\w ]+\)| [a-z]{3,4})??|(?(zone)(?: ?\[[\w/+-]+\])?))"
+)
+_CLOCK = (
+    rf"(?P<hour>[0-9]{{1,2}})[:.](?P<minute>[0-9]{{2}})(?:[:.](?P<second>[0-9]{{2}}){_FRACTION})?"
+    rf"\s*(?:(?P<half>[ap])\.?m\.?)?{_ZONE}"
+)
+_COMPACT = (
+    r"(?P<a>[0-9]{4})(?P<b>[0-9]{2})(?P<c>[0-9]{2})[t _-]"
+    rf"(?P<hour>[0-9]{{2}}):?(?P<minute>[0-9]{{2}})(?::?(?P<second>[0-9]{{2}}){_FRACTION})?{_ZONE}"
+)
+_WAYS = [
+    re.compile(way, re.IGNORECASE)
+    for way in (
+        rf"{_DATE}(?:(?:[t:_]|,?\s+(?:at |- )?){_CLOCK})?",
+        rf"{_CLOCK}(?:,?\s+{_DATE})?",
+        rf"{_START} +{_CLOCK} +(?P<c>[0-9]{{4}})",
+        rf"{_COMPACT}(?P<half>(?!))?",
+    )
+]
+NUMBER = re.compile(r"[-+]?[0-9]*[.,]?[0-9]+(?:e[-+]?[0-9]+)?", re.IGNORECASE)
+# The groups that hold the year, the month and the day.
+PLACES: dict[DateOrder, str] = {"dmy": "cba", "mdy": "cab", "ymd": "abc"}
+
+
+def spelling(cell: str) -> re.Match[str] | None:
+    if len(cell) > 100:
+        return None
+    return next((found for way in _WAYS if (found := way.fullmatch(cell))), None)
+
+
+def day_number(found: re.Match[str], order: DateOrder) -> int | None:
+    """Days since 1970, or None if the date does not fit the order.
+
+    >>> [day_number(spelling("02/01/70"), order) for order in PLACES]
+    [1, 31, None]
+    """
+    year, month, day = found.group(*PLACES[order])
+    is_named = not month.isdigit()
+    # Nobody writes 24 Mar 02 for a day in 2024.
+    if len(year) != 4 and (len(year) != 2 or (order == "ymd" and is_named)):
+        return None
+    try:
+        century = 0 if len(year) == 4 else 2000 if int(year) < 69 else 1900
+        months = MONTHS.index(month[:3].lower()) + 1 if is_named else int(month)
+        return (date(century + int(year), months, int(day)) - date(1970, 1, 1)).days
+    except ValueError:
+        return None
+
+
+def kind_of_times(cells: list[str]) -> Literal["date", "clock", "moment", "other"]:
+    """What most of the cells look like. A moment is a date with a clock time."""
+    distinct = {cell: None if NUMBER.fullmatch(cell) else spelling(cell) for cell in set(cells)}
+    found = [each for cell in cells if (each := distinct[cell])]
+    dates = [f for f in found if f["a"] and any(day_number(f, o) is not None for o in PLACES)]
+    if 2 * len(dates) > len(cells):
+        return (
+            "moment" if any(int(f["hour"] or 0) + int(f["minute"] or 0) for f in dates) else "date"
+        )
+    return "clock" if 2 * sum(not f["a"] for f in found) > len(cells) else "other"

@@ -1,0 +1,1 @@
+"""What the machine offers: memory, threads and processes."""

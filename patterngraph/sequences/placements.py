@@ -1,0 +1,115 @@
+"""Patterns that must lie at the start of a sequence or within a window, as in `predicates`."""
+
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from patterngraph.compiled import Array, inlined, kernel, signed, sort
+from patterngraph.errors import InputError
+from patterngraph.ragged import Ragged, row_of
+from patterngraph.sequences.predicates import ANYWHERE, AT_START, Predicate
+from patterngraph.sequences.steps import JOIN, contains, decode, encode
+
+
+class Placed(NamedTuple):
+    """Predicates as arrays."""
+
+    steps: Ragged
+    placements: Array  # int64
+
+    @staticmethod
+    def alike(steps: Ragged, place: int = ANYWHERE) -> "Placed":
+        """One itemset fits any window, so it needs none."""
+        places = np.full(steps.n_rows, place)
+        if place > 0:
+            places[steps.keep(steps.values < JOIN).sizes == 1] = ANYWHERE
+        return Placed(steps, places)
+
+    @staticmethod
+    def of(predicates: Sequence[Predicate], code_of: Mapping[str, int]) -> "Placed":
+        """An item that has no code gets one past all others."""
+        if others := [each for each in predicates if not isinstance(each, Predicate)]:
+            raise InputError(f"Descriptions and strategies give Predicates, not {others[0]!r}.")
+        steps = encode([predicate.events for predicate in predicates], code_of)
+        return Placed(steps, np.array([predicate.placement for predicate in predicates], np.int64))
+
+    def decode(self, names: Sequence[str]) -> list[Predicate]:
+        rows = enumerate(self.placements.tolist())
+        return [Predicate.placed(decode(self.steps.row(row), names), place) for row, place in rows]
+
+    def take(self, rows: Array) -> "Placed":
+        return Placed(self.steps.take(rows), self.placements[rows])
+
+    def order(self) -> Array:
+        """The rows sorted by their steps, and then by their places."""
+        return np.lexsort((self.placements, self.steps.ranks()[1]))
+
+
+def most_specific(predicates: Placed, rows: Ragged, n_firm: int) -> Ragged:
+    """Each row, ascending, less the repeats and the predicates that another of it implies.
+
+    The first `n_firm` predicates give way only to each other.
+    """
+    kept = rows.holding(np.full(len(rows.values), -1, np.int32))
+    room = np.empty(rows.sizes.max(initial=0), np.uint64)
+    _keep_specific(predicates, rows.holding(rows.values.astype(np.int32)), n_firm, room, kept)
+    return kept.keep(kept.values >= 0).sorted()
+
+
+@inlined
+def holds(sequence: Array, pattern: Array, place: int) -> bool:
+    if place == ANYWHERE:
+        return contains(sequence, pattern)
+    width = max(place, 0)
+    for step in pattern:
+        width += place == AT_START and step < JOIN
+    stop = n_events = 0  # the window is from `start` to `stop`
+    for start in range(len(sequence)):
+        if sequence[start] < JOIN:
+            while stop < len(sequence) and (sequence[stop] >= JOIN or n_events < width):
+                n_events += sequence[stop] < JOIN
+                stop += 1
+            is_found = contains(sequence[start:stop], pattern)
+            if is_found or place == AT_START or stop == len(sequence):
+                return is_found
+            n_events -= 1
+    return False
+
+
+@inlined
+def _implies(predicates: Placed, strong: int, weak: int) -> bool:
+    larger, place = row_of(predicates.steps, strong), predicates.placements[strong]
+    smaller, wanted = row_of(predicates.steps, weak), predicates.placements[weak]
+    if place != AT_START and wanted != ANYWHERE and not 0 < place <= wanted:
+        return False
+    return holds(larger, smaller, wanted if place == AT_START else ANYWHERE)
+
+
+@kernel
+def _keep_specific(
+    predicates: Placed, rows: Ragged, n_firm: int, room: Array, kept: Ragged
+) -> None:
+    """The longest come first. One as long can imply a predicate only if its place is another."""
+    for number in range(len(rows.starts) - 1):
+        row, chosen = row_of(rows, number), row_of(kept, number)
+        keys, is_mixed = room[: len(row)], False
+        for i in range(len(row)):
+            keys[i] = (JOIN - len(row_of(predicates.steps, row[i]))) << 32 | row[i]
+            is_mixed |= predicates.placements[row[i]] != predicates.placements[row[0]]
+        sort(keys)
+        n_chosen = n_longer = 0
+        for i in range(len(keys)):
+            weak = signed(keys[i]) & 0xFFFFFFFF
+            if i and signed(keys[i]) >> 32 != signed(keys[i - 1]) >> 32:
+                n_longer = n_chosen
+            is_implied = i > 0 and keys[i] == keys[i - 1]
+            rivals, other = row if is_mixed else chosen[:n_longer], 0
+            while other < len(rivals) and not is_implied:
+                strong = signed(rivals[other])
+                if strong != weak and (strong < n_firm or weak >= n_firm):
+                    is_implied = _implies(predicates, strong, weak)
+                other += 1
+            if not is_implied:
+                chosen[n_chosen] = weak
+                n_chosen += 1

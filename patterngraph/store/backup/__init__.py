@@ -1,0 +1,1 @@
+"""A dataset with its runs, as a file."""

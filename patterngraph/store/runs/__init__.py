@@ -1,0 +1,1 @@
+"""Writing and reading runs: all that knows their shape in the graph."""

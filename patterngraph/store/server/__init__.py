@@ -1,0 +1,1 @@
+"""The local server: its jars, settings and Browser."""
