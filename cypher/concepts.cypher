@@ -12,7 +12,7 @@ WITH id, concept, COLLECT {
   WITH pattern, link.selector IS NOT NULL AS is_selector ORDER BY is_selector, pattern.position
   WITH pattern, is_selector, pattern.items AS items, pattern.starts AS starts
   RETURN pattern {.window, .at_start, is_selector,
-    events: [k IN range(1, size(starts) - 1) | items[starts[k - 1]..starts[k]]]}
+    events: [k IN range(1, size(starts) - 1) | [item IN items[starts[k - 1]..starts[k]] | item]]}
 } AS predicates
 RETURN id, concept.support AS support, concept:ValidPair AS valid_pair,
   COLLECT {

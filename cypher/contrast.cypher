@@ -12,7 +12,7 @@ WITH node, COLLECT {
   WITH pattern, links[0].selector IS NOT NULL AS is_selector ORDER BY is_selector, pattern.position
   WITH pattern, is_selector, pattern.items AS items, pattern.starts AS starts
   RETURN pattern {.window, .at_start, is_selector,
-    events: [k IN range(1, size(starts) - 1) | items[starts[k - 1]..starts[k]]]}
+    events: [k IN range(1, size(starts) - 1) | [item IN items[starts[k - 1]..starts[k]] | item]]}
 } AS predicates
 RETURN node.id AS id, node.support AS support, node.class_supports AS class_supports,
   node.class AS class, node.p_value AS p_value,

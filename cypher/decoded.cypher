@@ -6,8 +6,9 @@
 // $min_length (integer, default 1): the fewest items
 // Example: :param {run: 'model', maximal: true, min_length: 2}
 MATCH (:PatternGraph {key: 'run:' + $run})-[:MINED]->(node:PatternGraph)
+WHERE node.probability IS NOT NULL AND size(node.items) >= $min_length
+  AND (node.maximal OR NOT $maximal)
+WITH node ORDER BY node.probability DESC, node.position
 WITH node, node.items AS items, node.starts AS starts
-WHERE node.probability IS NOT NULL AND size(items) >= $min_length AND (node.maximal OR NOT $maximal)
 RETURN node.id AS id, node.probability AS probability, node.support AS support,
-  [k IN range(1, size(starts) - 1) | items[starts[k - 1]..starts[k]]] AS pattern
-ORDER BY probability DESC, node.position
+  [k IN range(1, size(starts) - 1) | [item IN items[starts[k - 1]..starts[k]] | item]] AS pattern

@@ -13,4 +13,4 @@ MATCH (concept)<-[link:GENERATES]-(node:PatternGraph)
 WITH concept, node, node.items AS items, node.starts AS starts
 ORDER BY concept.position, link.position
 RETURN node.id AS id, node.support AS support, concept.id AS concept,
-  [k IN range(1, size(starts) - 1) | items[starts[k - 1]..starts[k]]] AS pattern
+  [k IN range(1, size(starts) - 1) | [item IN items[starts[k - 1]..starts[k]] | item]] AS pattern

@@ -45,9 +45,9 @@ _PARAMETERS = """\
   OPTIONAL MATCH (run:Run:PatternGraph) WHERE run.concepts > 0
   WITH run ORDER BY run.created DESC LIMIT 1
   OPTIONAL MATCH (:PatternGraph {key: run.uid + run.summary[0]})-[:HAS_PATTERN]->(pattern)
-  WITH run, pattern.items AS items, pattern.starts AS starts LIMIT 1
+  WITH run, pattern.items AS items, coalesce(pattern.starts, []) AS starts LIMIT 1
   WITH run, items,
-    [k IN range(1, coalesce(size(starts), 0) - 1) | items[starts[k - 1]..starts[k]]] AS events
+    [k IN range(1, size(starts) - 1) | [item IN items[starts[k - 1]..starts[k]] | item]] AS events
   RETURN run.name AS run, run.summary[0] AS id, run.summary[-1] AS other, run.summary[..3] AS ids,
     items[0] AS a, items[-1] AS b, items[..2] AS items, [events] AS sequences, [events] AS patterns,
     true AS most_specific, 10 AS limit, null AS min_support, null AS max_support,
