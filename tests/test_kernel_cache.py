@@ -57,7 +57,8 @@ def test_every_import_of_a_module_with_kernels_is_seen():
     graph = grimp.build_graph("patterngraph", cache_dir=None)
 
     def path(module):
-        return ROOT / f"{module.replace('.', '/')}.py"
+        plain = ROOT / module.replace(".", "/")
+        return plain / "__init__.py" if plain.is_dir() else plain.with_suffix(".py")
 
     with_kernels = [
         m for m in graph.modules if path(m).exists() and "@kernel" in path(m).read_text()

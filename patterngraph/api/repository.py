@@ -20,6 +20,7 @@ from patterngraph.sequences.notation import SequenceLike
 from patterngraph.store import catalog, queries, schema
 from patterngraph.store.address import Address
 from patterngraph.store.connection import Connection
+from patterngraph.store.transactions.consistent import surely
 from patterngraph.store.transactions.drafts import changing, tidy
 from patterngraph.tables import Row, Table
 
@@ -250,7 +251,7 @@ class Repository:
         bound = query.bind(parameters)
         if "run" in bound:
             return self.run(bound["run"]).query_rows(query, bound)
-        return iter(catalog.read_settled(self._connection, query.text, bound))
+        return iter(surely("A dataset or run", lambda: self._connection.read(query.text, **bound)))
 
     def datasets(self) -> Table:
         return self.query("datasets")
@@ -263,10 +264,10 @@ class Repository:
     ) -> None:
         """Delete a run or a dataset. A dataset that has runs needs `with_runs`."""
         try:
-            self._plan_drop(name, what, with_runs)
+            surely(repr(name), lambda: self._plan_drop(name, what, with_runs))
         except NotFoundError:
             tidy(self._connection)  # an earlier drop of it may have been cut off
-            self._plan_drop(name, what, with_runs)  # or another job was replacing it
+            raise
         with changing(self._connection) as change:
             is_dataset, runs = self._plan_drop(name, what, with_runs)
             for run in runs:
@@ -333,12 +334,11 @@ class Repository:
     def _dataset(self, name: str, what: str = "file or stored dataset") -> Row:
         from patterngraph.store.server.local import LocalServer
 
-        is_set_up = self._address is not None or LocalServer().password_file.exists()
-        if is_set_up and (
-            dataset := catalog.find_surely(catalog.find_dataset, self._connection, name)
-        ):
-            return dataset
-        raise NotFoundError(f"There is no {what} {name!r}.")
+        if self._address is None and not LocalServer().password_file.exists():
+            raise NotFoundError(f"There is no {what} {name!r}.")
+        return surely(
+            f"Dataset {name!r}", lambda: catalog.require_dataset(self._connection, name, what)
+        )
 
     def _load(self, name: str) -> tuple[str, "Database"]:
         version = self._dataset(name)["version"]

@@ -13,6 +13,7 @@ from patterngraph.sequences.notation import Events
 from patterngraph.store.catalog import absent_items, require_run
 from patterngraph.store.connection import Connection, is_graph
 from patterngraph.store.queries import Query, named
+from patterngraph.store.transactions.consistent import surely
 from patterngraph.store.transactions.drafts import changing
 from patterngraph.tables import CONTRAST_FIELDS, PREDICATE_FIELDS, Row
 
@@ -37,7 +38,10 @@ class StoredRun(Run):
 
     def _is_unchanged(self) -> bool:
         """Look the run up again, and tell whether it is the same one as before."""
-        before, facts = self._facts, require_run(self._connection, self.name)
+        before, facts = (
+            self._facts,
+            surely(f"Run {self.name!r}", lambda: require_run(self._connection, self.name)),
+        )
         self._facts, self.kind, self.min_support = facts, facts["kind"], facts["min_support"]
         self.n_patterns, self.n_concepts = facts["patterns"], facts["concepts"]
         self.n_sequences, self.dataset = facts["version"]["sequences"], str(facts["dataset"])

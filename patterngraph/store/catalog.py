@@ -1,8 +1,6 @@
 """Finding, publishing and dropping datasets and runs by name."""
 
 import shlex
-import time
-from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 from patterngraph.errors import ConflictError, NotFoundError
@@ -13,7 +11,6 @@ from patterngraph.tables import Row
 if TYPE_CHECKING:
     from patterngraph.store.transactions.drafts import Change
 
-PAUSES = (0.01, 0.05, 0.3)  # seconds
 
 _DATASET = """
 MATCH (dataset:PatternGraph {key: 'dataset:' + $name})-[current:CURRENT]->(version:PatternGraph)
@@ -69,30 +66,14 @@ def find_run(connection: Connection, name: str) -> Row | None:
     return next((row["run"] for row in connection.read(_RUN, name=visible(name))), None)
 
 
-def find_surely(
-    find: Callable[[Connection, str], Row | None], connection: Connection, name: str
-) -> Row | None:
-    """Readers see a commit while it is applied, when a name may lead to neither old nor new."""
-    for pause in PAUSES:
-        if found := find(connection, name):
-            return found
-        time.sleep(pause)
-    return find(connection, name)
-
-
-def read_settled(connection: Connection, statement: str, parameters: Row) -> list[Row]:
-    """Likewise, a listing is read until it is the same twice."""
-    rows = connection.read(statement, **parameters)
-    for pause in PAUSES:
-        time.sleep(pause)
-        before, rows = rows, connection.read(statement, **parameters)
-        if rows == before:
-            break
-    return rows
+def require_dataset(connection: Connection, name: str, what: str = "dataset") -> Row:
+    if dataset := find_dataset(connection, name):
+        return dataset
+    raise NotFoundError(f"There is no {what} {name!r}.")
 
 
 def require_run(connection: Connection, name: str) -> Row:
-    if run := find_surely(find_run, connection, name):
+    if run := find_run(connection, name):
         return run
     names = [row["name"] for row in connection.read(_RUN_NAMES)]
     if not names:

@@ -5,8 +5,8 @@ import random
 import pytest
 
 from patterngraph import Predicate
-from patterngraph.store import browser
 from patterngraph.store.queries import library
+from patterngraph.store.server import browser
 from tests import reference
 from tests.examples import random_sequence
 from tests.lattice.checks import plain

@@ -4,8 +4,8 @@ import re
 import textwrap
 from collections import defaultdict
 
-from patterngraph.store import browser
 from patterngraph.store.queries import library
+from patterngraph.store.server import browser
 
 MATCHING = {"closure", "compatible", "compatible_with_all"}
 USERS = {

@@ -7,7 +7,8 @@ from types import SimpleNamespace
 import pytest
 
 from patterngraph import ConflictError, InputError, NotFoundError, ServerError
-from patterngraph.store import catalog, queries
+from patterngraph.store import queries
+from patterngraph.store.transactions import consistent
 from patterngraph.store.transactions.drafts import changing
 from tests.conftest import environment_for, repository_at, run_command
 from tests.graphs import content, wipe
@@ -143,5 +144,6 @@ def test_a_name_that_leads_nowhere_for_a_moment_is_looked_up_again(repository, c
     repository.mine(FIGURE, 1, name="f", run="r")
     cypher("MATCH (run:Run) SET run.key = 'in between'")
     mend = "MATCH (run:Run) SET run.key = 'run:r'"
-    monkeypatch.setattr(catalog, "time", SimpleNamespace(sleep=lambda _: cypher(mend)))
+    clock = SimpleNamespace(sleep=lambda seconds: seconds and cypher(mend))
+    monkeypatch.setattr(consistent, "time", clock)
     assert repository.run("r").n_concepts == 7
