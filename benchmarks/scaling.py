@@ -38,7 +38,7 @@ def by_threads(data):
     print_row("Data", "One thread", "Two", "Ratio")
     for name, database, support in searches(data):
         search = partial(time_call, run_job, database, with_extents=False)
-        jobs = (Job.of(support, {"kind": "closed", "threads": n})[0] for n in (1, 2))
+        jobs = (Job.to_mine(support, {"kind": "closed", "threads": n}) for n in (1, 2))
         one, two = (median_of(3, partial(search, job=job)) for job in jobs)
         print_row(name, one, two, one / two)
 
@@ -58,7 +58,7 @@ def by_workers(data):
         for name, support in (("sign", 32), ("sepsis", 28), ("fifa", 1200), ("eshop16k", 2400)):
             database = patterngraph.read(data / "sequences" / f"{name}.spmf")
             near, far = (
-                Job.of(support, {"kind": "closed", "scheduler": each, "max_patterns": 10**8})[0]
+                Job.to_mine(support, {"kind": "closed", "scheduler": each, "max_patterns": 10**8})
                 for each in (None, client)
             )
             local, began = time_call(run_job, database, near, False), time.process_time()

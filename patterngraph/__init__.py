@@ -16,7 +16,7 @@ from patterngraph.resources.release import __version__ as __version__
 
 if TYPE_CHECKING:
     from patterngraph.api.concepts import Concept, Concepts, Pattern
-    from patterngraph.api.functions import fit, generate, mine, read
+    from patterngraph.api.functions import fit, generate, mine, mine_to_file, read
     from patterngraph.api.hmm_model import Model
     from patterngraph.api.matches import Match, Matches
     from patterngraph.api.partial_order import Explanation, PartialOrder
@@ -51,12 +51,13 @@ __all__ = [
     "fit",
     "generate",
     "mine",
+    "mine_to_file",
     "read",
 ]
 
 # Numba and the driver take a while to import, so each name waits until it is used.
 _MODULES = {
-    **dict.fromkeys(("fit", "generate", "mine", "read"), "api.functions"),
+    **dict.fromkeys(("fit", "generate", "mine", "mine_to_file", "read"), "api.functions"),
     **dict.fromkeys(("Concept", "Concepts", "Pattern"), "api.concepts"),
     **dict.fromkeys(("Match", "Matches"), "api.matches"),
     **dict.fromkeys(("Explanation", "PartialOrder"), "api.partial_order"),

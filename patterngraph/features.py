@@ -54,7 +54,7 @@ class PatternVectorizer(TransformerMixin, BaseEstimator):  # type: ignore[misc]
 
     def fit(self, X: Iterable[SequenceLike], y: Any = None) -> Self:  # noqa: N803
         options = self.get_params()
-        job = Job.of(options.pop("min_support"), options)[0]
+        job = Job.to_mine(options.pop("min_support"), options)
         result = run_job(read_lists(_listed(X)), job, with_extents=False)
         self.items_, self.patterns_ = result.database.names, result.patterns.steps
         alone = Ragged.alone(len(result.patterns))

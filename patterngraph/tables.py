@@ -11,8 +11,6 @@ if TYPE_CHECKING:
     import polars as pl
 
 Row = dict[str, Any]
-CONTRAST_FIELDS = ("class_supports", "class", "p_value")  # of results on labelled sequences
-PREDICATE_FIELDS = ("selectors", "placements")  # of concepts that are not of closed sequences
 
 
 class Tabular:

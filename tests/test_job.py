@@ -28,7 +28,7 @@ def test_a_count_above_the_number_of_sequences_is_refused():
 
 def test_only_the_same_job_has_the_same_name():
     def name(support, kind="orders"):
-        return Job(support and Support.parse(support), kind).run_name("log", {})
+        return Job(support and Support.parse(support), kind).run_name("log")
 
     assert name("5%") == name(0.05) == name("5.0%")
     assert len({name(None), name(5), name("5%"), name("0.5%"), name("50%"), name(5, "closed")}) == 6

@@ -25,11 +25,11 @@ def package(tmp_path):
     return Path(shutil.copytree(ROOT / "patterngraph", tmp_path / "patterngraph", ignore=ignored))
 
 
-def hashed(package, **variables):
+def hashed(package, before="", **variables):
     """The hash, and whether its kernel came from the cache."""
     inherited = {k: v for k, v in os.environ.items() if k != "NUMBA_CACHE_DIR"}
     output = subprocess.check_output(
-        [sys.executable, "-c", HASH], cwd=package.parent, env=inherited | variables
+        [sys.executable, "-c", before + HASH], cwd=package.parent, env=inherited | variables
     )
     return tuple(map(int, output.split()))
 
@@ -46,6 +46,16 @@ def test_an_upgrade_of_another_file_compiles_again_and_so_does_damage(package):
         file.write_bytes(file.read_bytes()[:20])
         assert hashed(package) == (new, False)
     assert hashed(package) == (new, True)
+
+
+def test_numbas_public_cache_serves_if_its_private_parts_change(package):
+    change = """
+from numba.core.caching import Cache
+old = Cache._load_overload
+Cache._load_overload = lambda self, signature, context, new=0: old(self, signature, context)
+"""
+    first, _ = hashed(package, change)
+    assert hashed(package, change) == (first, True)
 
 
 def test_kernels_run_where_no_folder_can_be_written_to(package):

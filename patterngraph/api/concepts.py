@@ -1,10 +1,12 @@
 """Concepts and patterns as Python objects."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Literal, overload
+from dataclasses import dataclass, field, fields
+from typing import TYPE_CHECKING, overload
 
+from patterngraph.api.backend import Backend
 from patterngraph.api.partial_order import PartialOrder
+from patterngraph.export.fields import fields_with
 from patterngraph.export.terminal import draw
 from patterngraph.sequences.notation import Events, write
 from patterngraph.sequences.predicates import (
@@ -15,15 +17,11 @@ from patterngraph.sequences.predicates import (
     placement_of,
     predicates_of,
 )
-from patterngraph.tables import CONTRAST_FIELDS, PREDICATE_FIELDS, Row, Tabular
+from patterngraph.tables import Row, Tabular
 
 if TYPE_CHECKING:
     import networkx as nx
 
-    from patterngraph.api.run import Run
-
-Relation = Literal["predecessors", "successors", "ancestors", "descendants"]
-FIELDS = ("id", "support", "valid_pair", "predecessors", "patterns", "vertices", "edges")
 PAGE = 1000  # concepts fetched at once
 
 
@@ -36,6 +34,11 @@ class Pattern:
     p_value: float | None = field(default=None, repr=False)
     placement: str = field(default="anywhere", repr=False)
     probability: float | None = field(default=None, repr=False)  # if it was decoded from a model
+
+    @staticmethod
+    def from_row(row: Row) -> "Pattern":
+        known = {each.name: row[each.name] for each in fields(Pattern) if each.name in row}
+        return Pattern(**known, events=tuple(map(tuple, row["pattern"])))
 
     def __str__(self) -> str:
         return write(self.events) + mark(placement_of(self.placement))
@@ -51,20 +54,26 @@ class Concept:
     patterns: tuple[Events, ...]
     partial_order: PartialOrder
     predecessor_ids: tuple[str, ...]
-    run: "Run" = field(compare=False)
+    _backend: Backend = field(compare=False)
     class_supports: Mapping[str, int] | None = field(default=None, hash=False)
     p_value: float | None = None
     _row: Row = field(default_factory=dict, compare=False)
 
     @staticmethod
-    def from_row(row: Row, run: "Run") -> "Concept":
-        order = PartialOrder(
-            tuple(map(tuple, row["vertices"])), tuple(map(tuple, row["edges"])), limits_of(row)
+    def from_row(row: Row, backend: Backend) -> "Concept":
+        vertices, edges = (tuple(map(tuple, row[name])) for name in ("vertices", "edges"))
+        return Concept(
+            id=row["id"],
+            support=row["support"],
+            valid_pair=row["valid_pair"],
+            patterns=tuple(tuple(map(tuple, pattern)) for pattern in row["patterns"]),
+            partial_order=PartialOrder(vertices, edges, limits_of(row)),
+            predecessor_ids=tuple(row["predecessors"]),
+            class_supports=row.get("class_supports"),
+            p_value=row.get("p_value"),
+            _backend=backend,
+            _row=row,
         )
-        patterns = tuple(tuple(map(tuple, pattern)) for pattern in row["patterns"])
-        facts = row["id"], row["support"], row["valid_pair"]
-        contrast = row.get("class_supports"), row.get("p_value")
-        return Concept(*facts, patterns, order, tuple(row["predecessors"]), run, *contrast, row)
 
     def __repr__(self) -> str:
         return f"<Concept {self.id}, support {self.support}: {caption_of(self._row)}>"
@@ -76,54 +85,64 @@ class Concept:
 
     def predecessors(self) -> "Concepts":
         """The next more general concepts."""
-        return Concepts(self.run, self.predecessor_ids)
+        return Concepts(self._backend, self.predecessor_ids)
 
     def successors(self) -> "Concepts":
         """The next more specific concepts."""
-        return Concepts(self.run, self.run._related(self.id, "successors"))
+        return Concepts(self._backend, self._backend.related(self.id, "successors"))
 
     def ancestors(self) -> "Concepts":
-        return Concepts(self.run, self.run._related(self.id, "ancestors"))
+        return Concepts(self._backend, self._backend.related(self.id, "ancestors"))
 
     def descendants(self) -> "Concepts":
-        return Concepts(self.run, self.run._related(self.id, "descendants"))
+        return Concepts(self._backend, self._backend.related(self.id, "descendants"))
 
     def generators(self) -> list[Events]:
         """The smallest patterns that have its sequences, if the run was mined with them."""
-        self.run._require_generators()
-        return self.run._generators(self.id)
+        self._backend.properties.require_generators()
+        return self._backend.generators(self.id)
 
     def sequences(self) -> dict[str, Events]:
         """The sequences that support it, by case id."""
-        return self.run._sequences(self.id)
+        return self._backend.sequences(self.id)
 
     def delays(self) -> dict[tuple[int, int], float]:
         """The median delay along each edge: in seconds for dates, and none for untimed data."""
-        return dict(zip(self.partial_order.edges, self.run._delays(self)[0], strict=False))
+        return dict(zip(self.partial_order.edges, self._delays()[0], strict=False))
 
     def to_svg(self) -> str:
         """A picture of its partial order, with the median delays."""
         from patterngraph.export.svg import duration
 
-        delays, is_seconds = self.run._delays(self)
+        delays, is_seconds = self._delays()
         return self.partial_order.to_svg([duration(delay, is_seconds) for delay in delays])
 
     def _repr_svg_(self) -> str:
         return self.partial_order.to_svg()
 
+    def _delays(self) -> tuple[list[float], bool]:
+        """By edge, and whether they are seconds."""
+        order, embedder = self.partial_order, self._backend.embedder()
+        if embedder is None:
+            return [], False
+        everyone = embedder.satisfying(order.limits)
+        landings = embedder.embed(order.vertices, order.edges, everyone)
+        delays = embedder.median_delays(order.edges, everyone, landings)
+        return delays, bool(embedder.database.time_unit)
+
 
 class Concepts(Sequence[Concept], Tabular):
     """Concepts of one run. Only their ids are held, and the rest is fetched a page at a time."""
 
-    def __init__(self, run: "Run", ids: Sequence[str]) -> None:
-        self.run, self.ids = run, list(ids)
+    def __init__(self, backend: Backend, ids: Sequence[str]) -> None:
+        self._backend, self.ids = backend, list(ids)
         self._page: tuple[int, list[Row]] = -1, []
 
     def __len__(self) -> int:
         return len(self.ids)
 
     def __repr__(self) -> str:
-        return f"<Concepts: {len(self):,} of run {self.run.name!r}>"
+        return f"<Concepts: {len(self):,} of run {self._backend.properties.name!r}>"
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Sequence) and list(self) == list(other)
@@ -139,13 +158,13 @@ class Concepts(Sequence[Concept], Tabular):
     def __getitem__(self, index: slice) -> "Concepts": ...
     def __getitem__(self, index: int | slice) -> "Concept | Concepts":
         if isinstance(index, slice):
-            return Concepts(self.run, self.ids[index])
-        return Concept.from_row(self._row(range(len(self))[index]), self.run)
+            return Concepts(self._backend, self.ids[index])
+        return Concept.from_row(self._row(range(len(self))[index]), self._backend)
 
     def _row(self, index: int) -> Row:
         start = index - index % PAGE
         if self._page[0] != start:
-            self._page = start, self.run._rows(self.ids[start : start + PAGE])
+            self._page = start, self._backend.concepts(self.ids[start : start + PAGE])
         return self._page[1][index - start]
 
     def rows(self) -> Iterator[Row]:
@@ -153,8 +172,7 @@ class Concepts(Sequence[Concept], Tabular):
 
     @property
     def columns(self) -> Sequence[str]:
-        predicates = PREDICATE_FIELDS * self.run.has_predicates
-        return FIELDS + predicates + CONTRAST_FIELDS * bool(self.run.classes)
+        return fields_with(self._backend.properties.traits)
 
     def to_networkx(self) -> "nx.DiGraph[str]":
         """Nodes are ids, with the other fields as attributes. Edges lead to predecessors."""
@@ -179,8 +197,10 @@ class Concepts(Sequence[Concept], Tabular):
 
     def _piece(self) -> tuple[list[tuple[str, str]], list[tuple[int, int]]]:
         concepts = sorted({each.id: each for each in self}.values(), key=lambda c: -c.support)
-        place = {concept.id: number for number, concept in enumerate(concepts)}
+        position = {concept.id: number for number, concept in enumerate(concepts)}
         width = len(str(concepts[0].support)) if concepts else 0
         labels = [(f"{c.id}  support {c.support:>{width}}", caption_of(c._row)) for c in concepts]
         links = ((other, concept.id) for concept in concepts for other in concept.predecessor_ids)
-        return labels, [(place[above], place[below]) for above, below in links if above in place]
+        return labels, [
+            (position[above], position[below]) for above, below in links if above in position
+        ]

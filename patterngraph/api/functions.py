@@ -1,55 +1,108 @@
-"""Reading and mining with no database."""
+"""Reading and mining with no repository."""
 
+import os
+from dataclasses import replace
+from os import PathLike
 from typing import Unpack
 
-from patterngraph.api.memory_backend import MinedRun
-from patterngraph.options.job import FitKeywords, Job, MineKeywords
+from patterngraph.api.memory_backend import MemoryBackend
+from patterngraph.api.run import Run
+from patterngraph.errors import InputError
+from patterngraph.export.writers import destination_of_run, write_result
+from patterngraph.options.declaring import takes
+from patterngraph.options.job import FIT_OPTIONS, MINE_OPTIONS, Job
+from patterngraph.options.keywords import FitKeywords, MineKeywords, ReadKeywords, SyntheticKeywords
 from patterngraph.options.paths import name_of
-from patterngraph.options.reading import ReadKeywords, ReadOptions
+from patterngraph.options.reading import READ_OPTIONS, ReadOptions
 from patterngraph.options.support import SupportLike
-from patterngraph.options.synthetic import SyntheticKeywords, SyntheticOptions
+from patterngraph.options.synthetic import SyntheticOptions
 from patterngraph.pipeline.jobs import run_job
+from patterngraph.pipeline.sources import read_source
+from patterngraph.progress import note
 from patterngraph.readers import source as sources
 from patterngraph.readers import synthetic
+from patterngraph.readers.source import Source
 from patterngraph.sequences.database import Database
 
 
-def read(source: sources.Source, **reading: Unpack[ReadKeywords]) -> Database:
+@takes(READ_OPTIONS)
+def read(source: Source, **reading: Unpack[ReadKeywords]) -> Database:
     """Read a file, a data frame, a list of sequences, or a mapping from case ids to sequences."""
-    return sources.read(source, ReadOptions(**reading))
+    return sources.read(source, ReadOptions.of(reading))
 
 
+@takes(MINE_OPTIONS)
 def mine(
-    source: sources.Source,
-    min_support: SupportLike | None = None,
-    **options: Unpack[MineKeywords],
-) -> MinedRun:
-    """Mine whatever `read` takes, in memory.
+    source: Source, min_support: SupportLike | None = None, **options: Unpack[MineKeywords]
+) -> Run:
+    """Mine whatever `read` takes, in memory. `min_support` is a count or a share such as "5%".
 
     >>> run = mine(["s a b e", "s b a e"], min_support=2)
     >>> run.concepts()[0].partial_order.edges
     ((0, 1), (0, 2), (1, 3), (2, 3))
     """
-    return _run(source, *Job.of(min_support, options))
+    return _in_memory(source, Job.to_mine(min_support, options))
 
 
+@takes(FIT_OPTIONS)
 def fit(
-    source: sources.Source, min_support: SupportLike | None = None, **options: Unpack[FitKeywords]
-) -> MinedRun:
+    source: Source, min_support: SupportLike | None = None, **options: Unpack[FitKeywords]
+) -> Run:
     """Fit a hidden Markov model in memory, and decode its patterns."""
-    return _run(source, *Job.to_fit(min_support, options))
+    return _in_memory(source, Job.to_fit(min_support, options))
 
 
-def _run(source: sources.Source, job: Job, reading: ReadKeywords) -> MinedRun:
-    reader = sources.read_patterns if job.from_closed else sources.read
-    result = run_job(reader(source, ReadOptions(**reading)), job)
-    return MinedRun(job.run_name(name_of(source) or "sequences", reading), result)
+@takes(MINE_OPTIONS)
+def mine_to_file(
+    source: Source,
+    out: str | PathLike[str],
+    min_support: SupportLike | None = None,
+    *,
+    with_sequences: bool | None = None,
+    overwrite: bool = False,
+    **options: Unpack[MineKeywords],
+) -> None:
+    """As `mine` and then `export`, but it works out only what the file has a place for.
+
+    The source may also be the name of a stored dataset.
+    """
+    run_to_file(source, Job.to_mine(min_support, options), out, with_sequences, overwrite)
 
 
+@takes(SyntheticOptions.declared())
 def generate(**sizes: Unpack[SyntheticKeywords]) -> synthetic.Synthetic:
     """Synthetic sequences as `database`, and the patterns in them as `planted`.
 
     >>> len(generate(sequences=50, seed=1).database)
     50
     """
-    return synthetic.generate(SyntheticOptions(**sizes))
+    return synthetic.generate(SyntheticOptions.of(sizes))
+
+
+def run_to_file(
+    source: Source, job: Job, out: str | PathLike[str], with_sequences: bool | None, overwrite: bool
+) -> None:
+    inputs = (each for each in (source, job.reading.label) if isinstance(each, str | PathLike))
+    if os.path.exists(out) and any(os.path.exists(p) and os.path.samefile(p, out) for p in inputs):
+        raise InputError(f"{out}: The result would overwrite the input.")
+    destination = destination_of_run(out, job.kind, overwrite)
+    if job.with_generators and destination.format in ("spmf", "dot"):
+        raise InputError(f"{out}: This format has no place for generators. Write .jsonl.")
+    if destination.format == "spmf" and job.kind == "orders" and not job.shaping():
+        job = replace(job, kind="closed")  # the format has no place for more
+    with_extents = bool(with_sequences) or destination.format == "cxt"
+    result = run_job(read_source(source, job, _load_dataset), job, with_extents)
+    write_result(result, destination, with_sequences)
+    note(f"Wrote {result} to {out}.")
+
+
+def _in_memory(source: Source, job: Job) -> Run:
+    result = run_job(read_source(source, job), job)
+    return Run(MemoryBackend(job.run_name(name_of(source) or "sequences"), result))
+
+
+def _load_dataset(name: str) -> Database:
+    from patterngraph.api.repository import Repository
+
+    with Repository() as repository:
+        return repository.load(name)

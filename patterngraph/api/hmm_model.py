@@ -12,8 +12,10 @@ from patterngraph.hmm.chances import Chances, probability_of
 from patterngraph.hmm.network import SILENT, Network, symbols_of
 from patterngraph.hmm.sampling import sample
 from patterngraph.hmm.trellis import count
-from patterngraph.options.constraints import count_of
-from patterngraph.options.reading import ReadKeywords, ReadOptions
+from patterngraph.options.declaring import takes
+from patterngraph.options.keywords import ReadKeywords
+from patterngraph.options.reading import READ_OPTIONS, ReadOptions
+from patterngraph.options.values import count_of
 from patterngraph.sequences.conventions import Conventions
 from patterngraph.sequences.database import Database
 from patterngraph.sequences.limits import require_few
@@ -55,11 +57,12 @@ class Model:
         """The natural logarithm of the probability of exactly this sequence."""
         return float(self._scores(Database.of([events_of(sequence)]))[0])
 
+    @takes(READ_OPTIONS)
     def score_many(self, source: "Source", **reading: Unpack[ReadKeywords]) -> Table:
         """A row for each sequence. Where its probability is 0, the logarithms are None."""
         from patterngraph.readers.source import read
 
-        database = read(source, ReadOptions(**reading).like(self._conventions, is_matched=True))
+        database = read(source, ReadOptions.of(reading).like(self._conventions, is_matched=True))
         scores, lengths = self._scores(database), symbols_of(database.steps, 0).sizes
         figures = (
             np.where(np.isfinite(scores), each, np.array(None))
@@ -71,8 +74,8 @@ class Model:
 
     def sample(self, count: int, seed: int = 0) -> Database:
         """Random sequences. The same seed gives the same ones."""
-        require_few(10 * (count_of(count, "count") or 0), "The sample")
-        chance = np.random.RandomState(count_of(seed, "seed", least=0))
+        require_few(10 * count_of(count, "--count"), "The sample")
+        chance = np.random.RandomState(count_of(seed, "--seed", least=0))
         return Database(self.items, sample(self.networks[0], int(count), chance))
 
     def states(self, round: int = 1) -> Table:
@@ -95,9 +98,11 @@ class Model:
 
         network = self._network(round)
         states = zip(network.names, self._emits(network), strict=True)
-        labels = [[name, *emits * probabilities] for name, emits in states]
+        labels = [[name, *emits] if probabilities else [name] for name, emits in states]
         notes = {(source, target): f"{p:.0%}" for source, target, p in network.edges(LIKELY)}
-        return picture(labels, [*notes], [*notes.values()] * probabilities, tones=network.roles)
+        return picture(
+            labels, [*notes], [*notes.values()] if probabilities else [], tones=network.roles
+        )
 
     def _repr_svg_(self) -> str:
         return self.to_svg()

@@ -7,14 +7,15 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal, Self, Unpack
 
 from patterngraph.api.concepts import Concepts
-from patterngraph.api.run import REPORT_LIMIT
-from patterngraph.api.stored_backend import StoredRun
+from patterngraph.api.run import REPORT_LIMIT, Run
+from patterngraph.api.stored_backend import StoredBackend
 from patterngraph.errors import ConflictError, InputError, NotFoundError
-from patterngraph.options.job import FitKeywords, Job, MineKeywords
-from patterngraph.options.paths import names_dataset
-from patterngraph.options.reading import ReadKeywords, ReadOptions
+from patterngraph.options.declaring import takes
+from patterngraph.options.job import FIT_OPTIONS, MINE_OPTIONS, Job
+from patterngraph.options.keywords import ReadKeywords, StoredFitKeywords, StoredMineKeywords
+from patterngraph.options.reading import READ_OPTIONS, ReadOptions
 from patterngraph.options.support import SupportLike
-from patterngraph.options.target import Target
+from patterngraph.options.target import TARGET_OPTIONS, Target
 from patterngraph.progress import counted, note
 from patterngraph.sequences.notation import SequenceLike
 from patterngraph.store import catalog, queries, schema
@@ -78,6 +79,7 @@ class Repository:
             raise
         return connection
 
+    @takes(READ_OPTIONS)
     def ingest(
         self,
         source: "Source",
@@ -94,12 +96,13 @@ class Repository:
         or `append`.
         """
         target = Target(name=name, replace=replace, append=append, again=again)
-        ingest = self._ingest(source, target, reading)
+        ingest = self._ingest(source, target, ReadOptions.of(reading))
         ingest.check()
         with changing(self._connection) as change:
             ingest.store(change)
         return self._row(ingest.name)
 
+    @takes(READ_OPTIONS)
     def preview(
         self,
         source: "Source",
@@ -109,66 +112,65 @@ class Repository:
         **reading: Unpack[ReadKeywords],
     ) -> "Database":
         """What the dataset would hold once the source is appended to it. Nothing is stored."""
-        return self._ingest(source, Target(name=name, append=True, again=again), reading).database
+        target = Target(name=name, append=True, again=again)
+        return self._ingest(source, target, ReadOptions.of(reading)).database
 
+    @takes(TARGET_OPTIONS | MINE_OPTIONS)
     def mine(
         self,
         source: "Source",
         min_support: SupportLike | None = None,
-        *,
-        run: str | None = None,
-        name: str | None = None,
-        replace: bool = False,
-        append: bool = False,
-        again: bool = False,
-        **options: Unpack[MineKeywords],
-    ) -> StoredRun:
+        **options: Unpack[StoredMineKeywords],
+    ) -> Run:
         """Mine a stored dataset, or ingest and mine anything else, and store the run.
 
         The run replaces the dataset's run of that name. Nothing is stored unless all of it is.
         """
-        target = Target(run=run, name=name, replace=replace, append=append, again=again)
-        return self._make_run(source, *Job.of(min_support, options), target)
+        return self._make_run(source, Job.to_mine(min_support, options), Target.of(options))
 
+    @takes(TARGET_OPTIONS | MINE_OPTIONS)
+    def lattice(
+        self,
+        source: "Source",
+        min_support: SupportLike | None = None,
+        **options: Unpack[StoredMineKeywords],
+    ) -> Run:
+        """NextPriorityConcept: as `mine`, with a `description` and a `strategy`."""
+        options["description"] = options.get("description") or "mcs"
+        return self.mine(source, min_support, **options)
+
+    @takes(TARGET_OPTIONS | FIT_OPTIONS)
     def fit(
         self,
         source: "Source",
         min_support: SupportLike | None = None,
-        *,
-        run: str | None = None,
-        name: str | None = None,
-        replace: bool = False,
-        append: bool = False,
-        again: bool = False,
-        **options: Unpack[FitKeywords],
-    ) -> StoredRun:
+        **options: Unpack[StoredFitKeywords],
+    ) -> Run:
         """As `mine`, but the run is a hidden Markov model with the patterns decoded from it."""
-        target = Target(run=run, name=name, replace=replace, append=append, again=again)
-        return self._make_run(source, *Job.to_fit(min_support, options), target)
+        return self._make_run(source, Job.to_fit(min_support, options), Target.of(options))
 
-    def _make_run(
-        self, source: "Source", job: Job, reading: ReadKeywords, target: Target
-    ) -> StoredRun:
+    def _make_run(self, source: "Source", job: Job, target: Target) -> Run:
+        from patterngraph.pipeline.jobs import run_job
+        from patterngraph.pipeline.sources import read_source
+        from patterngraph.store.runs.write import write_run
+
         if target.run is None and job.exploration and job.exploration.has_own_parts:
             raise InputError("A lattice from your own code needs a name: give run=.")
-        if names_dataset(source) and not job.from_closed:
+        if job.is_on_dataset(source):
             if target != Target(run=target.run):
                 raise InputError("--name, --append and --replace do not apply to a stored dataset.")
-            ReadOptions(**reading).refuse("a stored dataset")
             name, ingest = str(source), None
-            version, database = self._load(name)
+            version = self._dataset(name)["version"]["uid"]
+            database = read_source(source, job, self.load)
         else:
-            ingest = self._ingest(source, target, reading, job.from_closed)
+            ingest = self._ingest(source, target, job.reading, job.from_closed)
             name, database = ingest.name, ingest.database
             if job.support:
-                job.support.count(len(database))
+                job.support.count(len(database))  # refuses one that is too high, with no server
             ingest.check()
-        run = target.run or job.run_name(name, reading)
+        run = target.run or job.run_name(name)
         catalog.require_own_run(self._connection, run, name)
         schema.prepare(self._connection)
-
-        from patterngraph.pipeline.jobs import run_job
-        from patterngraph.store.runs.write import write_run
 
         result = run_job(database, job)
         with changing(self._connection) as change:
@@ -181,19 +183,15 @@ class Repository:
         note(f"Stored {result} as run {run!r}.")
         return self.run(run)
 
-    def lattice(
-        self, source: "Source", min_support: SupportLike | None = None, **options: Any
-    ) -> StoredRun:
-        """NextPriorityConcept: as `mine`, with a `description` and a `strategy`."""
-        options["description"] = options.get("description") or "mcs"
-        return self.mine(source, min_support, **options)
-
-    def run(self, name: str) -> StoredRun:
-        return StoredRun(self._connection, name)
+    def run(self, name: str) -> Run:
+        return Run(StoredBackend(self._connection, name))
 
     def load(self, dataset: str) -> "Database":
         """The sequences of a dataset's current version."""
-        return self._load(dataset)[1]
+        from patterngraph.store.datasets.versions import load_version
+
+        version = self._dataset(dataset)["version"]
+        return load_version(self._connection, version)
 
     def match(self, run: str, sequence: SequenceLike, *, all: bool = False) -> Concepts:
         """The most specific partial orders that the sequence is compatible with, or all of them."""
@@ -212,10 +210,10 @@ class Repository:
         store: bool = False,
     ) -> "Rules":
         """`store` keeps the implications in the graph, in place of any kept for the run before."""
-        stored = self.run(run)
-        rules = stored.rules(max_size, min_support=min_support, min_confidence=min_confidence)
+        backend = StoredBackend(self._connection, run)
+        rules = Run(backend).rules(max_size, min_support=min_support, min_confidence=min_confidence)
         if store:
-            stored._store_rules(rules)
+            backend.store_rules(rules)
         return rules
 
     def contrast(self, run: str, count: int = 10) -> Table:
@@ -250,7 +248,7 @@ class Repository:
         query = queries.named(name)
         bound = query.bind(parameters)
         if "run" in bound:
-            return self.run(bound["run"]).query_rows(query, bound)
+            return StoredBackend(self._connection, bound["run"]).query(query, bound)
         return iter(surely("A dataset or run", lambda: self._connection.read(query.text, **bound)))
 
     def datasets(self) -> Table:
@@ -340,14 +338,8 @@ class Repository:
             f"Dataset {name!r}", lambda: catalog.require_dataset(self._connection, name, what)
         )
 
-    def _load(self, name: str) -> tuple[str, "Database"]:
-        version = self._dataset(name)["version"]
-        from patterngraph.store.datasets.versions import load_version
-
-        return version["uid"], load_version(self._connection, version)
-
     def _ingest(
-        self, source: "Source", target: Target, reading: ReadKeywords, is_closed: bool = False
+        self, source: "Source", target: Target, reading: ReadOptions, is_closed: bool = False
     ) -> "Ingest":
         from patterngraph.store.datasets.ingest import Ingest
 

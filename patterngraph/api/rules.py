@@ -10,6 +10,7 @@ import numpy as np
 
 from patterngraph.compiled import Array
 from patterngraph.export.destination import Destination
+from patterngraph.export.fields import RULE_FIELDS
 from patterngraph.export.rows import FORMATS, write_rows
 from patterngraph.lattice.implications import implications
 from patterngraph.mining.filters import Filters
@@ -54,15 +55,15 @@ class Rules(Tabular):
 
     @property
     def columns(self) -> Sequence[str]:
-        return "kind", "support", "confidence", "lift", "concept", "if", "then"
+        return list(RULE_FIELDS)
 
     def rows(self) -> Iterator[Row]:
         for part in self._parts:
-            spelled, supports = self._speller(part.patterns), part.supports.tolist()
+            decoded, supports = self._decoder(part.patterns), part.supports.tolist()
             for pair in zip(part.premises.tolist(), part.conclusions.tolist(), strict=True):
                 given, both = (supports[side] for side in pair)
                 figures = both, round(both / given, 9), round(len(self._database) / given, 9)
-                sides = ([*map(spelled, part.sides.row(side).tolist())] for side in pair)
+                sides = ([*map(decoded, part.sides.row(side).tolist())] for side in pair)
                 values = part.kind, *figures, part.concepts[pair[1]], *sides
                 yield dict(zip(self.columns, values, strict=True))
 
@@ -70,7 +71,7 @@ class Rules(Tabular):
         """To a .jsonl, .csv or .parquet file."""
         write_rows(self, Destination.of(path, "rules", FORMATS, overwrite))
 
-    def _speller(self, patterns: Ragged) -> Callable[[int], list[list[str]]]:
+    def _decoder(self, patterns: Ragged) -> Callable[[int], list[list[str]]]:
         names = self._database.names
         return cache(lambda pattern: [*map(list, decode(patterns.row(pattern), names))])
 

@@ -11,14 +11,14 @@ import patterngraph
 from patterngraph.cli import options
 from patterngraph.errors import InputError
 from patterngraph.export.destination import Destination
-from patterngraph.options.synthetic import SyntheticKeywords
+from patterngraph.options.synthetic import SyntheticOptions
 from patterngraph.progress import note
 
 app = typer.Typer()
 
 
 @app.command()
-@options.with_recipe
+@options.taking(SyntheticOptions.declared())
 def generate(
     out: Annotated[
         Path | None, typer.Option(metavar="FILE", help="An .spmf file. Default: standard output.")
@@ -28,7 +28,7 @@ def generate(
     ] = None,
     overwrite: options.Overwrite = False,
     *,
-    sizes: SyntheticKeywords,
+    given: options.Given,
 ) -> None:
     """Make synthetic sequences with planted patterns, after IBM Quest.
 
@@ -42,7 +42,7 @@ def generate(
         raise InputError("--out and --planted name the same file.")
     from patterngraph.export.spmf import write_sequences
 
-    made = patterngraph.generate(**sizes)
+    made = patterngraph.generate(**given)
     with data.open() if data else nullcontext(sys.stdout.buffer) as file:
         write_sequences(made.database, file)
     if patterns:

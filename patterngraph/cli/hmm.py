@@ -7,14 +7,14 @@ from typing import Annotated
 import typer
 
 from patterngraph.cli import options
-from patterngraph.cli.connect import open_repository
-from patterngraph.cli.mine_lattice import mine_to_file, require_no_target
+from patterngraph.cli.mine_lattice import require_no_target
 from patterngraph.cli.output import note_unknown, print_first, print_rows
+from patterngraph.cli.startup import open_repository
 from patterngraph.errors import InputError
 from patterngraph.options.hmm import USUAL_SUPPORT
-from patterngraph.options.job import FitKeywords, Job
-from patterngraph.options.reading import ReadKeywords, ReadOptions
-from patterngraph.options.target import Target
+from patterngraph.options.job import FIT_OPTIONS, Job
+from patterngraph.options.reading import READ_OPTIONS, ReadOptions
+from patterngraph.options.target import TARGET_OPTIONS
 from patterngraph.progress import note
 from patterngraph.sequences.notation import events_of, write
 
@@ -25,37 +25,30 @@ SHOWN = 5  # patterns, after fitting
 
 
 @app.command()
-@options.with_learning
+@options.taking(TARGET_OPTIONS | FIT_OPTIONS)
 def fit(
     source: options.Source,
     min_support: Annotated[
         str | None, options.min_support(f"{USUAL_SUPPORT}. Here it is what the model expects")
     ] = None,
-    run: options.NewRun = None,
-    out: Annotated[
-        Path | None, typer.Option(metavar="FILE", help="Write the patterns; store nothing.")
-    ] = None,
+    out: options.Out = None,
     overwrite: options.Overwrite = False,
-    name: options.DatasetName = None,
-    append: options.Append = False,
-    again: options.Again = False,
-    replace: options.Replace = False,
     *,
-    learning: FitKeywords,
+    given: options.Given,
 ) -> None:
     """Learn a model, decode its patterns, count them in the data, and store all as a run.
 
     \b
     Example: patterngraph hmm fit examples/orders.csv --run model
     """
-    job, reading = Job.to_fit(min_support, learning)
-    target = Target(run=run, name=name, replace=replace, append=append, again=again)
     if out is not None:
-        require_no_target(target)
-        mine_to_file(source, job, ReadOptions(**reading), out, overwrite, None)
+        from patterngraph.api.functions import run_to_file
+
+        require_no_target(given)
+        run_to_file(source, Job.to_fit(min_support, given), out, None, overwrite)
         return
     with open_repository() as repository:
-        stored = repository.fit(source, min_support, **vars(target), **learning)
+        stored = repository.fit(source, min_support, **given)
         rows = repository.query("decoded", run=stored.name, maximal=True, min_length=2)
     rows.sort(key=lambda row: -row["support"] * sum(map(len, row["pattern"])))
     if rows:
@@ -84,7 +77,7 @@ def patterns(
 
 
 @app.command()
-@options.with_reading
+@options.taking(READ_OPTIONS)
 def score(
     run: options.RunName,
     pattern: Annotated[
@@ -100,7 +93,7 @@ def score(
     ] = None,
     format: options.FormatOption = "table",
     *,
-    reading: ReadKeywords,
+    given: options.Given,
 ) -> None:
     """Give the model's probability of any pattern or sequence.
 
@@ -110,14 +103,14 @@ def score(
     if sum(map(bool, (pattern, sequence, file))) != 1:
         raise InputError("Give one of --pattern, --sequence and --file.")
     if not file:
-        ReadOptions(**reading).refuse("typed text")
+        ReadOptions.of(given).refuse("typed text")
     asked = [*map(events_of, pattern or sequence or ())]
     with open_repository() as repository:
         model = repository.run(run).model
     items = dict.fromkeys(item for events in asked for itemset in events for item in itemset)
     note_unknown([item for item in items if item not in model.items])
     if file:
-        table = model.score_many(file, **reading)
+        table = model.score_many(file, **given)
         print_rows(table, format, table.columns)
     elif pattern:
         print_rows(({"pattern": e, "probability": model.probability(e)} for e in asked), format)

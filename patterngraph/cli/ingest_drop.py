@@ -1,4 +1,4 @@
-"""Commands that change the repository: ingest, drop, and backup with restore."""
+"""The commands ingest and drop."""
 
 from pathlib import Path
 from typing import Annotated
@@ -7,45 +7,44 @@ import typer
 
 import patterngraph
 from patterngraph.cli import options
-from patterngraph.cli.connect import open_repository
 from patterngraph.cli.output import print_first_sequences
-from patterngraph.options.reading import ReadKeywords
+from patterngraph.cli.startup import open_repository
+from patterngraph.options.reading import READ_OPTIONS
+from patterngraph.options.target import DATASET_OPTIONS, Target
 from patterngraph.progress import counted, note
 
 app = typer.Typer()
 
 
 @app.command()
-@options.with_reading
+@options.taking(DATASET_OPTIONS | READ_OPTIONS)
 def ingest(
     file: Annotated[
         Path, typer.Argument(metavar="FILE", help="An event log or sequences; - is standard input.")
     ],
-    name: options.DatasetName = None,
-    append: options.Append = False,
-    again: options.Again = False,
-    replace: options.Replace = False,
     dry_run: Annotated[
         bool, typer.Option("--dry-run", help="Print the first sequences, and store nothing.")
     ] = False,
     *,
-    reading: ReadKeywords,
+    given: options.Given,
 ) -> None:
     """Store a file's sequences as a dataset.
 
     \b
     Example: patterngraph ingest examples/orders.csv
     """
-    if dry_run and not append:
+    target = Target.of(given)
+    reading = {name: value for name, value in given.items() if name in READ_OPTIONS}
+    if dry_run and not target.append:
         print_first_sequences(patterngraph.read(file, **reading))
         return
     with open_repository() as repository:
         if dry_run:
-            print_first_sequences(repository.preview(file, name, again=again, **reading))
+            print_first_sequences(
+                repository.preview(file, target.name, again=target.again, **reading)
+            )
             return
-        dataset = repository.ingest(
-            file, name, replace=replace, append=append, again=again, **reading
-        )
+        dataset = repository.ingest(file, **given)
         stale = [
             run["name"]
             for run in repository.runs()
@@ -76,40 +75,3 @@ def drop(
     with open_repository() as repository:
         what = None if is_dataset is None else "dataset" if is_dataset else "run"
         repository.drop(name, what, with_runs=with_runs)  # type: ignore[arg-type]
-
-
-@app.command()
-def backup(
-    dataset: Annotated[str, typer.Argument(metavar="DATASET", help="A stored dataset.")],
-    out: Annotated[Path, typer.Option(metavar="FILE", help="The file to write.")],
-    overwrite: options.Overwrite = False,
-) -> None:
-    """Write a dataset with all its runs to a file.
-
-    \b
-    Example: patterngraph backup orders --out orders.backup
-    """
-    with open_repository() as repository:
-        repository.backup(dataset, out, overwrite=overwrite)
-
-
-@app.command()
-def restore(
-    file: Annotated[Path, typer.Argument(metavar="FILE", help="A file that backup wrote.")],
-    name: Annotated[
-        str | None, typer.Option(metavar="DATASET", help="Default: the name that it had.")
-    ] = None,
-    replace: Annotated[
-        bool, typer.Option("--replace", help="Take the place of that dataset and its runs.")
-    ] = False,
-    run_prefix: Annotated[
-        str, typer.Option(metavar="TEXT", help="Put this before the name of each run.")
-    ] = "",
-) -> None:
-    """Store a backup's dataset and runs in this repository.
-
-    \b
-    Example: patterngraph restore orders.backup --name copy --run-prefix copy-
-    """
-    with open_repository() as repository:
-        repository.restore(file, name, replace=replace, run_prefix=run_prefix)

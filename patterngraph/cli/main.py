@@ -1,7 +1,5 @@
 """The `patterngraph` command: its parts put together, and how it ends."""
 
-import atexit
-import gc
 import io
 import logging
 import os
@@ -13,14 +11,17 @@ import typer
 
 import patterngraph
 from patterngraph.cli import (
+    backup_restore,
     generate,
     hmm,
     ingest_drop,
     list_query,
     match_explain,
     mine_lattice,
+    report_export,
     rules_contrast,
     server,
+    startup,
     summary_show,
 )
 from patterngraph.cli.progress import ConsoleWatcher, say
@@ -35,10 +36,12 @@ app = typer.Typer(
 )
 app.add_typer(mine_lattice.app)
 app.add_typer(ingest_drop.app)
+app.add_typer(backup_restore.app)
 app.add_typer(list_query.app)
 app.add_typer(match_explain.app)
 app.add_typer(rules_contrast.app)
 app.add_typer(summary_show.app)
+app.add_typer(report_export.app)
 app.add_typer(generate.app)
 app.add_typer(hmm.app, name="hmm")
 app.add_typer(server.app, name="server")
@@ -67,30 +70,20 @@ def _interrupt(number: int, _: object) -> NoReturn:
     # Every change is safe against a kill, so there is nothing to wait for: not a compiler that is
     # busy in another thread, and not a server that is making this job wait for a lock.
     discard_drafts()
-    os.write(2, b"\r\x1b[KInterrupted.\n" if sys.stderr.isatty() else b"Interrupted.\n")
+    if os.isatty(2):
+        os.write(2, b"\r\x1b[K\x1b[?25h")  # clear the bar, and show the cursor that it hides
+    os.write(2, b"Interrupted.\n")
     os._exit(128 + number)
 
 
 def main() -> NoReturn:
-    _tune()
+    startup.tune()
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, _interrupt)
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8")
     logging.disable()  # Dask logs a traceback for what then gets a message of ours
-    status = _run()
-    # Taking Numba apart would be a twentieth of a short command, so the interpreter is spared it.
-    atexit._run_exitfuncs()
-    os._exit(status)
-
-
-def _tune() -> None:
-    gc.set_threshold(200_000)  # imports make many objects and no garbage
-    bytes(30 << 20)  # glibc reuses blocks up to the largest freed, and maps larger ones anew
-    # Numba imports SciPy if it is installed, for linear algebra that no kernel uses. For the same
-    # reason, OpenBLAS need not start threads that spin.
-    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    sys.modules.setdefault("scipy", None)  # type: ignore[arg-type]
+    startup.leave(_run())
 
 
 def _run() -> int:

@@ -6,10 +6,10 @@ from typing import Annotated
 import typer
 
 from patterngraph.cli import options
-from patterngraph.cli.connect import open_repository
 from patterngraph.cli.output import note_unknown, print_orders, print_rows
+from patterngraph.cli.startup import open_repository
 from patterngraph.errors import InputError
-from patterngraph.options.reading import ReadKeywords, ReadOptions
+from patterngraph.options.reading import READ_OPTIONS, ReadOptions
 from patterngraph.progress import counted, note
 from patterngraph.sequences.notation import events_of
 
@@ -17,7 +17,7 @@ app = typer.Typer()
 
 
 @app.command()
-@options.with_reading
+@options.taking(READ_OPTIONS)
 def match(
     run: options.RunName,
     sequence: Annotated[str | None, options.SEQUENCE] = None,
@@ -28,7 +28,7 @@ def match(
     all: Annotated[bool, typer.Option("--all", help="Not only the most specific.")] = False,
     format: options.FormatOption = "table",
     *,
-    reading: ReadKeywords,
+    given: options.Given,
 ) -> None:
     """Find the partial orders that sequences are compatible with.
 
@@ -37,20 +37,20 @@ def match(
     """
     if file is not None and sequence is None:
         with open_repository() as repository:
-            matches = repository.run(run).match_many(file, all=all, **reading)
+            matches = repository.run(run).match_many(file, all=all, **given)
         print_rows(matches.rows(), format, matches.columns)
         return
     if file is not None or sequence is None:
         raise InputError("Give either --sequence or --file.")
-    ReadOptions(**reading).refuse("--sequence")
+    ReadOptions.of(given).refuse("--sequence")
     events = events_of(sequence)
     with open_repository() as repository:
         stored = repository.run(run)
         concepts = stored.match(events, all=all)
-        note_unknown(stored.unknown_items([item for itemset in events for item in itemset]))
+        note_unknown(stored.unknown_items(events))
         which = "compatible" if all else "most specific compatible"
         note(f"{counted(len(concepts), f'{which} partial order')}.")
-        print_orders(concepts, format)
+        print_orders(stored, concepts, format)
 
 
 @app.command()

@@ -7,13 +7,15 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import chain, islice
 from typing import TYPE_CHECKING, Any
 
-from patterngraph.api.concepts import FIELDS, Concepts
+from patterngraph.api.concepts import Concepts
+from patterngraph.api.run import Run
 from patterngraph.cli.options import Format
 from patterngraph.export.cells import cell
+from patterngraph.export.fields import fields_with
 from patterngraph.progress import note
 from patterngraph.sequences.notation import caption, visible, write, write_item
 from patterngraph.sequences.predicates import caption_of
-from patterngraph.tables import PREDICATE_FIELDS, Row
+from patterngraph.tables import Row
 
 if TYPE_CHECKING:
     from patterngraph.sequences.database import Database
@@ -66,12 +68,12 @@ def note_unknown(items: Sequence[str]) -> None:
         note(f"These items are not in the run's data: {' '.join(map(write_item, items))}")
 
 
-def print_orders(concepts: Concepts, format: Format) -> None:
+def print_orders(run: Run, concepts: Concepts, format: Format) -> None:
     """As `print_rows`, but for a person each partial order is drawn."""
     if format != "table":
         print_rows(concepts.rows(), format, concepts.columns)
         return
-    total = concepts.run.n_sequences
+    total = run.n_sequences
     for number, concept in enumerate(concepts):
         share = f"{concept.support:,} of {total:,} sequences ({100 * concept.support / total:.3g}%)"
         print(f"{chr(10) if number else ''}{concept.id}  {share}\n{concept.partial_order}")
@@ -81,7 +83,7 @@ def print_first_sequences(database: "Database") -> None:
     rows = []
     for position in range(min(len(database), SEQUENCES_SHOWN)):
         events = database[position]
-        rest = f" … and {len(events) - EVENTS_SHOWN:,} more" * (len(events) > EVENTS_SHOWN)
+        rest = f" … and {len(events) - EVENTS_SHOWN:,} more" if len(events) > EVENTS_SHOWN else ""
         label = {"label": database.labels[position]} if database.labels else {}
         rows.append(
             {"id": database.cases[position], **label, "events": write(events[:EVENTS_SHOWN]) + rest}
@@ -94,7 +96,7 @@ def print_first_sequences(database: "Database") -> None:
 
 def _for_reading(row: Row) -> Row:
     if isinstance(row.get("patterns"), list):
-        hidden = ("patterns", *FIELDS[2:], *PREDICATE_FIELDS)
+        hidden = {*fields_with(["concepts", "predicates"])} - {"id"}
         size = {"size": len(row["vertices"])} if "vertices" in row else {}
         kept = {name: value for name, value in row.items() if name not in hidden}
         return kept | size | {"patterns": caption_of(row)}
@@ -111,8 +113,8 @@ def _print_table(rows: list[Row]) -> int:
     columns = []
     for name in rows[0]:
         texts = [name, *(_text(row[name]) for row in rows)]
-        room = max(map(cell_len, texts))
-        gaps = (" " * (room - cell_len(text)) for text in texts)
+        width = max(map(cell_len, texts))
+        gaps = (" " * (width - cell_len(text)) for text in texts)
         is_number = type(rows[0][name]) in (int, float)
         columns.append(
             [gap + text if is_number else text + gap for text, gap in zip(texts, gaps, strict=True)]

@@ -10,9 +10,8 @@ from dataclasses import dataclass, field
 from patterngraph.progress import Advance, Watcher
 from patterngraph.sequences.notation import visible
 
-TICK = 0.1
-QUIET = 0.5  # seconds before a stage shows on a terminal
-LOG_QUIET, LOG_EVERY = 3, 15  # and in a log
+QUIET, TICK = 0.5, 0.1  # seconds before a stage shows on a terminal, and between its updates
+LOG_QUIET, LOG_TICK = 3, 15  # and in a log
 
 
 def say(message: str) -> None:
@@ -25,55 +24,64 @@ class _Stage:
     total: int | None
     done: int = 0
     began: float = field(default_factory=time.monotonic)
+    ended: threading.Event = field(default_factory=threading.Event)
 
     def advance(self, units: int) -> None:
         self.done += units
 
     def __str__(self) -> str:
-        count = f" {self.done:,}" if self.done else ""
         if self.total:
-            filled = 20 * self.done // self.total
-            count = f" {'━' * filled}{'╌' * (20 - filled)} {100 * self.done // self.total}%"
+            count = f" {self.done / self.total:.0%}"
+        else:
+            count = f" {self.done:,}" if self.done else ""
         return f"{visible(self.title)}{count} ({time.monotonic() - self.began:.0f} s)"
 
 
 class ConsoleWatcher(Watcher):
-    """A stage shows once it takes a while: as one live line on a terminal, or as log lines."""
+    """A stage shows once it takes a while: as a bar on a terminal, or as lines in a log."""
 
     def __init__(self) -> None:
-        self._is_terminal = sys.stderr.isatty()
-        self._lock = threading.Lock()
+        self._show = _draw_bar if sys.stderr.isatty() else _log
+        self._showing = threading.Lock()  # of two stages at once, only the first shows
 
     def note(self, message: str) -> None:
-        with self._lock:
-            self._overwrite("")
-            say(visible(message))
+        say(visible(message))
 
     def warn(self, message: str) -> None:
         self.note(message)
 
     @contextmanager
     def stage(self, title: str, total: int | None) -> Iterator[Advance]:
-        stage, ended = _Stage(title, total), threading.Event()
-        painter = threading.Thread(target=self._paint, args=(stage, ended), daemon=True)
-        painter.start()
+        stage = _Stage(title, total)
+        if not self._showing.acquire(blocking=False):
+            yield stage.advance
+            return
+        thread = threading.Thread(target=self._show, args=[stage], daemon=True)
+        thread.start()
         try:
             yield stage.advance
         finally:
-            ended.set()
-            painter.join()
+            stage.ended.set()
+            thread.join()
+            self._showing.release()
 
-    def _paint(self, stage: _Stage, ended: threading.Event) -> None:
-        pause, every = (QUIET, TICK) if self._is_terminal else (LOG_QUIET, LOG_EVERY)
-        while not ended.wait(pause):
-            pause = every
-            with self._lock:
-                if self._is_terminal:
-                    self._overwrite(str(stage))
-                else:
-                    say(str(stage))
-        self._overwrite("")
 
-    def _overwrite(self, line: str) -> None:
-        if self._is_terminal:  # with wrapping off, so that a narrow window keeps it to one line
-            print(f"\r\x1b[K\x1b[?7l{line}\x1b[?7h", end="", file=sys.stderr, flush=True)
+def _log(stage: _Stage) -> None:
+    pause = LOG_QUIET
+    while not stage.ended.wait(pause):
+        say(str(stage))
+        pause = LOG_TICK
+
+
+def _draw_bar(stage: _Stage) -> None:
+    if stage.ended.wait(QUIET):
+        return
+    from rich.console import Console
+    from rich.progress import BarColumn, Progress, TextColumn
+
+    columns = BarColumn(20), TextColumn("{task.description}", markup=False)
+    console = Console(stderr=True, soft_wrap=True)
+    with Progress(*columns, console=console, transient=True, redirect_stdout=False) as bar:
+        task = bar.add_task(str(stage), total=stage.total)
+        while not stage.ended.wait(TICK):
+            bar.update(task, description=str(stage), completed=stage.done)

@@ -6,8 +6,8 @@ from typing import Annotated
 import typer
 
 from patterngraph.cli import options
-from patterngraph.cli.connect import open_repository
 from patterngraph.cli.output import print_first, print_rows
+from patterngraph.cli.startup import open_repository
 from patterngraph.errors import InputError
 from patterngraph.export.destination import Destination
 from patterngraph.export.rows import FORMATS

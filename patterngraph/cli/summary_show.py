@@ -1,15 +1,13 @@
-"""Commands that make pictures and files of a run: summary, show, report and export."""
+"""The commands summary and show."""
 
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from patterngraph.api.concepts import Concepts
-from patterngraph.api.run import REPORT_LIMIT
 from patterngraph.cli import options
-from patterngraph.cli.connect import open_repository
 from patterngraph.cli.output import print_orders, print_rows
+from patterngraph.cli.startup import open_repository
 from patterngraph.errors import InputError
 from patterngraph.export.destination import Destination
 from patterngraph.progress import note
@@ -32,7 +30,10 @@ def summary(
     Example: patterngraph summary orders --top 3
     """
     with open_repository() as repository:
-        print_orders(repository.summary(run, top), format)
+        stored = repository.run(run)
+        print_orders(stored, stored.summary(top), format)
+    if not stored.n_concepts:
+        note(f"Run {run!r} has no partial orders: nothing was found at its support and filters.")
 
 
 @app.command()
@@ -68,7 +69,7 @@ def show(
             if picture:
                 picture.write_text(stored.concept(id).to_svg())
             else:
-                print_orders(Concepts(stored, [stored.concept(id).id]), "table")
+                print_orders(stored, stored.concepts([id]), "table")
             return
         if id is None:
             ids = [row["id"] for row in repository.query("top_by_support", run=run, limit=top)]
@@ -81,7 +82,7 @@ def show(
             raise InputError(f"Run {run!r} has no concepts to draw.")
         if total > top:
             note(f"This is {top:,} of {total:,} concepts. --top draws more.")
-        piece = Concepts(stored, ids[:top])
+        piece = stored.concepts(ids[:top])
         if picture:
             picture.write_text(piece.to_svg())
         else:
@@ -95,44 +96,3 @@ def _show_model(model: "Model", given: str, picture: Destination | None) -> None
     else:
         print_rows(model.states(round), "table")
     note(f"This is round {round} of {len(model.networks)}, without what is under 1% likely.")
-
-
-@app.command()
-def report(
-    run: options.RunName,
-    out: Annotated[Path, typer.Option(metavar="FILE", help="An .html file.")],
-    max_concepts: Annotated[
-        int, typer.Option(metavar="N", help="Of a larger run, take the most frequent.")
-    ] = REPORT_LIMIT,
-    overwrite: options.Overwrite = False,
-) -> None:
-    """Write one self-contained page for exploring a run.
-
-    \b
-    Example: patterngraph report orders --out orders.html
-    """
-    with open_repository() as repository:
-        repository.report(run, out, max_concepts=max_concepts, overwrite=overwrite)
-    note(f"Wrote {out}.")
-
-
-@app.command()
-def export(
-    run: options.RunName,
-    out: Annotated[
-        Path,
-        typer.Option(
-            metavar="FILE", help="A .jsonl, .csv, .parquet, .graphml, .dot, .cxt or .spmf file."
-        ),
-    ],
-    with_sequences: options.WithSequences = None,
-    overwrite: options.Overwrite = False,
-) -> None:
-    """Write a run to a file.
-
-    \b
-    Example: patterngraph export orders --out orders.graphml
-    """
-    with open_repository() as repository:
-        repository.export(run, out, with_sequences=with_sequences, overwrite=overwrite)
-    note(f"Wrote {out}.")

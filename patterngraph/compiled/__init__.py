@@ -5,7 +5,6 @@ reference counting, whose atomic operations on shared arrays would make threads 
 """
 
 from collections.abc import Callable
-from contextlib import suppress
 from typing import Any, TypeVar, cast
 
 import numba
@@ -14,7 +13,7 @@ from numba.core import event
 from numba.extending import intrinsic, register_jitable
 from numpy.typing import NDArray
 
-from patterngraph.compiled.cache import KernelCache, stamp
+from patterngraph.compiled.cache import enable_cache
 from patterngraph.progress import note
 
 Array = NDArray[Any]
@@ -53,10 +52,8 @@ event.register("numba:compile", _Explainer())
 
 def kernel(function: Function) -> Function:
     """Compile a function that Python calls. It is cached on disk and releases the GIL."""
-    stamp(function)
     dispatcher = numba.njit(nogil=True, **_OPTIONS)(function)
-    with suppress(RuntimeError):  # no folder is writable
-        dispatcher._cache = KernelCache(function)
+    enable_cache(dispatcher)
     return cast(Function, dispatcher)
 
 

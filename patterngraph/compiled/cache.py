@@ -5,8 +5,8 @@ files built in, so its name in the cache has a digest of all that its module imp
 """
 
 import hashlib
+import inspect
 import re
-from collections.abc import Callable
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
@@ -16,9 +16,37 @@ from numba.core import caching
 
 _PACKAGE = Path(__file__).parents[1]
 _IMPORT = re.compile(rb"^from patterngraph([\w.]*) import (\([^)]*|.*)", re.MULTILINE)
+_NumbaCache = getattr(caching, "FunctionCache", object)
 
 
-class KernelCache(caching.FunctionCache):  # type: ignore[misc]
+def enable_cache(dispatcher: Any) -> None:
+    """Ours is built on private parts of Numba. If those change, its public cache is used."""
+    function = dispatcher.py_func
+    function.__qualname__ += "." + _digest(Path(function.__code__.co_filename))  # names its files
+    with suppress(RuntimeError):  # no folder is writable
+        if _knows_private_parts() and hasattr(dispatcher, "_cache"):
+            dispatcher._cache = _Cache(function)
+        else:
+            dispatcher.enable_caching()
+
+
+@cache
+def _knows_private_parts() -> bool:
+    arities = {
+        "__init__": 2,
+        "_load_overload": 3,
+        "load_overload": 3,
+        "save_overload": 3,
+        "flush": 1,
+    }
+    return hasattr(_NumbaCache, "cache_path") and all(
+        inspect.isfunction(method := getattr(_NumbaCache, name, None))
+        and method.__code__.co_argcount == arity
+        for name, arity in arities.items()
+    )
+
+
+class _Cache(_NumbaCache):  # type: ignore[misc, valid-type]
     """Whatever is wrong with the files, the kernel is compiled again and runs."""
 
     def load_overload(self, signature: Any, context: Any) -> Any:
@@ -45,11 +73,6 @@ class KernelCache(caching.FunctionCache):  # type: ignore[misc]
         for file in Path(self.cache_path).glob(f"{module}.{function.__name__}[.-]*.nb[ci]"):
             if function.__qualname__ not in file.name:
                 file.unlink()
-
-
-def stamp(function: Callable[..., Any]) -> None:
-    """Numba names a kernel's files after its `__qualname__`."""
-    function.__qualname__ += "." + _digest(Path(function.__code__.co_filename))
 
 
 @cache

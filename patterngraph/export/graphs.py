@@ -6,16 +6,21 @@ from functools import lru_cache
 from html import escape
 from typing import Any, BinaryIO
 
+from patterngraph.export.fields import FIELDS, fields_with
 from patterngraph.export.records import Records
 from patterngraph.pipeline.result import Result
 from patterngraph.sequences.notation import visible
 from patterngraph.sequences.predicates import caption_of, limits_of, remarks
-from patterngraph.tables import PREDICATE_FIELDS
 
+_TYPES = {int: "long", bool: "boolean", float: "double"}  # all else is text, and lists are JSON
+_OF_CONCEPT = [
+    name
+    for name in fields_with([None, "concepts", "sequences", "predicates", "generators", "classes"])
+    if name not in ("id", "predecessors", "vertices", "edges")  # these become the graph itself
+]
 _KEYS = {
-    "node": {"kind": "string", "label": "string", "support": "long", "valid_pair": "boolean"}
-    | {"p_value": "double", "class": "string", "class_supports": "string", "generators": "string"}
-    | dict.fromkeys(("patterns", "sequences", "items", "concept", *PREDICATE_FIELDS), "string"),
+    "node": dict.fromkeys(("kind", "label", "items", "concept"), "string")
+    | {name: _TYPES.get(FIELDS[name].type, "string") for name in _OF_CONCEPT},
     "edge": {"type": "string"},
 }
 
@@ -39,7 +44,7 @@ def _graphml_elements(row: dict[str, Any]) -> list[str]:
         end = f'"><data key="type">{type}</data></edge>\n'
         return [f'<edge source="{source}" target="{target}{end}' for source, target in pairs]
 
-    id, fields = row["id"], {name: row[name] for name in _KEYS["node"] if name in row}
+    id, fields = row["id"], {name: row[name] for name in _OF_CONCEPT if name in row}
     ids, owner = [f"{id}.{number}" for number in range(len(row["vertices"]))], _data(concept=id)
     return [
         f'<node id="{id}">{_data(kind="Concept", label=caption_of(row), **fields)}</node>\n',

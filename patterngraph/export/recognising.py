@@ -8,14 +8,11 @@ from itertools import dropwhile, islice
 from pathlib import Path
 from typing import BinaryIO
 
+from patterngraph.export.fields import FIELDS, RULE_FIELDS
 from patterngraph.resources.forking import with_polars
 
-_EXTRAS = "(,(selectors|placements|generators|class_supports|class|p_value))*"
-_RUN_COLUMNS = (
-    "(id,support,valid_pair(,sequences)?,predecessors,patterns,vertices,edges"
-    f"|pattern,support(,probability,maximal)?(,sequences)?){_EXTRAS}"
-)
-_RULE_COLUMNS = "kind,support,confidence,lift,concept,if,then"
+_RUN_COLUMNS = f"(id,support,valid_pair|pattern,support)(,({'|'.join(FIELDS)}))*"
+_RULE_COLUMNS = ",".join(RULE_FIELDS)
 
 # How each kind of result begins. Of a Parquet file, that is its columns as a line of CSV.
 _OPENINGS = {

@@ -4,18 +4,20 @@ Records are rendered as lines of JSON in bulk. Whatever needs Python values pars
 """
 
 import json
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
+from functools import cached_property
 from typing import Any
 
 import numpy as np
 
-from patterngraph.compiled import Array
+from patterngraph.compiled import Array, unpack
+from patterngraph.export.fields import FIELDS, fields_with, traits_of
 from patterngraph.pipeline.result import ModelResult, OrdersResult, Result
 from patterngraph.progress import stage
 from patterngraph.ragged import Ragged, spans
+from patterngraph.sequences.contrast import Contrast
 from patterngraph.sequences.predicates import describe_placement
 from patterngraph.sequences.texts import beside, fixed, listed, numbers, spelled, spelling, texts
-from patterngraph.tables import CONTRAST_FIELDS, PREDICATE_FIELDS
 
 CHUNK = 100_000  # pieces of text rendered at once
 
@@ -28,34 +30,19 @@ class Records:
         self._result, patterns = result, result.patterns
         names = _quoted(result.database.names)
         self._spelling = spelling(names, "[{}]", first="[{}", inner="{}", last="{}]")
+        self.classes = result.contrast.classes if result.contrast else []
+        traits = traits_of(result.job.kind, patterns.placements is not None, bool(self.classes))
+        sizes, supports = patterns.steps.sizes, patterns.supports
         if isinstance(result, OrdersResult):
             with_sequences = with_sequences is not False
-            self._ids = beside('"', fixed(result.concept_ids), '"')
-            self._labels = spelled(result.orders.itemsets, self._spelling, ", ")
-            sizes = result.lattice.intents.totals(patterns.steps.sizes)
-            self.pieces = sizes + result.lattice.supports * with_sequences
-            self.fields = ["id", "support", "valid_pair", "sequences", "predecessors"]
-            self.fields += ["patterns", "vertices", "edges"]
-            self.fields += PREDICATE_FIELDS * (patterns.placements is not None)
-        else:
-            self.pieces = patterns.steps.sizes + patterns.supports * bool(with_sequences)
-            guesses = ["probability", "maximal"] * isinstance(result, ModelResult)
-            self.fields = ["pattern", "support", *guesses, "sequences"]
-        self._cases = texts(_quoted(result.database.cases)) if with_sequences else None
-        if not with_sequences:
-            self.fields.remove("sequences")
-        self._generators = None
-        if with_generators and isinstance(result, OrdersResult) and result.generators:
-            found, concepts = result.generators
-            self._generators = (
-                found.steps,
-                Ragged.grouped(concepts, np.arange(len(found)), len(result.lattice)),
-            )
-            self.fields.append("generators")
-        self.classes = result.contrast.classes if result.contrast else []
-        if self.classes:
-            self.pieces = self.pieces + len(self.classes)
-            self.fields += CONTRAST_FIELDS
+            sizes, supports = result.lattice.intents.totals(sizes), result.lattice.supports
+            if with_generators and result.generators:
+                traits.add("generators")
+        self.pieces, self._supports = sizes + len(self.classes), supports
+        if with_sequences:
+            traits.add("sequences")
+            self.pieces += supports
+        self.fields = fields_with(traits)
 
     def __iter__(self) -> Iterator[dict[str, Any]]:
         with stage("Writing", len(self.pieces)) as advance:
@@ -67,80 +54,99 @@ class Records:
         return list(map(json.loads, self.lines(chosen).values.tobytes().splitlines()))
 
     def lines(self, chosen: Array) -> Ragged:
-        result = self._result
-        if not isinstance(result, OrdersResult):
-            steps = result.patterns.steps.take(chosen)
-            return beside(
-                *('{"pattern": [', spelled(steps, self._spelling, ", ")),
-                *('], "support": ', numbers(result.patterns.supports[chosen])),
-                *self._guesses(chosen),
-                *self._sequences(lambda: result.patterns.extents.take(chosen)),
-                *(*self._contrast(chosen), "}\n"),
-            )
-        lattice, orders = result.lattice, result.orders
-        (described, selectors), edges = lattice.parts(chosen), orders.edges.take(chosen)
-        pairs = numbers(edges.values, lambda edge: f"[{edge >> 32}, {edge & 0xFFFFFFFF}]")
-        return beside(
-            *('{"id": ', self._ids.take(chosen)),
-            *(', "support": ', numbers(lattice.supports[chosen])),
-            *(', "valid_pair": ', _truths(lattice.is_valid[chosen])),
-            *self._sequences(lambda: lattice.extents(result.patterns, chosen)),
-            *(', "predecessors": [', listed(self._ids, lattice.predecessors.take(chosen), ", ")),
-            *('], "patterns": [', self._lists(result.patterns.steps, described)),
-            *('], "vertices": [', listed(self._labels, orders.vertices.take(chosen), ", ")),
-            *('], "edges": [', listed(pairs, edges.numbered(), ", "), "]"),
-            *self._predicates(described, selectors),
-            *(*self._generators_of(chosen), *self._contrast(chosen), "}\n"),
+        columns: list[Ragged | str] = []
+        between = "{"
+        for name in self.fields:
+            field = FIELDS[name]
+            opening, closing = "{}" if field.type is dict else "[]" if field.depth else ("", "")
+            columns += f'{between}"{name}": {opening}', self._values(name, chosen)
+            between = f"{closing}, "
+        return beside(*columns, between.removesuffix(", ") + "}\n")
+
+    def _values(self, name: str, chosen: Array) -> Ragged:
+        """A field's JSON for each record, without the outermost brackets."""
+        result, patterns = self._result, self._result.patterns
+        if result.contrast and FIELDS[name].trait == "classes":
+            return self._of_contrast(result.contrast, name, chosen)
+        match name, result:
+            case "support", _:
+                return numbers(self._supports[chosen])
+            case "pattern", _:
+                return spelled(patterns.steps.take(chosen), self._spelling, ", ")
+            case "probability", ModelResult(probabilities=probabilities):
+                return numbers(probabilities[chosen])
+            case "maximal", ModelResult(is_maximal=is_maximal):
+                return _truths(is_maximal[chosen])
+            case "sequences", OrdersResult(lattice=lattice):
+                return listed(self._cases, lattice.sequences(patterns, chosen), ", ")
+            case "sequences", _:
+                return listed(self._cases, patterns.sequences(patterns.extents.take(chosen)), ", ")
+        return self._of_concepts(result.with_orders(), name, chosen)
+
+    def _of_concepts(self, result: OrdersResult, name: str, chosen: Array) -> Ragged:
+        lattice, patterns = result.lattice, result.patterns
+        match name:
+            case "id":
+                return self._ids.take(chosen)
+            case "valid_pair":
+                return _truths(lattice.is_valid[chosen])
+            case "predecessors":
+                return listed(self._ids, lattice.predecessors.take(chosen), ", ")
+            case "patterns":
+                return self._patterns(patterns.steps, lattice.parts(chosen)[0])
+            case "selectors":
+                return self._patterns(patterns.steps, lattice.parts(chosen)[1])
+            case "placements":
+                both = Ragged.beside(*lattice.parts(chosen))
+                placements = patterns.placed.placements[both.values]
+                each = numbers(placements, lambda placement: f'"{describe_placement(placement)}"')
+                return listed(each, both.numbered(), ", ")
+            case "vertices":
+                return listed(self._labels, result.orders.vertices.take(chosen), ", ")
+            case "edges":
+                edges = result.orders.edges.take(chosen)
+                pairs = numbers(edges.values, lambda edge: str(list(unpack(edge))))
+                return listed(pairs, edges.numbered(), ", ")
+        assert name == "generators"
+        steps, by_concept = self._generators
+        return self._patterns(steps, by_concept.take(chosen))
+
+    def _of_contrast(self, contrast: Contrast, name: str, chosen: Array) -> Ragged:
+        names, width = texts(_quoted(self.classes)), len(self.classes)
+        if name == "class":
+            return names.take(contrast.favoured[chosen])
+        if name == "p_value":
+            return numbers(contrast.p_values[chosen])
+        counts = numbers(contrast.supports[chosen].ravel())
+        pairs = beside(names.take(np.tile(np.arange(width), len(chosen))), ": ", counts)
+        return listed(
+            pairs, Ragged(np.arange(pairs.n_rows), np.arange(len(chosen) + 1) * width), ", "
         )
 
-    def _guesses(self, chosen: Array) -> list[Ragged | str]:
-        if not isinstance(result := self._result, ModelResult):
-            return []
-        figures = numbers(result.probabilities[chosen]), _truths(result.is_maximal[chosen])
-        return [', "probability": ', figures[0], ', "maximal": ', figures[1]]
-
-    def _lists(self, steps: Ragged, rows: Ragged) -> Ragged:
+    def _patterns(self, steps: Ragged, rows: Ragged) -> Ragged:
         """Each row as the patterns that it names."""
         each = beside("[", spelled(steps.take(rows.values), self._spelling, ", "), "]")
         return listed(each, rows.numbered(), ", ")
 
-    def _predicates(self, described: Ragged, selectors: Ragged) -> list[Ragged | str]:
-        patterns = self._result.patterns
-        if patterns.placements is None:
-            return []
-        both = Ragged.beside(described, selectors)
-        places = numbers(
-            patterns.placements[both.values], lambda place: f'"{describe_placement(place)}"'
-        )
-        return [
-            *(', "selectors": [', self._lists(patterns.steps, selectors)),
-            *('], "placements": [', listed(places, both.numbered(), ", "), "]"),
-        ]
+    @cached_property
+    def _cases(self) -> Ragged:
+        return texts(_quoted(self._result.database.cases))
 
-    def _generators_of(self, concepts: Array) -> list[Ragged | str]:
-        if self._generators is None:
-            return []
-        steps, theirs = self._generators
-        return [', "generators": [', self._lists(steps, theirs.take(concepts)), "]"]
+    @cached_property
+    def _ids(self) -> Ragged:
+        return beside('"', fixed(self._result.with_orders().concept_ids), '"')
 
-    def _contrast(self, chosen: Array) -> list[Ragged | str]:
-        if (contrast := self._result.contrast) is None:
-            return []
-        names, width = texts(_quoted(self.classes)), len(self.classes)
-        counts = numbers(contrast.supports[chosen].ravel())
-        pairs = beside(names.take(np.tile(np.arange(width), len(chosen))), ": ", counts)
-        rows = Ragged(np.arange(pairs.n_rows), np.arange(len(chosen) + 1) * width)
-        return [
-            *(', "class_supports": {', listed(pairs, rows, ", ")),
-            *('}, "class": ', names.take(contrast.favoured[chosen])),
-            *(', "p_value": ', numbers(contrast.p_values[chosen])),
-        ]
+    @cached_property
+    def _labels(self) -> Ragged:
+        return spelled(self._result.with_orders().orders.itemsets, self._spelling, ", ")
 
-    def _sequences(self, extents: Callable[[], Ragged]) -> list[Ragged | str]:
-        if self._cases is None:
-            return []
-        positions = self._result.patterns.sequences(extents())
-        return [', "sequences": [', listed(self._cases, positions, ", "), "]"]
+    @cached_property
+    def _generators(self) -> tuple[Ragged, Ragged]:
+        """Their steps, and the generators of each concept."""
+        result = self._result.with_orders()
+        assert result.generators
+        found, concepts = result.generators
+        return found.steps, Ragged.grouped(concepts, np.arange(len(found)), len(result.lattice))
 
 
 def _truths(values: Array) -> Ragged:

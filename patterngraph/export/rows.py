@@ -8,10 +8,11 @@ import tempfile
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager, nullcontext
 from pathlib import Path
-from typing import IO
+from typing import IO, Any
 
 from patterngraph.export.cells import cell
 from patterngraph.export.destination import Destination
+from patterngraph.export.fields import FIELDS, RULE_FIELDS
 from patterngraph.resources.forking import with_polars
 from patterngraph.tables import Row, Tabular
 
@@ -45,21 +46,14 @@ def as_parquet(
 def _convert(lines: Path, table: Path, columns: Sequence[str], classes: Sequence[str]) -> None:
     import polars as pl
 
-    texts = pl.List(pl.String)
-    types: dict[str, pl.DataType] = {
-        **dict.fromkeys(("id", "kind", "concept", "class"), pl.String()),
-        **dict.fromkeys(("confidence", "lift", "p_value", "probability"), pl.Float64()),
-        **dict.fromkeys(("sequences", "predecessors", "placements"), texts),
-        **dict.fromkeys(("pattern", "vertices"), pl.List(texts)),
-        **dict.fromkeys(
-            ("patterns", "selectors", "generators", "if", "then"), pl.List(pl.List(texts))
-        ),
-        "support": pl.Int64(),
-        **dict.fromkeys(("valid_pair", "maximal"), pl.Boolean()),
-        "edges": pl.List(pl.List(pl.Int64)),
-        "class_supports": pl.Struct(dict.fromkeys(classes, pl.Int64)),
-    }
-    schema = {name: types[name] for name in columns}
+    types: Any = {str: pl.String, int: pl.Int64, float: pl.Float64, bool: pl.Boolean}
+    types[dict] = pl.Struct(dict.fromkeys(classes, pl.Int64))
+    schema = {}
+    for name in columns:
+        field = (FIELDS | RULE_FIELDS)[name]
+        schema[name] = types[field.type]
+        for _ in range(field.depth):
+            schema[name] = pl.List(schema[name])
     rows = (
         pl.scan_ndjson(lines, schema=schema) if lines.stat().st_size else pl.LazyFrame([], schema)
     )

@@ -1,10 +1,11 @@
 """How a hidden Markov model is to be fitted. It is checked before any work starts."""
 
-from dataclasses import dataclass, fields
-from typing import Any, Literal, TypedDict, get_args
+from dataclasses import dataclass
+from typing import Literal, Self
 
 from patterngraph.errors import InputError
-from patterngraph.options.constraints import count_of, flag
+from patterngraph.options.declaring import Options, flag, option, tags_of
+from patterngraph.options.values import FLAG, count, number, one_of
 
 Architecture = Literal["multi-path", "spa", "ipa", "coia", "left-to-right", "motif", "full"]
 Training = Literal["viterbi", "baum-welch"]
@@ -23,73 +24,40 @@ _TAKES = {
 }
 
 
-class HmmKeywords(TypedDict, total=False):
-    """The fields of `HmmOptions`, as keyword arguments."""
-
-    architecture: Architecture
-    paths: int
-    events: int
-    event_size: int
-    states: int
-    end: bool
-    deletes: bool
-    recurrent: bool
-    start: Start
-    training: Training
-    iterations: int
-    rounds: int
-    decay: float
-    max_length: int
-    seed: int
+_SIZE = count(most=1000)
 
 
 @dataclass(frozen=True)
-class HmmOptions:
+class HmmOptions(Options):
     """None leaves a size or a variation to the architecture."""
 
-    architecture: Architecture = "multi-path"
-    paths: int | None = None
-    events: int | None = None
-    event_size: int | None = None
-    states: int | None = None
-    end: bool | None = None
-    deletes: bool | None = None
-    recurrent: bool | None = None
-    start: Start = "seeds"
-    training: Training = "viterbi"
-    iterations: int = 30
-    rounds: int = 8
-    decay: float = 0.97
-    max_length: int | None = None
-    seed: int = 0
+    architecture: Architecture = option(one_of(Architecture), "Of the network.", "multi-path")
+    paths: int | None = option(_SIZE, "Of multi-path. Default: 3.")
+    events: int | None = option(_SIZE, "The most itemsets on a path.")
+    event_size: int | None = option(_SIZE, "The most items in one of those.")
+    states: int | None = option(_SIZE, "The main states of full, motif or left-to-right.")
+    end: bool | None = option(FLAG, "Whether a sequence must pass all of a path.")
+    deletes: bool | None = option(FLAG, "Whether it may skip main states.")
+    recurrent: bool | None = option(FLAG, "Whether it may have a pattern more than once.")
+    start: Start = option(
+        one_of(Start), "From patterns that stand out, or equal emissions.", "seeds"
+    )
+    training: Training = option(one_of(Training), "The algorithm.", "viterbi")
+    iterations: int = option(_SIZE, "Of training, at most.", 30)
+    rounds: int = option(_SIZE, "Of learning and masking, at most.", 8)
+    decay: float = option(
+        number(0.5, 1, metavar="FACTOR"), "Each further item lowers the threshold by this.", 0.97
+    )
+    max_length: int | None = option(_SIZE, "Decode all patterns of up to N items.")
+    seed: int = option(count(least=0), "The same one gives the same model.", 0)
 
-    def __post_init__(self) -> None:
-        for name, choices in (
-            ("architecture", Architecture),
-            ("start", Start),
-            ("training", Training),
-        ):
-            if vars(self)[name] not in get_args(choices):
-                raise InputError(f"{flag(name)} must be one of: {', '.join(get_args(choices))}.")
-        for name in (
-            "paths",
-            "events",
-            "event_size",
-            "states",
-            "iterations",
-            "rounds",
-            "max_length",
-        ):
-            if (count_of(vars(self)[name], name) or 0) > 1000:
-                raise InputError(f"{flag(name)} must be at most 1,000.")
-        count_of(self.seed, "seed", least=0)
-        if not 0.5 <= self.decay <= 1:
-            raise InputError(f"--decay must be from 0.5 to 1, not {self.decay}.")
+    def checked(self) -> Self:
         for name in sorted({*_TAKES["multi-path"], "states"} - {*_TAKES[self.architecture]}):
             if vars(self)[name] is not None:
                 raise InputError(
                     f"{flag(name)} does not apply to --architecture {self.architecture}."
                 )
+        return self
 
     @property
     def n_paths(self) -> int:
@@ -134,16 +102,10 @@ class HmmOptions:
             1 if self.architecture == "ipa" else size,
         )
 
-    def given(self) -> dict[str, Any]:
-        """The options that differ from their defaults."""
-        values = ((each.name, getattr(self, each.name), each.default) for each in fields(self))
-        return {name: value for name, value, default in values if value != default}
-
     def tags(self) -> list[str]:
         """
         >>> HmmOptions("spa", end=False, seed=2).tags()
         ['hmm', 'spa', 'endFalse', 'seed2']
         """
         options = {name: value for name, value in self.given().items() if name != "architecture"}
-        tags = (f"{name.replace('_', '')}{value}" for name, value in options.items())
-        return ["hmm", self.architecture, *tags]
+        return ["hmm", self.architecture, *tags_of(options)]

@@ -1,64 +1,75 @@
-"""What a caller asks to have mined. A job is checked when it is made, before any work starts."""
+"""All that a caller asks of one run. It is checked before any work starts."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
-from typing import Any, Literal, cast, get_args
+from dataclasses import dataclass, field, replace
+from typing import Any, Literal, Self
 
 from patterngraph.errors import InputError
-from patterngraph.options.constraints import Constraints, FilterOptions, GapOptions, count_of, flag
-from patterngraph.options.hmm import USUAL_SUPPORT, HmmKeywords, HmmOptions
+from patterngraph.options.constraints import FilterOptions, GapOptions
+from patterngraph.options.declaring import Options, flag, option, tags_of
+from patterngraph.options.hmm import USUAL_SUPPORT, HmmOptions
 from patterngraph.options.kinds import MAX_CONCEPTS, MAX_PATTERNS, Kind
-from patterngraph.options.lattice import LatticeKeywords, LatticeOptions
-from patterngraph.options.reading import ReadKeywords, ReadOptions
+from patterngraph.options.lattice import LatticeOptions
+from patterngraph.options.paths import names_dataset
+from patterngraph.options.reading import READ_OPTIONS, ReadOptions
 from patterngraph.options.support import Support, SupportLike
+from patterngraph.options.values import FLAG, count, one_of, text
 
 SUMMARY_LIMIT = 100  # concepts that a run ranks
-
-
-class MineKeywords(Constraints, LatticeKeywords, ReadKeywords, total=False):
-    """The keyword arguments of `mine`."""
-
-    kind: Kind
-    top: int | None
-    with_generators: bool
-    from_closed: bool
-    complete: bool
-    max_patterns: int
-    max_concepts: int
-    threads: int | None
-    scheduler: object
-
-
-class FitKeywords(HmmKeywords, ReadKeywords, total=False):
-    """The keyword arguments of `fit`."""
-
-    max_patterns: int
-    threads: int | None
+_BUDGET = count(most=10**18)
 
 
 @dataclass(frozen=True)
-class Job:
+class Job(Options):
     support: Support | None = None  # None has one chosen
-    kind: Kind | Literal["hmm"] = "orders"
-    max_patterns: int = MAX_PATTERNS
-    threads: int | None = None  # None is all cores
-    top: int | None = None
-    filters: FilterOptions = FilterOptions()  # noqa: RUF009 - it is frozen
-    gaps: GapOptions = GapOptions()  # noqa: RUF009
-    with_generators: bool = False
-    from_closed: bool = False  # the source holds closed sequences, not data
-    complete: bool = False
-    exploration: LatticeOptions | None = None  # for NextPriorityConcept
-    max_concepts: int = MAX_CONCEPTS
-    fitting: HmmOptions | None = None  # for a hidden Markov model
-    scheduler: object = None  # the address of a Dask scheduler, or a client
+    kind: Kind | Literal["hmm"] = option(one_of(Kind), "What to find.", "orders")
+    top: int | None = option(count(metavar="K"), "Only so many of the most frequent, and any ties.")
+    with_generators: bool = option(FLAG, "Add each concept's generators.", False)
+    from_closed: bool = option(FLAG, "The file has another miner's closed sequences.", False)
+    complete: bool = option(FLAG, "Add the concepts that are no valid pairs.", False)
+    max_patterns: int = option(_BUDGET, "Stop with an error past this many.", MAX_PATTERNS)
+    max_concepts: int = option(_BUDGET, "The same, for a whole lattice.", MAX_CONCEPTS)
+    threads: int | None = option(count(), "Default: all cores.")
+    scheduler: object = option(text("ADDRESS"), "A Dask cluster, such as tcp://host:8786.")
 
-    def __post_init__(self) -> None:
-        if self.kind not in get_args(Kind) and not self.fitting:
-            raise InputError(f"The kind must be one of: {', '.join(get_args(Kind))}.")
-        for name in ("max_patterns", "max_concepts", "threads"):
-            if (value := vars(self)[name]) is not None and value < 1:
-                raise InputError(f"{flag(name)} must be 1 or more, not {value}.")
+    reading: ReadOptions = field(default_factory=ReadOptions)
+    filters: FilterOptions = field(default_factory=FilterOptions)
+    gaps: GapOptions = field(default_factory=GapOptions)
+    exploration: LatticeOptions | None = None  # for NextPriorityConcept
+    fitting: HmmOptions | None = None  # for a hidden Markov model
+
+    @staticmethod
+    def to_mine(support: SupportLike | None, given: Mapping[str, Any]) -> "Job":
+        explores = any(given.get(name) is not None for name in LatticeOptions.declared())
+        return Job.of(
+            given,
+            support=None if support is None else Support.parse(support),
+            reading=ReadOptions.of(given),
+            filters=FilterOptions.of(given),
+            gaps=GapOptions.of(given),
+            exploration=LatticeOptions.of(given) if explores else None,
+        )
+
+    @staticmethod
+    def to_fit(support: SupportLike | None, given: Mapping[str, Any]) -> "Job":
+        return Job.of(
+            given,
+            kind="hmm",
+            support=Support.parse(USUAL_SUPPORT if support is None else support),
+            reading=ReadOptions.of(given),
+            fitting=HmmOptions.of(given),
+        )
+
+    @staticmethod
+    def stored(support: int, kind: str, shaping: dict[str, Any]) -> "Job":
+        """The job of a stored run. A caller's own parts of a lattice are only names there."""
+        if kind == "hmm":
+            return Job.to_fit(support, shaping)
+        if "description" in shaping:
+            return replace(Job.to_mine(support, {}), exploration=LatticeOptions(**shaping))
+        return Job.to_mine(support, shaping | {"kind": kind})
+
+    def checked(self) -> Self:
         self._check_lattice()
         if self.gaps and self.kind in ("orders", "generators"):
             raise InputError(
@@ -78,10 +89,12 @@ class Job:
             )
         if self.top and self.kind == "maximal" and not self.support:
             raise InputError("Which patterns are maximal depends on --min-support: give it too.")
+        return self
 
     def _check_lattice(self) -> None:
-        others = [name for name in self.shaping() if name not in LatticeKeywords.__optional_keys__]
-        others += ["kind"] * (self.kind != "orders")
+        others = [name for name in self.shaping() if name not in LatticeOptions.declared()]
+        if self.kind != "orders":
+            others.append("kind")
         if self.exploration and others:
             raise InputError(f"{flag(others[0])} does not go with a description or a strategy.")
         if self.complete and self.kind != "orders":
@@ -96,77 +109,42 @@ class Job:
         """How to build a lattice that is closed under intersection, if one is asked for."""
         return LatticeOptions() if self.complete else self.exploration
 
-    @staticmethod
-    def of(support: SupportLike | None, options: MineKeywords) -> tuple["Job", ReadKeywords]:
-        """The job, and those of the options that are for reading its source."""
-        if unknown := options.keys() - MineKeywords.__optional_keys__:
-            raise TypeError(f"mine() got an unexpected keyword argument {min(unknown)!r}")
-        job = Job(
-            None if support is None else Support.parse(support),
-            options.get("kind", "orders"),
-            options.get("max_patterns", MAX_PATTERNS),
-            options.get("threads"),
-            count_of(options.get("top"), "top"),
-            FilterOptions.of(options),
-            GapOptions.of(options),
-            bool(options.get("with_generators")),
-            bool(options.get("from_closed")),
-            bool(options.get("complete")),
-            LatticeOptions.of(options),
-            options.get("max_concepts", MAX_CONCEPTS),
-            scheduler=options.get("scheduler"),
-        )
-        return job, _among(options, ReadKeywords)
-
-    @staticmethod
-    def to_fit(support: SupportLike | None, options: FitKeywords) -> tuple["Job", ReadKeywords]:
-        if unknown := options.keys() - FitKeywords.__optional_keys__:
-            raise TypeError(f"fit() got an unexpected keyword argument {min(unknown)!r}")
-        job = Job(
-            Support.parse(USUAL_SUPPORT if support is None else support),
-            "hmm",
-            options.get("max_patterns", MAX_PATTERNS),
-            options.get("threads"),
-            fitting=HmmOptions(**_among(options, HmmKeywords)),
-        )
-        return job, _among(options, ReadKeywords)
+    def is_on_dataset(self, source: object) -> bool:
+        return names_dataset(source) and not self.from_closed
 
     def shaping(self) -> dict[str, Any]:
-        """The options, beyond kind and support, that shape the result, as `of` takes them."""
-        own = ("top", "with_generators", "from_closed", "complete")
-        given = {name: vars(self)[name] for name in own if vars(self)[name]}
-        given |= self.filters.given() | self.gaps.given()
-        plan = self.exploration or self.fitting
-        return given | (plan.given() if plan else {})
-
-    @staticmethod
-    def stored(support: int, kind: str, shaping: dict[str, Any]) -> "Job":
-        """The job of a stored run. A caller's own parts of an exploration cannot run again."""
-        if kind == "hmm":
-            return Job.to_fit(support, cast(FitKeywords, shaping))[0]
-        options = dict(shaping)
-        plan = {
-            name: options.pop(name) for name in LatticeKeywords.__optional_keys__ & options.keys()
+        """The options, beyond kind, support and reading, that shape the result. They are stored."""
+        given = {
+            name: value for name, value in self.given().items() if name not in ("kind", *LIMITS)
         }
-        job = Job.of(support, cast(MineKeywords, options | {"kind": kind}))[0]
-        return replace(job, exploration=LatticeOptions(**plan)) if plan else job
+        given |= self.filters.given() | self.gaps.given()
+        method = self.exploration or self.fitting
+        return given | (method.given() if method else {})
 
-    def run_name(self, dataset: str, reading: ReadKeywords) -> str:
+    def run_name(self, dataset: str) -> str:
         """A name made of everything that shapes the result. It has no %, which cron would eat.
 
-        >>> Job.of(0.2, {"top": 5, "min_length": 2})[0].run_name("sepsis", {"window": 9})
+        >>> Job.to_mine(0.2, {"top": 5, "min_length": 2, "window": 9}).run_name("sepsis")
         'sepsis-orders-20pct-top5-minlength2-window9'
         """
-        plan = self.exploration or self.fitting
-        what = plan.tags() if plan else [self.kind]
-        tags = [*what, str(self.support or "auto"), *[f"top{self.top}"] * bool(self.top)]
-        tags += self.filters.tags() + self.gaps.tags()
-        tags += ["generators"] * self.with_generators + ["fromclosed"] * self.from_closed
-        tags += ["complete"] * self.complete
-        tags += ReadOptions(**reading).tags()
+        method = self.exploration or self.fitting
+        tags = [*(method.tags() if method else [self.kind]), str(self.support or "auto")]
+        if self.top:
+            tags.append(f"top{self.top}")
+        tags += self.filters.tags() + tags_of(self.gaps.given())
+        flags = {
+            "generators": self.with_generators,
+            "fromclosed": self.from_closed,
+            "complete": self.complete,
+        }
+        tags += [tag for tag, is_set in flags.items() if is_set] + self.reading.tags()
         return f"{dataset}-{'-'.join(tags).replace('%', 'pct')}"
 
 
-def _among(options: Mapping[str, Any], group: Any) -> Any:
-    """Those of the options that a `TypedDict` names."""
-    return {name: value for name, value in options.items() if name in group.__optional_keys__}
+_OWN = Job.declared()
+LIMITS = {name: _OWN[name] for name in ("max_patterns", "max_concepts", "threads", "scheduler")}
+PATTERN_OPTIONS = _OWN | FilterOptions.declared() | GapOptions.declared() | READ_OPTIONS
+LATTICE_OPTIONS = LatticeOptions.declared() | LIMITS | READ_OPTIONS
+MINE_OPTIONS = PATTERN_OPTIONS | LATTICE_OPTIONS
+FIT_OPTIONS = HmmOptions.declared() | {name: _OWN[name] for name in ("max_patterns", "threads")}
+FIT_OPTIONS |= READ_OPTIONS

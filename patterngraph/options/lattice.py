@@ -1,61 +1,68 @@
 """How NextPriorityConcept is to build a lattice."""
 
-from collections.abc import Iterable
-from dataclasses import dataclass
-from typing import Any, Literal, TypedDict, get_args
+from dataclasses import dataclass, replace
+from typing import Any, Literal, Self, get_args
 
 from patterngraph.errors import InputError
-from patterngraph.options.constraints import count_of
+from patterngraph.options.declaring import Options, Values, option
+from patterngraph.options.values import count, number
 
 DescriptionName = Literal["mcs", "pcs", "kcs", "wcs"]
 StrategyName = Literal["simple", "aas"]
 Own = Any  # an object of the caller's, with a protocol of `patterngraph.exploration`
 
 
-class LatticeKeywords(TypedDict, total=False):
-    """The fields of `LatticeOptions`, as keyword arguments."""
+def _part(names: Any, role: str, method: str) -> Values:
+    def parse(part: Any, flag: str) -> Any:
+        if part not in get_args(names) and (isinstance(part, type) or not hasattr(part, method)):
+            raise InputError(
+                f"A {role} is one of {', '.join(get_args(names))}, "
+                f"or an object with the method `{method}`."
+            )
+        return part
 
-    description: DescriptionName | Own | None
-    strategy: StrategyName | Own | None
-    k: int | None
-    within: int | None
-    max_entropy: float | None
-    filters: Iterable[Own] | None
+    return Values(names, None, parse)
+
+
+def _filters(given: Any, flag: str) -> tuple[Own, ...]:
+    filters = tuple(given)
+    if not all(hasattr(each, "passes") for each in filters):
+        raise InputError("A filter is an object with the method `passes`.")
+    return filters
 
 
 @dataclass(frozen=True)
-class LatticeOptions:
+class LatticeOptions(Options):
     """In a stored run, a caller's own parts are only their names."""
 
-    description: str | Own = "mcs"
-    strategy: str | Own = "simple"
-    k: int | None = None
-    within: int | None = None
-    max_entropy: float | None = None
-    filters: tuple[Own, ...] = ()
+    description: str | Own = option(
+        _part(DescriptionName, "description", "predicates"),
+        "What sequences have in common: maximal subsequences, a prefix, subsequences of k items, "
+        "or subsequences within a window.",
+        "mcs",
+    )
+    strategy: str | Own = option(
+        _part(StrategyName, "strategy", "selectors"),
+        "Every concept, or those reached by adding an item to a pattern.",
+        "simple",
+    )
+    k: int | None = option(count(metavar="K"), "For kcs: the items in a pattern. Default: 2.")
+    within: int | None = option(count(), "For wcs: the events in a window.")
+    max_entropy: float | None = option(
+        number(0, 63, metavar="BITS"),
+        "Use only selectors whose classes are this pure. 0 is one class.",
+    )
+    filters: tuple[Own, ...] = option(Values(None, None, _filters), "Your own, of selectors.", ())
 
-    @staticmethod
-    def of(given: LatticeKeywords) -> "LatticeOptions | None":
-        if all(given.get(name) is None for name in LatticeKeywords.__optional_keys__):
-            return None
-        description, strategy = given.get("description") or "mcs", given.get("strategy") or "simple"
-        k, within = (count_of(given.get(name), name) for name in ("k", "within"))
-        entropy, filters = given.get("max_entropy"), tuple(given.get("filters") or ())
-        _require_part(description, get_args(DescriptionName), "description", "predicates")
-        _require_part(strategy, get_args(StrategyName), "strategy", "selectors")
-        if not all(hasattr(each, "passes") for each in filters):
-            raise InputError("A filter is an object with the method `passes`.")
-        if k and description != "kcs":
+    def checked(self) -> Self:
+        if self.k and self.description != "kcs":
             raise InputError("--k is the length of the patterns of --description kcs.")
-        if bool(within) != (description == "wcs"):
+        if bool(self.within) != (self.description == "wcs"):
             raise InputError(
                 "--description wcs goes with --within N, the number of events in a row that a "
                 "pattern must lie in. --window only cuts the input."
             )
-        if entropy is not None and not 0 <= entropy < 64:
-            raise InputError(f"--max-entropy is a number of bits, 0 or more, not {entropy}.")
-        k = k or (2 if description == "kcs" else None)
-        return LatticeOptions(description, strategy, k, within, entropy, filters)
+        return replace(self, k=self.k or 2) if self.description == "kcs" else self
 
     @property
     def is_whole(self) -> bool:
@@ -68,8 +75,8 @@ class LatticeOptions:
         return bool(self.filters) or not all(isinstance(name, str) for name in names)
 
     def given(self) -> dict[str, Any]:
-        """The options that are set, as plain values."""
-        parts = {name: _name(vars(self)[name]) for name in ("description", "strategy")}
+        """As JSON has them."""
+        parts = {"description": _name(self.description), "strategy": _name(self.strategy)}
         values = vars(self) | parts | {"filters": [*map(_name, self.filters)] or None}
         return {name: value for name, value in values.items() if value is not None}
 
@@ -79,15 +86,9 @@ class LatticeOptions:
         ['kcs3', 'aas', 'entropy0.5']
         """
         tags = [f"{_name(self.description)}{self.k or self.within or ''}", _name(self.strategy)]
-        tags += [] if self.max_entropy is None else [f"entropy{float(self.max_entropy)}"]
+        if self.max_entropy is not None:
+            tags.append(f"entropy{float(self.max_entropy)}")
         return [*tags, *map(_name, self.filters)]
-
-
-def _require_part(part: object, names: tuple[str, ...], role: str, method: str) -> None:
-    if part not in names and (isinstance(part, type) or not hasattr(part, method)):
-        raise InputError(
-            f"A {role} is one of {', '.join(names)}, or an object with the method `{method}`."
-        )
 
 
 def _name(part: object) -> str:

@@ -2,14 +2,15 @@
 
 import hashlib
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from os import PathLike
-from typing import Any, Literal, TypedDict, get_args
+from typing import Any, Literal, Self, get_args
 
 from patterngraph.errors import InputError
-from patterngraph.options.constraints import flag
+from patterngraph.options.declaring import Options, Values, flag, option
+from patterngraph.options.values import DURATION, events, one_of, text
 from patterngraph.sequences.conventions import CUTTING, Conventions
-from patterngraph.sequences.durations import Duration, DurationLike
+from patterngraph.sequences.durations import Duration
 
 InputFormat = Literal[
     "csv", "xlsx", "parquet", "jsonl", "xes",
@@ -25,62 +26,54 @@ FOR_TABLES = ("case", "activity", "time", "date_order", "ties", "lifecycle")
 FOR_ANYTHING = ("label", "window", "time_window", "window_step", "idle")
 
 
-class ReadKeywords(TypedDict, total=False):
-    """The fields of `ReadOptions`, as keyword arguments."""
-
-    input_format: InputFormat | None
-    encoding: str | None
-    sheet: str | None
-    case: str | None
-    activity: str | Sequence[str] | None
-    time: str | None
-    date_order: DateOrder | None
-    ties: Ties | None
-    lifecycle: Lifecycle | None
-    label: Labels | None
-    window: int | str | None
-    time_window: DurationLike | None
-    window_step: DurationLike | None
-    idle: DurationLike | None
-
-
 @dataclass(frozen=True, kw_only=True)
-class ReadOptions:
+class ReadOptions(Options):
     """Every option has a default that is worked out from the file."""
 
-    input_format: InputFormat | None = None
-    encoding: str | None = None
-    sheet: str | None = None
-    case: str | None = None
-    activity: str | Sequence[str] | None = None
-    time: str | None = None
-    date_order: DateOrder | None = None
-    ties: Ties | None = None
-    lifecycle: Lifecycle | None = None
-    label: Labels | None = None
-    window: int | str | None = None
-    time_window: DurationLike | None = None
-    window_step: DurationLike | None = None
-    idle: DurationLike | None = None
+    input_format: InputFormat | None = option(
+        one_of(InputFormat, "FORMAT"),
+        f"{', '.join(get_args(InputFormat))}. Default: by extension or content.",
+    )
+    encoding: str | None = option(text("NAME"), "Such as cp1252. Default: detected.")
+    sheet: str | None = option(text("NAME"), "Of a workbook. Default: the one with events.")
+    case: str | None = option(text("COLUMN"), "The column of case ids; 'none' for one stream.")
+    activity: str | Sequence[str] | None = option(
+        Values(list[str], "COLUMN"), "The column of activities. Several make an itemset."
+    )
+    time: str | None = option(text("COLUMN"), "The column of times; 'none' orders by row.")
+    date_order: DateOrder | None = option(one_of(DateOrder), "The order of day, month and year.")
+    ties: Ties | None = option(one_of(Ties), "Events with equal times. Default: one itemset.")
+    lifecycle: Lifecycle | None = option(
+        one_of(Lifecycle), "Records that count. Default: complete."
+    )
+    label: Labels | None = option(
+        text("COLUMN|FILE"), "A class for each case: a column, or a file with one a line."
+    )
+    window: int | None = option(events("--time-window"), "Cut into sliding windows of N events.")
+    time_window: Duration | None = option(
+        DURATION, "Cut into sliding windows of a time such as 2h."
+    )
+    window_step: Duration | None = option(
+        DURATION._replace(metavar="N|TIME"), "How far a window slides."
+    )
+    idle: Duration | None = option(DURATION, "Cut at pauses longer than, say, 30m.")
+
     # How the dataset was read that the input is appended to, or matched with.
-    dataset: Conventions = Conventions()  # noqa: RUF009 - it is frozen
+    dataset: Conventions = field(default_factory=Conventions)
     is_matched: bool = False
 
-    def __post_init__(self) -> None:
-        choices = {
-            "input_format": InputFormat,
-            "date_order": DateOrder,
-            "ties": Ties,
-            "lifecycle": Lifecycle,
-        }
-        for name, allowed in choices.items():
-            if getattr(self, name) not in (None, *get_args(allowed)):
-                raise InputError(f"{name} must be one of: {', '.join(get_args(allowed))}.")
+    def checked(self) -> Self:
         if [self.window, self.time_window, self.idle].count(None) < 2:
             raise InputError("Give only one of --window, --time-window and --idle.")
         if self.window_step is not None and self.window is None and self.time_window is None:
             raise InputError("--window-step needs --window or --time-window.")
-        self.conventions()
+        step = str(self.window_step or 1)
+        if self.window and not (step.isdecimal() and 1 <= int(step) <= self.window):
+            raise InputError(
+                "--window is a number of events, and its --window-step is from 1 to that number. "
+                "For a length of time, use --time-window."
+            )
+        return self
 
     def columns(self, role: str) -> Sequence[str]:
         """Those given for a role. A label is a column only if it is text."""
@@ -98,40 +91,22 @@ class ReadOptions:
 
     def conventions(self) -> Conventions:
         """The options that a dataset holds its inputs to, each in one spelling."""
-        lengths: dict[str, Any] = {
-            name: str(Duration.parse(vars(self)[name], flag(name)))
-            for name in CUTTING
-            if name != "window" and vars(self)[name] is not None
-        }
-        if self.window is not None:
-            texts = str(self.window), str(1 if self.window_step is None else self.window_step)
-            width, step = (
-                int(text) if text.isdecimal() and len(text) < 19 else 0 for text in texts
-            )
-            if not 0 < step <= width:
-                raise InputError(
-                    "--window is a number of events, and its --window-step is from 1 to that "
-                    "number. For a length of time, use --time-window."
-                )
-            lengths["window"] = str(width)
-        return Conventions(ties=self.ties, lifecycle=self.lifecycle, **lengths)
+        given = self.given()
+        cutting: Any = {name: str(given[name]) for name in CUTTING if name in given}
+        return Conventions(ties=self.ties, lifecycle=self.lifecycle, **cutting)
 
     def like(self, dataset: Conventions, is_matched: bool = False) -> "ReadOptions":
         """Raises if an option contradicts how the dataset was read."""
         dataset.require_agreement(self.conventions())
         return replace(self, dataset=dataset, is_matched=is_matched)
 
-    def given(self) -> dict[str, Any]:
-        names = (name for name in ReadKeywords.__annotations__ if vars(self)[name] is not None)
-        return {name: vars(self)[name] for name in names}
-
     def tags(self) -> list[str]:
         """For a run's name. Names of columns may be long or odd, so they are hashed.
 
-        >>> ReadOptions(ties="row-order", idle="30m", case="order id").tags()
+        >>> ReadOptions.of({"ties": "row-order", "idle": "30m", "case": "order id"}).tags()
         ['tiesroworder', 'idle1800s', 'readab294c8ee1']
         """
-        given = self.given() | self.conventions().cutting
+        given = self.given()
         plain = [name for name in given if name in ("date_order", "ties", "lifecycle", *CUTTING)]
         tags = [f"{name}{given.pop(name)}".replace("_", "").replace("-", "") for name in plain]
         if "activity" in given:
@@ -147,3 +122,6 @@ class ReadOptions:
         for name in self.given():
             if name not in but:
                 raise InputError(f"{flag(name)} does not apply to {source}.")
+
+
+READ_OPTIONS = ReadOptions.declared()

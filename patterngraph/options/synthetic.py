@@ -1,44 +1,24 @@
 """What synthetic data is to be like."""
 
 from dataclasses import dataclass
-from typing import TypedDict
 
-from patterngraph.errors import InputError
-from patterngraph.options.constraints import flag
+from patterngraph.options.declaring import Options, option
+from patterngraph.options.values import number
 
-
-class SyntheticKeywords(TypedDict, total=False):
-    """The fields of `SyntheticOptions`, as keyword arguments."""
-
-    sequences: int
-    events: float
-    event_size: float
-    items: int
-    patterns: int
-    pattern_events: float
-    pattern_event_size: float
-    itemsets: int
-    corruption: float
-    seed: int
+_COUNT, _MEAN = number(1, 10**7, int), number(1, 10**7)
 
 
 @dataclass(frozen=True)
-class SyntheticOptions:
-    """Sizes are means. The defaults give the data of Henriques and Antunes (2014)."""
+class SyntheticOptions(Options):
+    """The defaults give the data of Henriques and Antunes (2014)."""
 
-    sequences: int = 2500
-    events: float = 10
-    event_size: float = 4
-    items: int = 1000
-    patterns: int = 1000
-    pattern_events: float = 4
-    pattern_event_size: float = 2
-    itemsets: int = 2000
-    corruption: float = 0.9
-    seed: int = 0
-
-    def __post_init__(self) -> None:
-        for name, value in vars(self).items():
-            least, most = {"seed": (0, 2**32 - 1), "corruption": (0, 0.95)}.get(name, (1, 10**7))
-            if not least <= value <= most:
-                raise InputError(f"{flag(name)} must be from {least} to {most:,}, not {value}.")
+    sequences: int = option(_COUNT, "How many.", 2500)
+    events: float = option(_MEAN, "The mean number in a sequence.", 10)
+    event_size: float = option(_MEAN, "The mean number of items in an event.", 4)
+    items: int = option(_COUNT, "The size of the alphabet.", 1000)
+    patterns: int = option(_COUNT, "How many are planted.", 1000)
+    pattern_events: float = option(_MEAN, "The mean number of itemsets in a pattern.", 4)
+    pattern_event_size: float = option(_MEAN, "The mean number of items in one of those.", 2)
+    itemsets: int = option(_COUNT, "The number of itemsets that patterns are made of.", 2000)
+    corruption: float = option(number(0, 0.95), "The mean share of items that a copy loses.", 0.9)
+    seed: int = option(number(0, 2**32 - 1, int), "The same seed gives the same data.", 0)

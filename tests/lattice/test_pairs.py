@@ -56,7 +56,7 @@ def test_casas_garriga_figure_1():
         "2": ("CBACCCA", (7, 6)),
         "3": ("ACACCAAA", (8, 7)),
     }
-    assert concepts["1"].run.n_patterns == 11
+    assert len({pattern for concept in concepts.values() for pattern in concept.patterns}) == 11
     assert {name: (list(c.patterns), shape(c)) for name, c in concepts.items()} == {
         name: (parse(patterns), counts) for name, (patterns, counts) in answers.items()
     }
@@ -64,7 +64,8 @@ def test_casas_garriga_figure_1():
 
 def test_casas_garriga_figure_7():
     concepts = described("(AF)DEA, E(ABF)G(BDE), EABG")
-    assert (concepts["1"].run.n_patterns, len(concepts)) == (9, 6)
+    patterns = {pattern for concept in concepts.values() for pattern in concept.patterns}
+    assert (len(patterns), len(concepts)) == (9, 6)
     assert (shape(concepts["23"]), shape(concepts["12"])) == ((5, 5), (5, 3))
 
 

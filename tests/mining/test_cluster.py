@@ -99,8 +99,10 @@ def test_a_killed_worker_changes_nothing(client):
             return nullcontext(advance)
 
     with watching(Killer()):
-        far = patterngraph.mine(LARGE, 25, kind="closed", scheduler=client)._result().patterns
-    near = patterngraph.mine(LARGE, 25, kind="closed")._result().patterns
+        far = (
+            patterngraph.mine(LARGE, 25, kind="closed", scheduler=client)._backend.result().patterns
+        )
+    near = patterngraph.mine(LARGE, 25, kind="closed")._backend.result().patterns
     client.wait_for_workers(2)
     assert not {*victims} & {*client.run(os.getpid).values()}
     for ours, theirs in zip([*far.steps, *far.extents], [*near.steps, *near.extents], strict=True):

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from patterngraph.errors import ConflictError, InputError
 from patterngraph.options.paths import STANDARD_INPUT, name_of
-from patterngraph.options.reading import ReadKeywords, ReadOptions
+from patterngraph.options.reading import ReadOptions
 from patterngraph.options.target import Target
 from patterngraph.progress import note, warn
 from patterngraph.readers.source import Source, read, read_patterns
@@ -36,14 +36,13 @@ class Ingest:
         connect: Callable[[], Connection],
         source: Source,
         target: Target,
-        reading: ReadKeywords,
+        options: ReadOptions,
         is_closed: bool = False,
     ) -> None:
         if is_closed and target.append:
             raise InputError("--from-closed reads no events, so --append does not apply.")
         self.name = target.dataset_name(name_of(source))
         self._connect, self._target = connect, target
-        options = ReadOptions(**reading)
         if target.append and self._dataset:
             options = options.like(Conventions.among(self._dataset["version"]))
         self._input = Content((read_patterns if is_closed else read)(source, options))
