@@ -1,8 +1,6 @@
 """From an event table, one row an event, to sequences. Every tabular format ends here."""
 
 from dataclasses import replace
-from itertools import compress
-from typing import NamedTuple
 
 import numpy as np
 
@@ -10,17 +8,10 @@ from patterngraph.compiled import Array
 from patterngraph.errors import InputError
 from patterngraph.options.reading import ReadOptions
 from patterngraph.progress import counted, note, warn
-from patterngraph.readers.table.activities import (
-    Items,
-    completions,
-    is_completed,
-    is_completed_in_case,
-    transitions,
-    with_transitions,
-)
+from patterngraph.readers.table.activities import Items
 from patterngraph.readers.table.cells import Coded, Table, coded
 from patterngraph.readers.table.choosing import Chosen, choose, choose_time, conventions_of
-from patterngraph.readers.table.columns import candidates
+from patterngraph.readers.table.lifecycle import apply_lifecycle
 from patterngraph.readers.table.times import Times, readings, with_clock
 from patterngraph.sequences.arranging import Arrangement, arrange
 from patterngraph.sequences.conventions import unsure_dates
@@ -37,7 +28,7 @@ def read_table(table: Table, options: ReadOptions) -> Database:
     is_used = np.bincount(cases.codes[kept], minlength=len(cases.names)) > 0
     labels = None if chosen.label is None else _labels(table, chosen.label, cases, kept, is_used)
 
-    lifecycle = _by_lifecycle(table, [p.where(kept[p.rows]) for p in parts], cases, options)
+    lifecycle = apply_lifecycle(table, [p.where(kept[p.rows]) for p in parts], cases, options)
     items = lifecycle.items
     kept = np.bincount(items.rows, minlength=len(kept)) > 0
     rows = np.flatnonzero(kept)
@@ -76,41 +67,6 @@ def read_table(table: Table, options: ReadOptions) -> Database:
             completed=lifecycle.completed,
         ),
     )
-
-
-class _Lifecycle(NamedTuple):
-    items: Items  # those that count
-    rule: str
-    columns: tuple[str, ...] = ()
-    awaited: Array | None = None
-    completed: tuple[str, ...] = ()
-
-
-def _by_lifecycle(
-    table: Table, parts: list[Items], cases: Coded, options: ReadOptions
-) -> _Lifecycle:
-    dataset, activities = options.dataset, parts[0]
-    rule = options.lifecycle or dataset.lifecycle or "complete"
-    found = candidates(table.header, "lifecycle", None)
-    if not found:
-        if rule == "all" and dataset.lifecycle_columns:
-            raise InputError(
-                "The dataset was read with --lifecycle all, and this table has no column "
-                f"{dataset.lifecycle_columns[0]!r}."
-            )
-        return _Lifecycle(Items.joined(parts), rule)
-    steps, columns = transitions(table.columns[found[0]]), (table.header[found[0]],)
-    if rule == "all":
-        items = Items.joined([with_transitions(activities, steps), *parts[1:]])
-        return _Lifecycle(items, rule, columns)
-    own = is_completed(activities, steps)
-    if options.is_matched:  # what other cases of the input have must not count
-        completes = np.isin(activities.names, dataset.completed)[activities.codes]
-        completes |= is_completed_in_case(activities, steps, cases.codes)
-    else:
-        completes = own[activities.codes]
-    items, awaited = completions(parts, steps, completes)
-    return _Lifecycle(items, rule, columns, awaited, tuple(compress(activities.names, own)))
 
 
 def _prefixes(table: Table, chosen: Chosen, options: ReadOptions) -> list[str]:
