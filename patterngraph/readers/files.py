@@ -1,14 +1,15 @@
 """Choosing the reader for a file."""
 
 import io
+from collections.abc import Callable
 from dataclasses import replace
-from importlib import import_module
 from pathlib import Path
-from typing import IO, Any, NamedTuple, cast
+from typing import IO, Any, NamedTuple
 
 from patterngraph.errors import InputError
 from patterngraph.options.paths import ARCHIVES, FORMAT_OF_SUFFIX, STANDARD_INPUT
 from patterngraph.options.reading import FOR_ANYTHING, FOR_TABLES, ReadOptions
+from patterngraph.readers.formats import lines, spmf
 from patterngraph.readers.recognising import format_of_bytes, format_of_text
 from patterngraph.readers.streams import described, opened, peek, whole, whole_text
 from patterngraph.resources.forking import needs_deputy, with_polars
@@ -16,24 +17,32 @@ from patterngraph.sequences.database import Database
 
 
 class _Format(NamedTuple):
-    module: str  # which has `read_<format>`. It is imported late, as most need Polars.
+    read: Callable[[IO[bytes], ReadOptions], Database]
     title: str
     options: tuple[str, ...] = ("encoding",)
 
 
-_FORMATS = {
-    "csv": _Format("delimited", "CSV files", ("encoding", *FOR_TABLES)),
-    "jsonl": _Format("jsonl", "JSON files", ("encoding", *FOR_TABLES)),
-    "xes": _Format("xes", "XES files", ("encoding", *FOR_TABLES)),
-    "xlsx": _Format("workbook", "workbooks", ("sheet", *FOR_TABLES)),
-    "parquet": _Format("frames", "Parquet files", FOR_TABLES),
-    "spmf": _Format("spmf", "SPMF files"),
-    "baskets": _Format("baskets", "baskets"),
-    "lines": _Format("lines", "plain lines"),
-    "characters": _Format("lines", "lines of characters"),
-    "fasta": _Format("lines", "FASTA files"),
-    "prose": _Format("prose", "prose"),
-}
+def _format(name: str) -> _Format:
+    """Polars takes a while to import, so the readers that use it are loaded only when needed."""
+    without_polars = {
+        "spmf": _Format(spmf.read_spmf, "SPMF files"),
+        "lines": _Format(lines.read_lines, "plain lines"),
+        "characters": _Format(lines.read_characters, "lines of characters"),
+        "fasta": _Format(lines.read_fasta, "FASTA files"),
+    }
+    if name in without_polars:
+        return without_polars[name]
+    from patterngraph.readers.formats import baskets, delimited, frames, jsonl, prose, workbook, xes
+
+    return {
+        "csv": _Format(delimited.read_csv, "CSV files", ("encoding", *FOR_TABLES)),
+        "jsonl": _Format(jsonl.read_jsonl, "JSON files", ("encoding", *FOR_TABLES)),
+        "xes": _Format(xes.read_xes, "XES files", ("encoding", *FOR_TABLES)),
+        "xlsx": _Format(workbook.read_xlsx, "workbooks", ("sheet", *FOR_TABLES)),
+        "parquet": _Format(frames.read_parquet, "Parquet files", FOR_TABLES),
+        "baskets": _Format(baskets.read_baskets, "baskets"),
+        "prose": _Format(prose.read_prose, "prose"),
+    }[name]
 
 
 def read_file(source: Any, options: ReadOptions) -> Database:
@@ -66,7 +75,6 @@ def _read(source: Any, suffix: str, options: ReadOptions) -> Database:
 
 
 def _read_as(name: str, stream: IO[bytes], options: ReadOptions) -> Database:
-    format = _FORMATS[name]
+    format = _format(name)
     options.refuse(format.title, but=("input_format", *FOR_ANYTHING, *format.options))
-    reader = getattr(import_module(f"patterngraph.readers.formats.{format.module}"), f"read_{name}")
-    return cast(Database, reader(stream, options))
+    return format.read(stream, options)

@@ -8,7 +8,6 @@ from dataclasses import replace
 from functools import reduce
 from typing import IO
 
-import fastexcel
 import polars as pl
 
 from patterngraph.errors import InputError
@@ -22,7 +21,7 @@ from patterngraph.readers.table.header import LINES_SEARCHED, Header, find_heade
 from patterngraph.sequences.database import Database
 from patterngraph.sequences.limits import MAX_ITEMS
 
-_DAMAGE = fastexcel.FastExcelError, zipfile.BadZipFile, zlib.error, RuntimeError, ValueError
+_DAMAGE = zipfile.BadZipFile, zlib.error, RuntimeError, ValueError
 _CORNER = re.compile(rb'dimension ref="\w+:([A-Z]+)([0-9]+)"')
 _DAY_ZERO = "1899-12-31 "  # the date of a cell that holds only a time of day
 
@@ -38,6 +37,8 @@ def read_xlsx(stream: IO[bytes], options: ReadOptions) -> Database:
 
 
 def _load(data: bytes, chosen: str | None) -> dict[str, pl.DataFrame]:
+    import fastexcel  # this module is loaded for any table, and only workbooks need it
+
     try:
         if data.startswith(b"PK"):
             _require_modest(zipfile.ZipFile(io.BytesIO(data)))
@@ -53,7 +54,7 @@ def _load(data: bytes, chosen: str | None) -> dict[str, pl.DataFrame]:
         }
     except InputError:
         raise
-    except _DAMAGE as error:
+    except (fastexcel.FastExcelError, *_DAMAGE) as error:
         reason = str(error).partition("\n")[0]
         raise InputError(
             f"It cannot be read as a workbook ({reason}). It may be damaged, have a password, or "
