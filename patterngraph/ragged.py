@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import DTypeLike
 
-from patterngraph.compiled import NONE, Array, inlined, kernel, mix, pasted, signed
+from patterngraph.compiled import NONE, Array, inlined, kernel, mix, pack, pasted, signed, unpack
 
 
 class Ragged(NamedTuple):
@@ -41,7 +41,7 @@ class Ragged(NamedTuple):
     @staticmethod
     def grouped(rows: Array, values: Array, n_rows: int) -> "Ragged":
         """Put each value in the row given for it, keeping their order."""
-        order = np.sort(rows.astype(np.int64) << 32 | np.arange(len(rows))) & 0xFFFFFFFF
+        order = unpack(np.sort(pack(rows, np.arange(len(rows)))))[1]
         return Ragged.sized(values[order], np.bincount(rows, minlength=n_rows))
 
     @staticmethod
@@ -93,8 +93,8 @@ class Ragged(NamedTuple):
 
     def sorted(self) -> "Ragged":
         """Each row in ascending order. Values must be from 0 to below 2**32."""
-        keys = np.sort(self.owners.astype(np.int64) << 32 | self.values)
-        return self.holding((keys & 0xFFFFFFFF).astype(self.values.dtype))
+        values = unpack(np.sort(pack(self.owners, self.values)))[1]
+        return self.holding(values.astype(self.values.dtype))
 
     def unique(self) -> "Ragged":
         """Like `sorted`, with no value twice in a row."""

@@ -108,7 +108,7 @@ def build(
         return draft.finish(linear(draft, plan, symbols), chance)
     endings: dict[int, float] = {}
     for number, shape in enumerate(shapes):
-        endings |= _path(draft, plan, shape, f"{number + 1}:" * (len(shapes) > 1))
+        endings |= _path(draft, plan, shape, f"{number + 1}:" if len(shapes) > 1 else "")
     return draft.finish(endings, chance)
 
 
@@ -133,7 +133,8 @@ def _motif(draft: _Draft, plan: HmmOptions, symbols: Sequence[int | None]) -> di
         previous, weight = [state], 1
     after = before if plan.recurs else draft.state("insert", "I1", table)
     draft.link([*previous, after], after, 1)
-    return dict.fromkeys([*previous, after, *[draft.start, before] * (not plan.must_end)], leaving)
+    early = [] if plan.must_end else [draft.start, before]
+    return dict.fromkeys([*previous, after, *early], leaving)
 
 
 def _left_to_right(

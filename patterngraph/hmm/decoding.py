@@ -51,32 +51,31 @@ def decode(network: Network, threshold: Threshold, limit: int) -> Decoded:
     listed as keep to the usual number, and past those only what each whole path spells."""
     anywhere, main = Chances(network), Chances(network, only_main=True)
     items = np.flatnonzero(anywhere.expected() >= threshold.first).tolist()
-    found: list[Codes] = [
-        ((item,),) for item in items if anywhere.of(((item,),)) >= threshold.first
-    ]
+    singles: list[Codes] = [((item,),) for item in items]
+    found = [single for single in singles if anywhere.of(single) >= threshold.first]
     grower = _Grower(main, threshold.at(threshold.longest))
     level = _Level([()], main.start[None], main.start[None])
     most = limit if threshold.max_length else min(limit, len(found) + USUAL_PATTERNS)
     for length in range(1, threshold.longest + 1):
+        allowed = most - len(found) if length > 1 else most
         try:
-            level = grower.longer(level, threshold.at(length), most - len(found) * (length > 1))
+            level = grower.longer(level, threshold.at(length), allowed)
         except BudgetError:
             if threshold.max_length or most == limit:
                 raise
-            whole = ((each, sum(map(len, each))) for each in _spelled_by_paths(network))
-            found += [
-                p
-                for p, size in whole
-                if size >= max(length, 2) and main.of(p) >= threshold.at(size)
-            ]
+            for pattern in _path_patterns(network):
+                size = sum(map(len, pattern))
+                if size >= max(length, 2) and main.of(pattern) >= threshold.at(size):
+                    found.append(pattern)
             return Decoded(found, max(length - 1, 1))
         if not level.patterns:
             return Decoded(found, None)
-        found += level.patterns if length > 1 else []
+        if length > 1:
+            found += level.patterns
     return Decoded(found, None if threshold.max_length else LONGEST)
 
 
-def _spelled_by_paths(network: Network) -> list[Codes]:
+def _path_patterns(network: Network) -> list[Codes]:
     """The symbols that the main states of each path emit more often than not."""
     paths: list[list[set[int]]] = [[set()]]
     for state, role in enumerate(network.roles):

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from patterngraph.compiled import Array, inlined, kernel, sort
+from patterngraph.compiled import Array, inlined, kernel, pack, sort, unpack
 from patterngraph.orders.graph import Graph, share_ends
 from patterngraph.orders.merge import merge_all
 from patterngraph.orders.path_check import Judge
@@ -28,7 +28,7 @@ class Orders:
     itemsets: Ragged  # the steps of each label
     words: Ragged  # the labels of each pattern
     vertices: Ragged  # labels, in an order in which every edge leads forward
-    edges: Ragged  # source << 32 | target, ascending
+    edges: Ragged  # pack(source, target), ascending
 
     @cached_property
     def paths(self) -> Array:
@@ -123,7 +123,7 @@ def _write(graph: Graph, size: int, room: _Room, row: int) -> None:
     for own in graph.vertices[:size]:
         for edge in range(own.first, own.first + own.degree):
             head = number[graph.vertices[graph.targets[edge]].merged]
-            edges[edge] = np.int64(number[own.merged]) << 32 | head
+            edges[edge] = pack(number[own.merged], head)
     sort(edges)
     n_distinct = 0
     for edge in range(len(edges)):
@@ -139,7 +139,8 @@ def _count_paths(vertices: Ragged, edges: Ragged, onward: Array, paths: Array) -
         for vertex in range(len(own)):
             own[vertex].paths, own[vertex].is_source = 0, 1
         for edge in row_of(edges, row)[::-1]:
-            source, target = own[edge >> 32], own[edge & 0xFFFFFFFF]
+            tail, head = unpack(edge)
+            source, target = own[tail], own[head]
             source.paths = min(source.paths + max(target.paths, 1), MOST_PATHS)
             target.is_source = 0
         for vertex in range(len(own)):

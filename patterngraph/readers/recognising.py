@@ -81,9 +81,8 @@ def _is_event_table(text: str, lines: list[str], options: ReadOptions) -> bool:
 
 
 def _may_be_table(lines: list[str], options: ReadOptions) -> bool:
-    if names_roles(lines[0].split(), options) and not _recurs(
-        lines[0].split(), [line.split() for line in lines]
-    ):
+    words = [line.split() for line in lines]
+    if names_roles(words[0], options) and not _recurs(words[0], words):
         return True
     for separator in SEPARATORS:
         rows = [cells_of(line, separator) for line in lines]

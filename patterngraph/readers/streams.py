@@ -25,12 +25,10 @@ def described(source: Any) -> tuple[str, str]:
     """A name for errors, and a shorter one for notes."""
     if not isinstance(source, str | os.PathLike):
         name = getattr(source, "name", None)
-        return described(name) if isinstance(name, str) else ("the stream",) * 2
-    return (
-        ("standard input",) * 2
-        if str(source) == STANDARD_INPUT
-        else (str(source), Path(source).name)
-    )
+        return described(name) if isinstance(name, str) else ("the stream", "the stream")
+    if str(source) == STANDARD_INPUT:
+        return "standard input", "standard input"
+    return str(source), Path(source).name
 
 
 @contextmanager

@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from patterngraph.compiled import Array, kernel
+from patterngraph.compiled import Array, kernel, pack
 from patterngraph.options.synthetic import SyntheticOptions
 from patterngraph.ragged import Ragged
 from patterngraph.sequences.database import Database
@@ -68,7 +68,7 @@ def _sample(
     # Each itemset of a copy gets a moment, and those of a sequence are then gathered into events.
     moments = copies.holding(chance.randint(2**31 - 1, size=len(copies.values))).sorted().values
     owners = np.repeat(np.arange(count), n_copies)[copies.owners]
-    order = np.argsort(owners << 32 | moments, kind="stable")
+    order = np.argsort(pack(owners, moments), kind="stable")
     parts, sources = itemsets.take(copies.values[order]), copies.owners[order]
     stays = chance.random(len(parts.values)) >= damage[chosen[sources]][parts.owners]
     is_empty = np.bincount(owners[parts.owners], stays, count) == 0

@@ -10,7 +10,19 @@ from typing import NamedTuple
 
 import numpy as np
 
-from patterngraph.compiled import ALL, NONE, ONE, Array, Bits, bit, inlined, kernel, lowest
+from patterngraph.compiled import (
+    ALL,
+    NONE,
+    ONE,
+    Array,
+    Bits,
+    bit,
+    inlined,
+    kernel,
+    lowest,
+    pack,
+    unpack,
+)
 from patterngraph.progress import stage
 from patterngraph.ragged import Ragged, row_of
 from patterngraph.sequences.extents import HALF, MEMBERS
@@ -24,7 +36,7 @@ class Batch(NamedTuple):
     """Up to 64 sequences, ready to be searched."""
 
     sequences: Ragged
-    keys: Array  # item << 32 | event, ascending, and then one that is larger than all
+    keys: Array  # pack(item, event), ascending, and then one that is larger than all
     holders: Array  # by key
     longest: int
 
@@ -32,9 +44,7 @@ class Batch(NamedTuple):
     def of(sequences: Ragged) -> "Batch":
         itemsets, events = split_events(sequences)
         event = (events.values - events.starts[events.owners])[itemsets.owners]
-        keys, places = np.unique(
-            itemsets.values.astype(np.int64) << 32 | event, return_inverse=True
-        )
+        keys, places = np.unique(pack(itemsets.values, event), return_inverse=True)
         holders = np.zeros(len(keys) + 1, np.uint64)
         np.bitwise_or.at(holders, places, np.uint64(1) << sequences.owners.astype(np.uint64))
         keys = np.append(keys, np.iinfo(np.int64).max)
@@ -140,18 +150,18 @@ def _confine(predicates: Placed, sequences: Ragged, found: Array) -> None:
 def _advance(batch: Batch, itemset: Array, before: Array, after: Array) -> Bits:
     """Mark each sequence's first event that holds the itemset and comes after its mark."""
     item = np.int64(itemset[0] & ITEM)
-    key = _find(batch.keys, item << 32 | before[0].event + 1)
+    key = _find(batch.keys, pack(item, before[0].event + 1))
     waiting = done = NONE
     n_passed = n_marks = 0
-    while batch.keys[key] >> 32 == item and (waiting or before[n_passed].sequences):
-        event = batch.keys[key] & 0xFFFFFFFF
+    while unpack(batch.keys[key])[0] == item and (waiting or before[n_passed].sequences):
+        event = unpack(batch.keys[key])[1]
         while before[n_passed].sequences and before[n_passed].event < event:
             waiting |= before[n_passed].sequences
             n_passed += 1
         hits = waiting & batch.holders[key]
         for step in itemset[1:]:
             if hits:
-                wanted = np.int64(step & ITEM) << 32 | event
+                wanted = pack(step & ITEM, event)
                 place = _find(batch.keys, wanted)
                 hits &= batch.holders[place] if batch.keys[place] == wanted else NONE
         after[n_marks].event, after[n_marks].sequences = event, hits

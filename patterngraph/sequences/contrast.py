@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from patterngraph.compiled import ONE, Array, inlined, kernel, lowest
+from patterngraph.compiled import ONE, Array, inlined, kernel, lowest, pack, unpack
 from patterngraph.errors import BudgetError
 from patterngraph.ragged import Ragged, row_of
 from patterngraph.sequences.database import Database
@@ -44,8 +44,9 @@ def contrast(
         )
     codes = database.class_codes
     known = codes >= 0
-    pairs, counts = np.unique(merged_into[known] << 32 | codes[known], return_counts=True)
-    shares = Ragged.grouped(pairs >> 32, (pairs << 32) | counts, len(merged_into))
+    pairs, counts = np.unique(pack(merged_into[known], codes[known]), return_counts=True)
+    sequences, their_codes = unpack(pairs)
+    shares = Ragged.grouped(sequences, pack(their_codes, counts), len(merged_into))
     sizes = np.array([*database.classes.values()])
     supports = np.zeros((count, len(classes)), np.int32)
     favoured, scores = np.zeros(count, np.int64), np.zeros(count)
@@ -67,14 +68,15 @@ def _rounded(values: Array) -> Array:
 def _test(
     extents: Ragged, shares: Ragged, sizes: Array, supports: Array, favoured: Array, scores: Array
 ) -> None:
-    """A share is a class, and in its low half how many sequences of that class were merged."""
+    """Row i of `shares` has pack(class, count) for the sequences that were merged into i."""
     total = sizes.sum()
     for row in range(len(scores)):
         for word in row_of(extents, row):
             left = word & MEMBERS
             while left:
                 for share in row_of(shares, group_of(word) * 32 + lowest(left)):
-                    supports[row, share >> 32] += share & 0xFFFFFFFF
+                    code, count = unpack(share)
+                    supports[row, code] += count
                 left &= left - ONE
         drawn, best = supports[row].sum(), -1.0
         for code in range(len(sizes)):

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from patterngraph.compiled import Array
+from patterngraph.compiled import Array, pack, unpack
 from patterngraph.progress import counted
 from patterngraph.ragged import Ragged
 from patterngraph.sequences import case_table
@@ -158,13 +158,12 @@ class Database:
         used.sort(key=lambda code: item_order(names[code]))
         codes = np.zeros(len(names), np.int64)
         codes[used] = np.arange(len(used))
-        keys = by_record = events.astype(np.int64) << 32 | codes[items]
+        keys = by_record = pack(events, codes[items])
         if not np.all(keys[1:] > keys[:-1]):
             keys = np.sort(keys)
             keys = keys[np.append(True, keys[1:] > keys[:-1])]
-        itemsets = Ragged.sized(
-            keys.astype(np.int32), np.bincount(keys >> 32, minlength=len(owners))
-        )
+        sizes = np.bincount(unpack(keys)[0], minlength=len(owners))
+        itemsets = Ragged.sized(unpack(keys)[1].astype(np.int32), sizes)
         steps = join_events(itemsets, np.searchsorted(owners, np.arange(n_sequences + 1)))
         database = Database(tuple(names[code] for code in used), steps)
         if awaited is None or awaited.max(initial=-1) < 0:

@@ -50,7 +50,7 @@ class Duration(NamedTuple):
 
     def __str__(self) -> str:
         amount = Decimal(self.amount.numerator) / self.amount.denominator
-        return f"{amount:f}{'s' * self.has_unit}"
+        return f"{amount:f}s" if self.has_unit else f"{amount:f}"
 
     def ticks(self, time_unit: str | None) -> Fraction:
         """The length in the unit in which a database has its times."""

@@ -7,7 +7,18 @@ set costs at most 8 bytes a member, and a quarter of a byte a sequence where it 
 
 import numpy as np
 
-from patterngraph.compiled import NONE, ONE, Array, Bits, bit, inlined, kernel, lowest, signed
+from patterngraph.compiled import (
+    NONE,
+    ONE,
+    Array,
+    Bits,
+    bit,
+    inlined,
+    kernel,
+    lowest,
+    pack,
+    signed,
+)
 from patterngraph.ragged import Ragged, row_of
 
 HALF: Bits = np.uint64(32)
@@ -24,7 +35,7 @@ def members(extents: Ragged) -> Ragged:
 
 def extents_of(sets: Ragged) -> Ragged:
     """The inverse of `members`."""
-    keys = sets.owners.astype(np.int64) << 32 | sets.values >> 5
+    keys = pack(sets.owners, sets.values >> 5)
     opens = np.flatnonzero(np.diff(keys, prepend=-1))
     bits = np.bitwise_or.reduceat(1 << (sets.values & 31), opens)
     words = (sets.values[opens] >> 5 << 32 | bits).astype(np.uint64)

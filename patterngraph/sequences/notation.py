@@ -161,7 +161,8 @@ def caption(patterns: Sequence[Sequence[Sequence[str]]]) -> str:
     head = shared(patterns)
     tail = shared(pattern[head:][::-1] for pattern in patterns)
     ways = [write(pattern[head : len(pattern) - tail]) for pattern in patterns[:WAYS_SHOWN]]
-    ways += [f"+{len(patterns) - WAYS_SHOWN} more"] if len(patterns) > WAYS_SHOWN else []
+    if len(patterns) > WAYS_SHOWN:
+        ways.append(f"+{len(patterns) - WAYS_SHOWN} more")
     middle = f"{{{' | '.join(ways)}}}" if len(patterns) > 1 else ""
     first = patterns[0]
     return " ".join(filter(None, [write(first[:head]), middle, write(first[len(first) - tail :])]))

@@ -31,17 +31,14 @@ class Patterns:
     @cached_property
     def placed(self) -> Placed:
         """With a place for each, also where all may lie anywhere."""
-        return (
-            Placed.alike(self.steps)
-            if self.placements is None
-            else Placed(self.steps, self.placements)
-        )
+        if self.placements is None:
+            return Placed.alike(self.steps)
+        return Placed(self.steps, self.placements)
 
     def take(self, rows: Array) -> "Patterns":
+        placements = None if self.placements is None else self.placements[rows]
         taken = self.steps.take(rows), self.supports[rows], self.extents.take(rows)
-        return Patterns(
-            *taken, self.merged_into, None if self.placements is None else self.placements[rows]
-        )
+        return Patterns(*taken, self.merged_into, placements)
 
     def sequences(self, extents: Ragged) -> Ragged:
         """The positions of the sequences in each of some extents."""

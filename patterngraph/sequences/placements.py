@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from patterngraph.compiled import Array, inlined, kernel, signed, sort
+from patterngraph.compiled import Array, inlined, kernel, pack, signed, sort, unpack
 from patterngraph.errors import InputError
 from patterngraph.ragged import Ragged, row_of
 from patterngraph.sequences.predicates import ANYWHERE, AT_START, Predicate
@@ -95,13 +95,13 @@ def _keep_specific(
         row, chosen = row_of(rows, number), row_of(kept, number)
         keys, is_mixed = room[: len(row)], False
         for i in range(len(row)):
-            keys[i] = (JOIN - len(row_of(predicates.steps, row[i]))) << 32 | row[i]
+            keys[i] = pack(JOIN - len(row_of(predicates.steps, row[i])), row[i])
             is_mixed |= predicates.placements[row[i]] != predicates.placements[row[0]]
         sort(keys)
         n_chosen = n_longer = 0
         for i in range(len(keys)):
-            weak = signed(keys[i]) & 0xFFFFFFFF
-            if i and signed(keys[i]) >> 32 != signed(keys[i - 1]) >> 32:
+            shortness, weak = unpack(signed(keys[i]))
+            if i and shortness != unpack(signed(keys[i - 1]))[0]:
                 n_longer = n_chosen
             is_implied = i > 0 and keys[i] == keys[i - 1]
             rivals, other = row if is_mixed else chosen[:n_longer], 0

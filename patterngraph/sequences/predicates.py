@@ -89,9 +89,9 @@ def predicates_of(row: Row) -> tuple[Predicate, ...]:
 
 def limits_of(row: Row) -> tuple[Predicate, ...]:
     """The predicates that ask for more than the concept's partial order does."""
-    return (
-        tuple(each for each in predicates_of(row) if each.placement) if "placements" in row else ()
-    )
+    if "placements" not in row:
+        return ()
+    return tuple(each for each in predicates_of(row) if each.placement)
 
 
 def caption_of(row: Row) -> str:
@@ -115,5 +115,6 @@ def remarks(limits: Sequence[Predicate]) -> list[str]:
 
 
 def _few(texts: list[str], separator: str) -> str:
-    more = [f"{len(texts) - WAYS_SHOWN} more"] * (len(texts) > WAYS_SHOWN)
-    return separator.join([*texts[:WAYS_SHOWN], *more])
+    if len(texts) > WAYS_SHOWN:
+        texts = [*texts[:WAYS_SHOWN], f"{len(texts) - WAYS_SHOWN} more"]
+    return separator.join(texts)

@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from patterngraph.compiled import ONE, Array, Bits, inlined, kernel, mix, signed
+from patterngraph.compiled import ONE, Array, Bits, inlined, kernel, mix, pack, signed, unpack
 from patterngraph.ragged import Ragged, row_of
 from patterngraph.resources.threads import map_spans
 from patterngraph.sequences.steps import ITEM, JOIN, contains
@@ -40,8 +40,8 @@ def forest(links: Ragged, supports: Array) -> tuple[Ragged, Array]:
     A pattern hangs under its rarest subpattern, which is the one that is least often common.
     """
     everyone, linked = np.arange(links.n_rows, dtype=np.int32), links.sizes > 0
-    keys = supports[links.values] << 32 | links.values
-    parents = np.minimum.reduceat(keys, links.starts[:-1][linked]) & 0xFFFFFFFF
+    keys = pack(supports[links.values], links.values)
+    parents = unpack(np.minimum.reduceat(keys, links.starts[:-1][linked]))[1]
     return Ragged.grouped(parents, everyone[linked], links.n_rows), everyone[~linked]
 
 
@@ -93,9 +93,8 @@ def _link(
                     rest = rest * tails[resume + 1, 1] + tails[resume + 1, 0]
                 found = table[_slot(table, rest)[0]].pattern
                 if found >= 0:
-                    if found not in (previous, pattern) and contains(
-                        steps, row_of(patterns, found)
-                    ):
+                    is_new = found not in (previous, pattern)
+                    if is_new and contains(steps, row_of(patterns, found)):
                         links[patterns.starts[pattern] + cut] = previous = found
                     break
             head = _append(head, steps[cut])

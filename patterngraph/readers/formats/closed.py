@@ -35,7 +35,7 @@ def read_closed(source: Any, options: ReadOptions) -> Database:
         if line.strip()[:1] not in b"#%@":
             pattern, mark, facts = line.partition(b"#")
             holders.append(_sequence_ids(mark + facts, number + 1))
-            lines[number] = pattern + b" -1" * (b"-" not in pattern)
+            lines[number] = pattern if b"-" in pattern else pattern + b" -1"
     listed = read_spmf(io.BytesIO(b"\n".join(lines)), ReadOptions(encoding="utf-8"))
     if listed.times is not None or not listed.steps.sizes.all():
         raise InputError(

@@ -103,11 +103,10 @@ class _Log:
         by_key = Ragged.grouped(kinds, places, len(firsts))
         for kind, first in enumerate(places[firsts].tolist()):
             element, theirs = elements[first], by_key.row(kind)
-            name = _unescaped(
-                data[element["key"] : element["key_end"]].tobytes().decode(), lines[first]
-            )
+            raw = data[element["key"] : element["key_end"]].tobytes().decode()
+            name = _unescaped(raw, lines[first]).strip()
             is_of_trace = bool(element["role"] == xml_scanner.OF_TRACE)
-            key = "case:" * is_of_trace + name.strip(), is_of_trace
+            key = (f"case:{name}" if is_of_trace else name), is_of_trace
             self.keys[key] = None
             if element["role"] == xml_scanner.DATE_OF_EVENT or self._matters(key[0]):
                 owners = (traces if is_of_trace else events)[theirs]

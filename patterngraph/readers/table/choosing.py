@@ -61,9 +61,8 @@ def _choose_case(table: Table, options: ReadOptions, n_activities: int) -> int |
         return None
     if name or not options.cuts or candidates(table.header, "case", None):
         return _find(table, "case", name)
-    if options.dataset.case_columns or sum(map(bool, table.header)) > n_activities + _n_times(
-        table
-    ):
+    n_named = sum(map(bool, table.header))
+    if options.dataset.case_columns or n_named > n_activities + _n_times(table):
         raise InputError(
             "Choose the case column with --case, or give --case none if all rows are one "
             f"stream. The columns are {listing(table.header)}."

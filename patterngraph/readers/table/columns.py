@@ -66,9 +66,8 @@ def candidates(header: Sequence[str], role: Role, chosen: str | None) -> list[in
         if exact or not plain(chosen):
             return exact
     names = [plain(name) for name in header]
-    for group in map(
-        str.split, _USUAL[role] if chosen is None else [plain(chosen), plain(f"case:{chosen}")]
-    ):
+    groups = _USUAL[role] if chosen is None else [plain(chosen), plain(f"case:{chosen}")]
+    for group in map(str.split, groups):
         if found := [column for column, name in enumerate(names) if name in group]:
             return found
     return []

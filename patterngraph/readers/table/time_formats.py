@@ -76,7 +76,6 @@ def kind_of_times(cells: list[str]) -> Literal["date", "clock", "moment", "other
     found = [each for cell in cells if (each := distinct[cell])]
     dates = [f for f in found if f["a"] and any(day_number(f, o) is not None for o in PLACES)]
     if 2 * len(dates) > len(cells):
-        return (
-            "moment" if any(int(f["hour"] or 0) + int(f["minute"] or 0) for f in dates) else "date"
-        )
+        has_clock = any(int(f["hour"] or 0) + int(f["minute"] or 0) for f in dates)
+        return "moment" if has_clock else "date"
     return "clock" if 2 * sum(not f["a"] for f in found) > len(cells) else "other"
