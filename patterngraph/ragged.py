@@ -146,15 +146,15 @@ class Ragged(NamedTuple):
     def hashes(self) -> Array:
         """A 64-bit hash of each row of integers."""
         hashes = np.empty(self.n_rows, np.uint64)
-        _hash_rows(self.values.astype(np.uint64, copy=False), self.starts, hashes)
+        _hash_rows(self.holding(self.values.astype(np.uint64, copy=False)), hashes)
         return hashes
 
     def distinct(self) -> tuple[Array, Array]:
         """The first row of each group of equal rows, in order, and the group of every row."""
         table = np.full(2 << self.n_rows.bit_length(), -1, np.int32)
         first = np.empty(self.n_rows, np.int64)
-        values = self.values.astype(np.uint64, copy=False)
-        _find_first_equal(values, self.starts, self.hashes(), table, first)
+        words = self.holding(self.values.astype(np.uint64, copy=False))
+        _find_first_equal(words, words.hashes(), table, first)
         is_first = first == np.arange(self.n_rows)
         return np.flatnonzero(is_first), (np.cumsum(is_first) - 1)[first]
 
@@ -201,25 +201,21 @@ def _copy_rows(source: Array, starts: Array, rows: Array, width: int, target: Ar
 
 
 @kernel
-def _hash_rows(values: Array, starts: Array, hashes: Array) -> None:
+def _hash_rows(rows: Ragged, hashes: Array) -> None:
     for row in range(len(hashes)):
         state = NONE
-        for value in values[starts[row] : starts[row + 1]]:
+        for value in row_of(rows, row):
             state = mix(state, value)
         hashes[row] = state
 
 
 @kernel
-def _find_first_equal(
-    values: Array, starts: Array, hashes: Array, table: Array, first: Array
-) -> None:
+def _find_first_equal(rows: Ragged, hashes: Array, table: Array, first: Array) -> None:
     for row in range(len(first)):
         slot = signed(hashes[row]) & (len(table) - 1)
         while table[slot] >= 0:
             other = table[slot]
-            if hashes[other] == hashes[row] and equal(
-                values[starts[other] : starts[other + 1]], values[starts[row] : starts[row + 1]]
-            ):
+            if hashes[other] == hashes[row] and equal(row_of(rows, other), row_of(rows, row)):
                 break
             slot = (slot + 1) & (len(table) - 1)
         if table[slot] < 0:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from patterngraph.compiled import Array
-from patterngraph.hmm.chances import Chances, Codes, probability_of
+from patterngraph.hmm.chances import Chances, probability_of
 from patterngraph.hmm.learning import Learned
 from patterngraph.progress import stage
 from patterngraph.ragged import Ragged
@@ -14,7 +14,7 @@ from patterngraph.sequences.database import Database
 from patterngraph.sequences.extents import weigh
 from patterngraph.sequences.maximal import largest
 from patterngraph.sequences.patterns import Patterns
-from patterngraph.sequences.steps import JOIN
+from patterngraph.sequences.steps import steps_of
 
 
 class Checked(NamedTuple):
@@ -24,16 +24,12 @@ class Checked(NamedTuple):
 
 
 def check(learned: Learned, database: Database, threads: int | None) -> Checked:
-    decoded, rounds = sorted(learned.patterns, key=_steps), [*map(Chances, learned.networks)]
+    decoded, rounds = sorted(learned.patterns, key=steps_of), [*map(Chances, learned.networks)]
     with stage("Scoring the patterns"):
         probabilities = np.array([probability_of(pattern, rounds) for pattern in decoded])
-    steps = Ragged.of(map(_steps, decoded))
+    steps = Ragged.of(map(steps_of, decoded))
     extents, merged_into = Scanner(steps).extents(database.steps)
     patterns = Patterns(steps, weigh(extents, np.bincount(merged_into)), extents, merged_into)
     is_maximal = np.zeros(len(patterns), bool)
     is_maximal[largest(steps, np.zeros(len(patterns)), threads)] = True
     return Checked(patterns, probabilities, is_maximal)
-
-
-def _steps(pattern: Codes) -> list[int]:
-    return [item | JOIN * (place > 0) for itemset in pattern for place, item in enumerate(itemset)]

@@ -13,7 +13,7 @@ import numpy as np
 
 from patterngraph.compiled import Array, inlined, kernel
 from patterngraph.ragged import Ragged, row_of
-from patterngraph.sequences.steps import ITEM, JOIN, contains, item_supports, split_events
+from patterngraph.sequences.steps import ITEM, contains, event_steps, item_supports, steps_of
 
 SAMPLE, SAMPLE_STEPS = 10_000, 1_000_000  # the most sequences, and items, that seeds are grown in
 STARTS, TRIES = 2000, 20  # the most frequent items are ranked, and so many are grown for each seed
@@ -70,14 +70,12 @@ def _pairs(seed: Seed) -> set[tuple[int, int, bool]]:
 
 class _Grower:
     def __init__(self, sequences: Ragged, bounds: Bounds) -> None:
-        itemsets, events = split_events(sequences)
-        self._events, self._first = itemsets.holding(sequences.values), events.starts
+        self._events, self._first = event_steps(sequences)
         self._bounds, self._least = bounds, max(2, bounds.share * sequences.n_rows)
         self._supports = item_supports(sequences)
-        self._shares = np.bincount(itemsets.values, minlength=1) / max(len(itemsets.values), 1)
-        self._holders = Ragged.grouped(
-            itemsets.values, sequences.owners, len(self._shares)
-        ).unique()
+        items = sequences.values & ITEM
+        self._shares = np.bincount(items, minlength=1) / max(len(items), 1)
+        self._sequences_with = Ragged.grouped(items, sequences.owners, len(self._shares)).unique()
 
     def starts(self) -> list[int]:
         """The items that can grow, the most promising first."""
@@ -101,11 +99,9 @@ class _Grower:
         tallies = _Tallies(
             np.zeros(shape, int), np.zeros((shape[0], WIDEST + 1), int), np.zeros(shape, int)
         )
-        pattern = Ragged.of(
-            [itemset[0], *(item | JOIN for item in itemset[1:])] for itemset in seed
-        )
+        pattern = Ragged.of(steps_of([itemset]) for itemset in seed)
         edges = np.empty((2, len(seed) + 1), np.int64)
-        _tally(self._events, self._first, self._holders.row(member), pattern, edges, tallies)
+        _tally(self._events, self._first, self._sequences_with.row(member), pattern, edges, tallies)
         tallies.counts[::2] *= len(seed) < self._bounds.events
         for number, itemset in enumerate(seed):
             tallies.counts[2 * number + 1] *= len(itemset) < self._bounds.event_size
@@ -116,13 +112,12 @@ class _Grower:
         expected = (tallies.widths[places] * (1 - misses)).sum(axis=1).clip(1e-9, total - 1e-9)
         left = total - found
         gains = found * np.log(found / expected) + left * np.log(left.clip(1) / (total - expected))
-        bonds = (
-            (found - expected) / (total - expected) * (gains > math.log(100 * tallies.counts.size))
-        )
+        is_significant = gains > math.log(100 * tallies.counts.size)
+        bonds = np.where(is_significant, (found - expected) / (total - expected), 0)
         bond = max(bond, bonds.max(initial=0))
         if not (is_fit := bonds > LOYAL * bond).any():
             return _Step(0, bond, seed)
-        best = int(np.argmax(gains * is_fit))
+        best = int(np.argmax(np.where(is_fit, gains, 0)))
         (number, is_inside), item = divmod(int(places[best]), 2), int(items[best])
         itemset = tuple(sorted([item, *(seed[number] if is_inside else ())]))
         return _Step(gains[best], bond, (*seed[:number], itemset, *seed[number + is_inside :]))
@@ -144,10 +139,9 @@ def _tally(
                 if place & 1 == 0 or contains(steps, host):
                     width += len(steps) - (place & 1) * len(host)
                     for step in steps:
-                        tallies.counts[place, step & ITEM] += (
-                            tallies.last[place, step & ITEM] <= sequence
-                        )
-                        tallies.last[place, step & ITEM] = sequence + 1
+                        item = step & ITEM
+                        tallies.counts[place, item] += tallies.last[place, item] <= sequence
+                        tallies.last[place, item] = sequence + 1
             tallies.widths[place, min(width, WIDEST)] += 1
 
 

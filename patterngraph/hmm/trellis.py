@@ -61,9 +61,8 @@ def count(
     scores, states = np.empty(symbols.n_rows), np.zeros(len(symbols.values), np.int32)
 
     def nothing() -> Counts:
-        return Counts(
-            np.zeros(model.sources.shape), np.zeros(model.emissions.shape[1:]), scores, states
-        )
+        transitions, emissions = np.zeros(model.sources.shape), np.zeros(model.emissions.shape[1:])
+        return Counts(transitions, emissions, scores, states)
 
     def work(span: tuple[int, int]) -> Counts:
         _count(model, symbols, amounts, *span, is_best, room(), own := nothing(), halt)
@@ -125,10 +124,8 @@ def _sweep(model: _Weights, symbols: Array, mode: int, room: _Room) -> float:
             table = model.tables[state]
             row[state] = nothing
             if time and table != SILENT and emissions[table] != nothing:
-                inflow = _inflow(model, before, state, mode)
-                row[state] = (
-                    inflow * emissions[table] if mode == SCALED else inflow + emissions[table]
-                )
+                inflow, emission = _inflow(model, before, state, mode), emissions[table]
+                row[state] = inflow * emission if mode == SCALED else inflow + emission
         if time == 0:
             row[0] = 1.0 if mode == SCALED else 0.0
         for state in model.silent:

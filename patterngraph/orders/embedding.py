@@ -17,7 +17,7 @@ from patterngraph.sequences.extents import intersections, members
 from patterngraph.sequences.notation import Itemset
 from patterngraph.sequences.placements import Placed
 from patterngraph.sequences.predicates import Predicate
-from patterngraph.sequences.steps import contains, encode, split_events
+from patterngraph.sequences.steps import contains, encode, event_steps
 
 
 class Embedder:
@@ -25,8 +25,7 @@ class Embedder:
 
     def __init__(self, database: Database) -> None:
         self.database = database
-        itemsets, events = split_events(database.steps)
-        self._itemsets, self._first_event = itemsets.holding(database.steps.values), events.starts
+        self._itemsets, self._first_event = event_steps(database.steps)
 
     def satisfying(self, limits: Sequence[Predicate]) -> Array:
         """The positions of the sequences that satisfy all of some predicates."""

@@ -40,14 +40,9 @@ def generate(recipe: SyntheticOptions) -> Synthetic:
     ]
     events, lengths = Ragged.stack([part[0] for part in parts]), [part[1] for part in parts]
     return Synthetic(
-        within_limits(_assemble(names, events, np.concatenate(lengths))),
-        _assemble(names, itemsets.take(patterns.values), patterns.sizes),
+        within_limits(Database.of_itemsets(names, events, np.concatenate(lengths))),
+        Database.of_itemsets(names, itemsets.take(patterns.values), patterns.sizes),
     )
-
-
-def _assemble(names: list[str], events: Ragged, lengths: Array) -> Database:
-    owners = np.repeat(np.arange(len(lengths)), lengths)
-    return Database.assemble(names, events.values, events.owners, owners, len(lengths))
 
 
 def _sample(

@@ -185,7 +185,11 @@ class Database:
             for events in sequences
             for itemset in events
         )
-        owners = np.repeat(np.arange(len(sequences)), np.fromiter(map(len, sequences), np.int64))
-        return Database.assemble(
-            list(codes), itemsets.values, itemsets.owners, owners, len(sequences)
-        )
+        lengths = np.fromiter(map(len, sequences), np.int64)
+        return Database.of_itemsets(list(codes), itemsets, lengths)
+
+    @staticmethod
+    def of_itemsets(names: Sequence[str], itemsets: Ragged, lengths: Array) -> "Database":
+        """Sequence `i` takes the next `lengths[i]` itemsets."""
+        owners = np.repeat(np.arange(len(lengths)), lengths)
+        return Database.assemble(names, itemsets.values, itemsets.owners, owners, len(lengths))

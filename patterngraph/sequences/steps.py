@@ -23,12 +23,17 @@ def split_events(sequences: Ragged) -> tuple[Ragged, Ragged]:
     return itemsets, Ragged(np.arange(len(opens)), np.searchsorted(opens, sequences.starts))
 
 
+def event_steps(sequences: Ragged) -> tuple[Ragged, Array]:
+    """The steps of every event. Sequence `i` has the events from `starts[i]` to `starts[i + 1]`."""
+    itemsets, events = split_events(sequences)
+    return itemsets.holding(sequences.values), events.starts
+
+
 def split_itemsets(sequences: Ragged) -> tuple[Ragged, Ragged]:
     """The steps of each distinct itemset, and the sequences as rows of numbers of those."""
-    itemsets, events = split_events(sequences)
-    itemsets = itemsets.holding(sequences.values)
+    itemsets, starts = event_steps(sequences)
     firsts, numbers = itemsets.distinct()
-    return itemsets.take(firsts), events.holding(numbers.astype(np.int32))
+    return itemsets.take(firsts), Ragged(numbers.astype(np.int32), starts)
 
 
 def join_events(itemsets: Ragged, starts: Array) -> Ragged:
@@ -82,14 +87,13 @@ def decode(steps: Array, names: Sequence[str]) -> tuple[tuple[str, ...], ...]:
 
 def encode(patterns: Iterable[Iterable[Iterable[str]]], code_of: Mapping[str, int]) -> Ragged:
     """The inverse of `decode`, for many. An unknown item gets a code past all others."""
-    return Ragged.of(
-        [
-            code_of.get(name, len(code_of)) | JOIN * (place > 0)
-            for itemset in pattern
-            for place, name in enumerate(itemset)
-        ]
-        for pattern in patterns
-    )
+    codes = (([code_of.get(name, len(code_of)) for name in each] for each in p) for p in patterns)
+    return Ragged.of(map(steps_of, codes))
+
+
+def steps_of(itemsets: Iterable[Iterable[int]]) -> list[int]:
+    """The steps of one pattern, from the item codes of its itemsets."""
+    return [code | JOIN if i else code for itemset in itemsets for i, code in enumerate(itemset)]
 
 
 def item_supports(sequences: Ragged) -> Array:

@@ -43,12 +43,7 @@ def random_network(name, seed):
 
 def plain(network):
     onward = [{} for _ in range(len(network))]
-    edges = (
-        network.sources.values.tolist(),
-        network.sources.owners.tolist(),
-        network.transitions.tolist(),
-    )
-    for source, target, chance in zip(*edges, strict=True):
+    for source, target, chance in network.edges():
         onward[source][target] = chance
     symbols = [*range(network.delimiter), "$"]
     rows = [dict(zip(symbols, row, strict=True)) for row in network.emissions.tolist()]

@@ -4,19 +4,13 @@ from datetime import datetime, timedelta
 import pytest
 
 import patterngraph
-from patterngraph.progress import Watcher, watching
-from patterngraph.sequences.notation import write
 from tests.examples import DATA, needs_data
+from tests.readers.conftest import written
 
 
 @pytest.fixture
-def read(tmp_path):
-    def read(text, **options):
-        (tmp_path / "log.csv").write_bytes(text if isinstance(text, bytes) else text.encode())
-        database = patterngraph.read(tmp_path / "log.csv", **options)
-        return dict(zip(database.cases, map(write, database), strict=True))
-
-    return read
+def read(load):
+    return lambda text, **options: written(load("log.csv", text, **options))
 
 
 def log(*times, header="case,activity,time"):
@@ -103,7 +97,7 @@ def test_the_encoding_can_be_named(read):
         (1700000000000000002, 1700000000000000001),
     ],
 )
-def test_spellings_of_times(read, times):
+def test_time_formats(read, times):
     assert read(log(*times)) == {"1": "b a"}
 
 
@@ -196,12 +190,9 @@ def test_faults_are_named(read, text, message):
         read(text)
 
 
-def test_the_summary_says_what_was_used_grouped_and_left_out(read):
-    notes, watcher = [], Watcher()
-    watcher.note = notes.append
+def test_the_summary_says_what_was_used_grouped_and_left_out(read, notes):
     rows = "1,a,1,start\n1,a,2,complete\n1,b,2,complete\n,c,3,complete\n1,,4,complete\n"
-    with watching(watcher):
-        read("case,activity,ts,lifecycle\n" + rows)
+    read("case,activity,ts,lifecycle\n" + rows)
     for fact in (
         "time 'ts'",
         "Grouped 1 event",

@@ -5,12 +5,8 @@ from tests.examples import random_case
 
 
 @pytest.fixture
-def read(tmp_path):
-    def read(text, name="data.spmf", **options):
-        (tmp_path / name).write_bytes(text if isinstance(text, bytes) else text.encode())
-        return patterngraph.read(tmp_path / name, **options)
-
-    return read
+def read(load):
+    return lambda text, name="data.spmf", **options: load(name, text, **options)
 
 
 CLEAN = [(("1", "2"), ("3",)), (("0",), ("10",))]
@@ -28,7 +24,7 @@ CLEAN = [(("1", "2"), ("3",)), (("0",), ("10",))]
     ],
 )
 @pytest.mark.parametrize("name", ["data.spmf", "data.txt"])
-def test_spellings_of_one_file(read, text, name):
+def test_ways_to_write_one_file(read, text, name):
     database = read(text, name)
     assert (list(database), list(database.cases)) == (CLEAN, ["0", "1"])
 

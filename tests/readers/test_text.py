@@ -80,9 +80,8 @@ def test_baskets_have_ids_and_times(load):
 def test_prose(load):
     text = "A Title\n\nDr. Who’s well-known, e.g. for 3.5\nthings! "
     text += "“Is it?” Yes… नमस्ते दुनिया। So am I. Go"
-    assert [
-        " ".join(word for (word,) in each) for each in load("a", text, input_format="prose")
-    ] == [
+    sentences = load("a", text, input_format="prose")
+    assert [" ".join(word for (word,) in each) for each in sentences] == [
         "a title",
         "dr who's well-known e.g for 3.5 things",
         "is it",

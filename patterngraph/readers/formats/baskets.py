@@ -15,11 +15,8 @@ from patterngraph.sequences.database import Database
 
 
 def read_baskets(stream: IO[bytes], options: ReadOptions) -> Database:
-    lines = (
-        pl.Series("words", [whole_text(stream, options.encoding).decode()])
-        .str.split("\n")
-        .explode()
-    )
+    text = whole_text(stream, options.encoding).decode()
+    lines = pl.Series("words", [text]).str.split("\n").explode()
     words = pl.col("words")
     rows = (
         lines.str.extract_all(r'[^\s,;"]+')

@@ -1,6 +1,6 @@
 """Tables whose columns have types: Polars and pandas frames, lists of dicts, and Parquet."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from typing import IO, Any
 
 import numpy as np
@@ -54,14 +54,12 @@ def table_of(cells: pl.LazyFrame, place: Place, options: ReadOptions) -> Table:
     return load_table(header, cells, place, options)
 
 
-def _leaves(name: str, column: pl.Expr, dtype: Any) -> Iterable[tuple[str, pl.Expr]]:
-    if not isinstance(dtype, pl.Struct):
-        return [(name, column)]
-    return [
-        leaf
-        for number, field in enumerate(dtype.fields)
-        for leaf in _leaves(f"{name}.{field.name}", column.struct[number], field.dtype)
-    ]
+def _leaves(name: str, column: pl.Expr, dtype: Any) -> Iterator[tuple[str, pl.Expr]]:
+    if isinstance(dtype, pl.Struct):
+        for number, field in enumerate(dtype.fields):
+            yield from _leaves(f"{name}.{field.name}", column.struct[number], field.dtype)
+    else:
+        yield name, column
 
 
 def _from_records(records: list[Any]) -> tuple[list[str], list[pl.Series]]:

@@ -69,7 +69,6 @@ def _read_one_by_one(data: bytes) -> list[Any]:
     except ValueError:
         raise InputError("The JSON has a number with thousands of digits.") from None
     is_wrapped = len(values) == 1 and isinstance(values[0], list)
-    if is_wrapped and all(isinstance(value, dict) for value in values[0]):
+    if is_wrapped and {*map(type, values[0])} in (set(), {dict}, {list}):
         return list(values[0])
-    is_many = is_wrapped and all(isinstance(value, list) for value in values[0])
-    return list(values[0]) if is_many else values
+    return values

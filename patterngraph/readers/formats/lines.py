@@ -23,9 +23,8 @@ _OPEN, _CLOSE = range(2)
 
 def read_lines(stream: IO[bytes], options: ReadOptions) -> Database:
     """Each line is in the notation for sequences. One that has no items is none."""
-    return _from_tokens(
-        whole_text(stream, options.encoding).decode().split("\n"), tokens_of, item_of
-    )
+    text = whole_text(stream, options.encoding).decode()
+    return _from_tokens(text.split("\n"), tokens_of, item_of)
 
 
 def read_characters(stream: IO[bytes], options: ReadOptions) -> Database:

@@ -81,9 +81,8 @@ def _order_by_time(owners: Array, times: Array) -> Arrangement:
 def _names(text: bytes, numbers: list[int]) -> dict[str, int]:
     """The name of each item, from the @ITEM lines or else its number."""
     given: dict[int, str] = {}
-    for number, name in (
-        (int(found[1]), clean(found[2].decode())) for found in _NAME.finditer(text)
-    ):
+    for found in _NAME.finditer(text):
+        number, name = int(found[1]), clean(found[2].decode())
         if name and given.setdefault(number, name) != name:
             raise InputError(f"Item {number} is named both {given[number]!r} and {name!r}.")
     number_of: dict[str, int] = {}

@@ -27,9 +27,10 @@ class Table:
     columns: dict[int, pl.Series]  # of any type; at least those that may have a role
     place: Place
 
-    def cells(self, column: int) -> pl.Series:
-        """Under its name, for messages."""
-        return self.columns[column].alias(self.header[column])
+    def cells(self, column: int, rows: Array | None = None) -> pl.Series:
+        """All of them or those of some ascending rows, under the column's name for messages."""
+        cells = self.columns[column].alias(self.header[column])
+        return cells if rows is None or len(rows) == len(cells) else cells.gather(rows)
 
     def text(self, column: int) -> pl.Series:
         return as_text(self.cells(column))

@@ -74,10 +74,9 @@ def _choose_label(table: Table, options: ReadOptions) -> int | None:
     label = options.label
     if label is None and options.is_matched:
         return None
-    is_file = isinstance(label, str) and os.path.exists(label)
-    if is_file and not candidates(table.header, "label", str(label)):
-        return None
     if label is not None and not isinstance(label, str):
+        return None
+    if label and os.path.exists(label) and not candidates(table.header, "label", label):
         return None
     names = names_for("label", table.header, options)
     return _find(table, "label", names[0]) if names else None
@@ -113,11 +112,7 @@ def choose_time(table: Table, options: ReadOptions, rows: Array, chosen: Chosen)
     if names := names_for("time", table.header, options):
         return [_find(table, "time", name) for name in names if not _declines(table, "time", name)]
     taken = (chosen.case, chosen.label, *chosen.activities)
-    kinds = {
-        column: _kind(cells if len(rows) == len(cells) else cells.gather(rows))
-        for column, cells in table.columns.items()
-        if column not in taken
-    }
+    kinds = {c: _kind(table.cells(c, rows)) for c in table.columns if c not in taken}
     usual = [column for column in candidates(table.header, "time", None) if column in kinds]
     dated = [column for column, kind in kinds.items() if kind in ("date", "moment")]
     clocks = [column for column, kind in kinds.items() if kind == "clock"]

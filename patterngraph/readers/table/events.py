@@ -44,9 +44,8 @@ def read_table(table: Table, options: ReadOptions) -> Database:
         items.names, items.codes, events, placed.owners, is_used.sum(), lifecycle.awaited
     )
     if grouped := len(rows) - len(placed.owners):
-        message = (
-            f"Grouped {counted(grouped, 'event')} with an earlier one of the same case and time"
-        )
+        count = counted(grouped, "event")
+        message = f"Grouped {count} with an earlier one of the same case and time"
         if len(events) == len(rows) and (repeats := len(rows) - len(database.steps.values)):
             warn(f"{message}; {repeats:,} of them only repeat an activity.")
         else:
@@ -139,21 +138,20 @@ def _labels(
 
 
 def _name_columns(table: Table, chosen: Chosen, timed: list[int]) -> None:
-    def spelled(role: str, *columns: int) -> str:
+    def named(role: str, *columns: int) -> str:
         return f"{role} {' and '.join(repr(table.header[column]) for column in columns)}"
 
-    roles = [
-        "no case, so one stream" if chosen.case is None else spelled("case", chosen.case),
-        spelled("activity", *chosen.activities),
-        *([] if chosen.label is None else [spelled("label", chosen.label)]),
-        spelled("time", *timed) if timed else "no time, so events are in the order of the rows",
-    ]
+    roles = ["no case, so one stream" if chosen.case is None else named("case", chosen.case)]
+    roles.append(named("activity", *chosen.activities))
+    if chosen.label is not None:
+        roles.append(named("label", chosen.label))
+    untimed = "no time, so events are in the order of the rows"
+    roles.append(named("time", *timed) if timed else untimed)
     note(f"Columns: {', '.join(roles)}.")
 
 
 def _times(table: Table, timed: list[int], rows: Array, options: ReadOptions) -> Times:
-    columns = [table.cells(column) for column in timed]
-    columns = [each if len(each) == len(rows) else each.gather(rows) for each in columns]
+    columns = [table.cells(column, rows) for column in timed]
     cells = columns[0] if len(columns) == 1 else with_clock(*columns)
     return readings(cells, lambda at: table.place(rows[at]), options)
 
