@@ -108,7 +108,7 @@ class Ragged(NamedTuple):
         return Ragged(values, self.starts)
 
     def numbered(self) -> "Ragged":
-        """The same shape, with each value's place in `values`."""
+        """The same shape, with each value's index in `values`."""
         return self.holding(np.arange(len(self.values)))
 
     def take(self, rows: Array) -> "Ragged":
@@ -138,7 +138,7 @@ class Ragged(NamedTuple):
         return [values[start:stop] for start, stop in pairwise(self.starts.tolist())]
 
     def ranks(self) -> tuple[Array, Array]:
-        """One of each distinct row, in sorted order, and the place among those of every row."""
+        """One of each distinct row, in sorted order, and every row's index among those."""
         firsts, groups = self.distinct()
         order = np.array(sorted(range(len(firsts)), key=self.take(firsts).lists().__getitem__), int)
         return firsts[order], np.argsort(order)[groups]
@@ -194,9 +194,9 @@ def _copy_rows(source: Array, starts: Array, rows: Array, width: int, target: Ar
     filled = 0
     for row in rows:
         piece = source[starts[row] * width : starts[row + 1] * width]
-        room = target[filled:]
+        buffer = target[filled:]
         for i in range(len(piece)):
-            room[i] = piece[i]
+            buffer[i] = piece[i]
         filled += len(piece)
 
 

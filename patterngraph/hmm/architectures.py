@@ -74,7 +74,7 @@ class _Draft:
         """The weights that leave a state need not add up to 1."""
         self._links.update(((target, source), weight) for source in sources)
 
-    def finish(self, endings: dict[int, float], chance: np.random.RandomState) -> Network:
+    def finish(self, endings: dict[int, float], rng: np.random.RandomState) -> Network:
         """The end state emits a sequence's last delimiter."""
         end = self.state("end", "end", self.delimiters)
         for source, weight in endings.items():
@@ -83,7 +83,7 @@ class _Draft:
         pairs = sorted(self._links)
         targets, origins = np.array(pairs, np.int32).T
         sources = Ragged.grouped(targets, origins, len(self._states))
-        weights = [self._links[pair] for pair in pairs] * (1 + JITTER * chance.random(len(pairs)))
+        weights = [self._links[pair] for pair in pairs] * (1 + JITTER * rng.random(len(pairs)))
         names, roles, tables = zip(*self._states, strict=True)
         used = list(dict.fromkeys(table for table in tables if table != SILENT))
         numbers = np.array([SILENT if table == SILENT else used.index(table) for table in tables])
@@ -92,24 +92,24 @@ class _Draft:
 
 
 def build(
-    plan: HmmOptions,
+    options: HmmOptions,
     shapes: Sequence[Shape],
     items: Array,
     lengths: Lengths,
-    chance: np.random.RandomState,
+    rng: np.random.RandomState,
 ) -> Network:
     """`items` has the probability that each item starts with. There is a shape for each path."""
     draft = _Draft(items, lengths, is_seeded=shapes[0][0][0] is not None)
-    if plan.architecture == "full":
-        return draft.finish(_full(draft, plan.n_states), chance)
-    if plan.architecture in ("motif", "left-to-right"):
+    if options.architecture == "full":
+        return draft.finish(_full(draft, options.n_states), rng)
+    if options.architecture in ("motif", "left-to-right"):
         symbols = [symbol for itemset in shapes[0] for symbol in (len(items), *itemset)][1:]
-        linear = _motif if plan.architecture == "motif" else _left_to_right
-        return draft.finish(linear(draft, plan, symbols), chance)
+        linear = _motif if options.architecture == "motif" else _left_to_right
+        return draft.finish(linear(draft, options, symbols), rng)
     endings: dict[int, float] = {}
     for number, shape in enumerate(shapes):
-        endings |= _path(draft, plan, shape, f"{number + 1}:" if len(shapes) > 1 else "")
-    return draft.finish(endings, chance)
+        endings |= _path(draft, options, shape, f"{number + 1}:" if len(shapes) > 1 else "")
+    return draft.finish(endings, rng)
 
 
 def _full(draft: _Draft, count: int) -> dict[int, float]:
@@ -120,7 +120,7 @@ def _full(draft: _Draft, count: int) -> dict[int, float]:
     return dict.fromkeys(states, 1 / draft.lengths.symbols)
 
 
-def _motif(draft: _Draft, plan: HmmOptions, symbols: Sequence[int | None]) -> dict[int, float]:
+def _motif(draft: _Draft, options: HmmOptions, symbols: Sequence[int | None]) -> dict[int, float]:
     """Main states in a row with nothing between them, in a background."""
     delimiter = 1 / (draft.lengths.event_size + 1)
     table, leaving = draft.table(delimiter), 2 / draft.lengths.symbols
@@ -131,23 +131,23 @@ def _motif(draft: _Draft, plan: HmmOptions, symbols: Sequence[int | None]) -> di
         state = draft.state("main", f"M{number}", draft.table(delimiter, symbol))
         draft.link(previous, state, weight)
         previous, weight = [state], 1
-    after = before if plan.recurs else draft.state("insert", "I1", table)
+    after = before if options.recurs else draft.state("insert", "I1", table)
     draft.link([*previous, after], after, 1)
-    early = [] if plan.must_end else [draft.start, before]
+    early = [] if options.must_end else [draft.start, before]
     return dict.fromkeys([*previous, after, *early], leaving)
 
 
 def _left_to_right(
-    draft: _Draft, plan: HmmOptions, symbols: Sequence[int | None]
+    draft: _Draft, options: HmmOptions, symbols: Sequence[int | None]
 ) -> dict[int, float]:
     delimiter = 0.9 / (draft.lengths.event_size + 1)  # slightly lowered
     mains = [draft.table(delimiter, symbol) for symbol in symbols]
-    room = draft.lengths.symbols - len(mains)
-    last = _chain(draft, plan, draft.start, mains, draft.table(delimiter), room, "")
+    n_inserted = draft.lengths.symbols - len(mains)
+    last = _chain(draft, options, draft.start, mains, draft.table(delimiter), n_inserted, "")
     return dict.fromkeys(last, 1)
 
 
-def _path(draft: _Draft, plan: HmmOptions, shape: Shape, prefix: str) -> dict[int, float]:
+def _path(draft: _Draft, options: HmmOptions, shape: Shape, prefix: str) -> dict[int, float]:
     """For each itemset, a junction with a loop of other events, and then a chain within one event.
 
     CoIA has one itemset, IPA has one item in each, and SPA is both at once.
@@ -167,7 +167,7 @@ def _path(draft: _Draft, plan: HmmOptions, shape: Shape, prefix: str) -> dict[in
     junctions, delimiters, skipping = [junction(0, [draft.start])], [], list[int]()
     for number, itemset in enumerate(shape, 1):
         name, share = f"{prefix}{number}", draft.keeping if number > 1 else draft.entering
-        if plan.has_deletes:
+        if options.has_deletes:
             skip = draft.state("delete", f"S{name}")
             draft.link(junctions[-1:], skip, 1 - share)
             draft.link(skipping, skip, 1 - draft.returning)
@@ -175,28 +175,28 @@ def _path(draft: _Draft, plan: HmmOptions, shape: Shape, prefix: str) -> dict[in
         delimiters.append(draft.state("delimiter", f"${name}", draft.delimiters))
         draft.link(junctions[-1:], delimiters[-1], share)
         mains = [draft.table(0, symbol) for symbol in itemset]
-        last = _chain(draft, plan, delimiters[-1], mains, draft.background, size - 1, f"{name}.")
+        last = _chain(draft, options, delimiters[-1], mains, draft.background, size - 1, f"{name}.")
         junctions.append(junction(number, last))
         draft.link(skipping, junctions[-1], draft.returning if number < len(shape) else 1)
-    if plan.recurs:
+    if options.recurs:
         draft.link(junctions[-1:], delimiters[0], 1 - MAIN)
-    return dict.fromkeys(() if plan.must_end else junctions, 1 - MAIN) | {junctions[-1]: 1}
+    return dict.fromkeys(() if options.must_end else junctions, 1 - MAIN) | {junctions[-1]: 1}
 
 
 def _chain(
     draft: _Draft,
-    plan: HmmOptions,
+    options: HmmOptions,
     entry: int,
     mains: list[int],
     inserts: int,
-    room: float,
+    n_inserted: float,
     name: str,
 ) -> list[int]:
     """Main states with an insert state around each and a delete state beside it.
 
-    `room` is the number of inserted symbols to expect. Returns the states that it ends in.
+    `n_inserted` is the number of inserted symbols to expect. Returns the states that it ends in.
     """
-    staying = max(room / (len(mains) + 1), 0.01)
+    staying = max(n_inserted / (len(mains) + 1), 0.01)
     emitting, deleting = [entry], list[int]()
     for number in range(len(mains) + 1):
         if number:
@@ -204,7 +204,7 @@ def _chain(
             main = draft.state("main", f"M{name}{number}", mains[number - 1])
             draft.link(emitting, main, share)
             draft.link(deleting, main, draft.returning)
-            if plan.has_deletes:
+            if options.has_deletes:
                 delete = draft.state("delete", f"D{name}{number}")
                 draft.link(emitting, delete, 1 - share)
                 draft.link(deleting, delete, 1 - draft.returning)

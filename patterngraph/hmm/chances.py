@@ -65,16 +65,16 @@ class Chances:
         if len(itemset) > WIDEST:
             raise InputError(f"A model can score itemsets of up to {WIDEST} items.")
         emitting = self._network.emitting(np.array(itemset)) * self._counted[:, None]
-        places, arrivals = range(len(itemset)), dict[tuple[int, ...], Array]()
+        indices, arrivals = range(len(itemset)), dict[tuple[int, ...], Array]()
         for size in range(len(itemset) + 1):
             fewer, arrivals = arrivals, {}
-            for seen in combinations(places, size):
+            for seen in combinations(indices, size):
                 leaving = self._openings * (size == 0)
                 for at, last in enumerate(seen):
                     leaving += emitting[:, last, None] * fewer[seen[:at] + seen[at + 1 :]]
-                wanted = emitting[:, [place for place in places if place not in seen]].sum(axis=1)
+                wanted = emitting[:, [i for i in indices if i not in seen]].sum(axis=1)
                 arrivals[seen] = self._arrivals(leaving, np.maximum(self._staying - wanted, 0))
-        holding = self._closed(arrivals[tuple(places)])
+        holding = self._closed(arrivals[tuple(indices)])
         return np.linalg.solve(self._unless + holding, holding).clip(0)
 
     def _closed(self, arrivals: Array) -> Array:

@@ -1,4 +1,4 @@
-"""Decoded patterns held against the data, so that each guess comes with its fact."""
+"""Counting decoded patterns in the data, so that each probability comes with a true support."""
 
 from typing import NamedTuple
 

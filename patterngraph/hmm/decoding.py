@@ -47,8 +47,11 @@ class _Level(NamedTuple):
 
 
 def decode(network: Network, threshold: Threshold, limit: int) -> Decoded:
-    """A pattern of n items has 2 ** n parts. So unless a length is given, only as many lengths are
-    listed as keep to the usual number, and past those only what each whole path spells."""
+    """The patterns whose probability reaches the threshold, by rising length.
+
+    A pattern of n items has 2 ** n subpatterns. So unless a length is given, listing stops before
+    the length that would pass `USUAL_PATTERNS`. Longer patterns are read only off whole paths.
+    """
     anywhere, main = Chances(network), Chances(network, only_main=True)
     items = np.flatnonzero(anywhere.expected() >= threshold.first).tolist()
     singles: list[Codes] = [((item,),) for item in items]
@@ -91,14 +94,14 @@ def _path_patterns(network: Network) -> list[Codes]:
 
 
 class _Grower:
-    def __init__(self, chances: Chances, lowest: float) -> None:
+    def __init__(self, chances: Chances, min_probability: float) -> None:
         self.chances, self._n_itemsets = chances, 0
-        self._items = np.flatnonzero(chances.expected() >= lowest)
+        self._items = np.flatnonzero(chances.expected() >= min_probability)
         self._require(len(self._items) <= MAX_ITEMS, f"over {MAX_ITEMS:,} items to combine")
-        self._may_join = chances.expected_together(self._items) >= lowest
+        self._may_join = chances.expected_together(self._items) >= min_probability
         self._joined = cache(self._join)
 
-    def longer(self, level: _Level, least: float, room: int) -> _Level:
+    def longer(self, level: _Level, min_probability: float, limit: int) -> _Level:
         """Each pattern with one more item, in a new itemset or in its last."""
         everyone = np.arange(len(level.patterns))
         steps: list[tuple[tuple[int, ...], Array, bool]]
@@ -112,10 +115,10 @@ class _Grower:
         for itemset, rows, replaces in steps:
             past = self.chances.past(itemset)
             start = level.before[rows] if replaces else level.after
-            passes = start @ past.sum(axis=1) >= least
+            passes = start @ past.sum(axis=1) >= min_probability
             kept = slice(-1 if replaces else None)
             patterns += [(*level.patterns[row][kept], itemset) for row in rows[passes].tolist()]
-            self._require(len(patterns) <= room, "more patterns than --max-patterns allows")
+            self._require(len(patterns) <= limit, "more patterns than --max-patterns allows")
             befores.append(start[passes])
             afters.append(befores[-1] @ past)
         return _Level(patterns, np.concatenate(befores), np.concatenate(afters))

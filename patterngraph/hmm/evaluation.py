@@ -20,7 +20,7 @@ def evaluate(database: Database, decoded: Patterns, complete_at: int, precise_at
     for name, shortest in (("all", 1), ("longer than one item", 2)):
         supports = decoded.supports[decoded.steps.sizes >= shortest]
         n_frequent = int((frequent.sizes >= shortest).sum())
-        found, right = (int((supports >= least).sum()) for least in (complete_at, precise_at))
+        found, right = int((supports >= complete_at).sum()), int((supports >= precise_at).sum())
         rows.append(
             {
                 "patterns": name,

@@ -28,22 +28,22 @@ class Learned(NamedTuple):
 
 
 def learn(
-    database: Database, plan: HmmOptions, share: float, limit: int, threads: int | None
+    database: Database, options: HmmOptions, share: float, limit: int, threads: int | None
 ) -> Learned:
     """`share` is the least probability of a decoded item."""
     if not len(database.steps.values):
         raise InputError("The sequences have no events to learn from.")
-    chance, delimiter = np.random.RandomState(plan.seed), len(database.names)
-    threshold = Threshold(share, plan.decay, plan.max_length)
-    schedule = Schedule(plan.training == "viterbi", plan.iterations)
+    rng, delimiter = np.random.RandomState(options.seed), len(database.names)
+    threshold = Threshold(share, options.decay, options.max_length)
+    schedule = Schedule(options.training == "viterbi", options.iterations)
     learned, (distinct, merged_into) = Learned([], set()), deduplicate(database.steps)
     weights = np.bincount(merged_into)
-    while len(learned.networks) < plan.rounds and len(distinct.values):
+    while len(learned.networks) < options.rounds and len(distinct.values):
         sequences, symbols = distinct.take(merged_into), symbols_of(distinct, delimiter)
-        shapes = _seeds(sequences, plan, threshold, chance)
-        if plan.is_seeded and learned.networks and not shapes:
+        shapes = _seeds(sequences, options, threshold, rng)
+        if options.is_seeded and learned.networks and not shapes:
             break
-        start = _start(sequences, plan, shapes, delimiter, chance)
+        start = _start(sequences, options, shapes, delimiter, rng)
         network = train(start, symbols, weights, schedule, threads)
         with stage("Decoding"):
             decoded, cut_at = decode(network, threshold, limit - len(learned.patterns))
@@ -56,37 +56,37 @@ def learn(
                     f"Round {len(learned.networks)} lists patterns of up to {cut_at} items, and "
                     "past that only what a whole path spells. --max-length sets another length."
                 )
-        if not is_fruitful or len(learned.networks) == plan.rounds:
+        if not is_fruitful or len(learned.networks) == options.rounds:
             break
         distinct = _masked(network, symbols, share, threads)
     return learned
 
 
 def _seeds(
-    sequences: Ragged, plan: HmmOptions, threshold: Threshold, chance: np.random.RandomState
+    sequences: Ragged, options: HmmOptions, threshold: Threshold, rng: np.random.RandomState
 ) -> list[Shape]:
-    if not plan.is_seeded:
+    if not options.is_seeded:
         return []
-    bounds = Bounds(*plan.largest_shape, threshold.longest, threshold.first / 2)
+    bounds = Bounds(*options.largest_shape, threshold.longest, threshold.first / 2)
     with stage("Looking for seeds"):
-        return [*find_seeds(sequences, plan.n_paths, bounds, chance)]
+        return [*find_seeds(sequences, options.n_paths, bounds, rng)]
 
 
 def _start(
     sequences: Ragged,
-    plan: HmmOptions,
+    options: HmmOptions,
     shapes: list[Shape],
     n_items: int,
-    chance: np.random.RandomState,
+    rng: np.random.RandomState,
 ) -> Network:
     n_events = np.count_nonzero(sequences.values < JOIN)
     lengths = Lengths(n_events / sequences.n_rows, len(sequences.values) / n_events)
     items = np.ones(n_items)
     if shapes:
         items += np.bincount(sequences.values & ITEM, minlength=n_items)
-    n_itemsets, size = plan.blank_shape
-    blank: list[Shape] = [[[None] * size] * n_itemsets] * plan.n_paths
-    return build(plan, shapes or blank, items / items.sum(), lengths, chance)
+    n_itemsets, size = options.blank_shape
+    blank: list[Shape] = [[[None] * size] * n_itemsets] * options.n_paths
+    return build(options, shapes or blank, items / items.sum(), lengths, rng)
 
 
 def _masked(network: Network, symbols: Ragged, share: float, threads: int | None) -> Ragged:

@@ -8,7 +8,7 @@ from patterngraph.ragged import Ragged
 from patterngraph.sequences.limits import require_few
 
 
-def sample(network: Network, count: int, chance: np.random.RandomState) -> Ragged:
+def sample(network: Network, count: int, rng: np.random.RandomState) -> Ragged:
     order = np.argsort(network.sources.values, kind="stable")
     origins, targets = network.sources.values[order], network.sources.owners[order]
     onward = _Dice(Ragged.grouped(origins, network.transitions[order], len(network) - 1))
@@ -17,10 +17,10 @@ def sample(network: Network, count: int, chance: np.random.RandomState) -> Ragge
     walkers, states, total = np.arange(count), np.zeros(count, np.int64), 0
     owners, symbols = [walkers[:0]], [states[:0]]
     while len(walkers):
-        states = targets[onward.throw(states, chance)]
+        states = targets[onward.throw(states, rng)]
         tables = network.tables[states]
         owners.append(walkers[tables != SILENT])
-        symbols.append(emit.throw(tables[tables != SILENT], chance) % n_symbols)
+        symbols.append(emit.throw(tables[tables != SILENT], rng) % n_symbols)
         require_few(total := total + len(owners[-1]), "The sample")
         walkers, states = walkers[states < len(network) - 1], states[states < len(network) - 1]
     emitted = Ragged.grouped(np.concatenate(owners), np.concatenate(symbols), count)
@@ -33,8 +33,8 @@ class _Dice:
     def __init__(self, rows: Ragged) -> None:
         self._sums, self._starts = np.append(0, np.cumsum(rows.values)), rows.starts
 
-    def throw(self, rows: Array, chance: np.random.RandomState) -> Array:
-        """A place among the values of each of these rows."""
+    def throw(self, rows: Array, rng: np.random.RandomState) -> Array:
+        """An index among the values of each of these rows."""
         low, high = self._sums[self._starts[rows]], self._sums[self._starts[rows + 1]]
-        places = np.searchsorted(self._sums, low + (high - low) * chance.random(len(rows)), "right")
-        return np.asarray(np.minimum(places, self._starts[rows + 1]) - 1)
+        indices = np.searchsorted(self._sums, low + (high - low) * rng.random(len(rows)), "right")
+        return np.asarray(np.minimum(indices, self._starts[rows + 1]) - 1)

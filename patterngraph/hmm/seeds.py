@@ -1,7 +1,7 @@
 """Where the main states start: patterns that the data has far more often than chance would give.
 
 From equal emissions, training rarely finds a pattern that few sequences have. So a seed is grown
-from one item, always by the item and place that most exceed what independent items would give,
+from one item, always by the item and slot that most exceed what independent items would give,
 for as long as that is significant. Seeds only start the training; nothing is decoded from them.
 """
 
@@ -18,7 +18,7 @@ from patterngraph.sequences.steps import ITEM, contains, event_steps, item_suppo
 SAMPLE, SAMPLE_STEPS = 10_000, 1_000_000  # the most sequences, and items, that seeds are grown in
 STARTS, TRIES = 2000, 20  # the most frequent items are ranked, and so many are grown for each seed
 LOYAL = 0.7  # an item with less than this share of the strongest bond belongs to another pattern
-WIDEST = 255  # a place with more items in it tells nothing more
+WIDEST = 255  # a slot with more items in it tells nothing more
 
 Seed = tuple[tuple[int, ...], ...]
 
@@ -31,7 +31,7 @@ class Bounds(NamedTuple):
 
 
 class _Step(NamedTuple):
-    """An insertion's bond is the share of the sequences that have it beyond chance."""
+    """An insertion. Its bond is (found - expected) / (total - expected), in sequences."""
 
     gain: float  # its log-likelihood ratio
     bond: float  # the strongest so far
@@ -39,18 +39,18 @@ class _Step(NamedTuple):
 
 
 class _Tallies(NamedTuple):
-    """Place 2i is before itemset i of a pattern, and place 2i + 1 is inside it."""
+    """Where an item can be inserted: slot 2i is before itemset i, and slot 2i + 1 is inside it."""
 
-    counts: Array  # by place and item: the sequences that have it there
-    widths: Array  # by place and number of items there: the sequences
-    last: Array  # by place and item: the last sequence counted, from 1
+    counts: Array  # by slot and item: the sequences that have it there
+    widths: Array  # by slot and number of items there: the sequences
+    last: Array  # by slot and item: the last sequence counted, from 1
 
 
 def find_seeds(
-    sequences: Ragged, count: int, bounds: Bounds, chance: np.random.RandomState
+    sequences: Ragged, count: int, bounds: Bounds, rng: np.random.RandomState
 ) -> list[Seed]:
     """Up to `count` that share few of their pairs of items, the most surprising first."""
-    rows = chance.permutation(sequences.n_rows)[:SAMPLE]
+    rows = rng.permutation(sequences.n_rows)[:SAMPLE]
     rows = rows[: np.searchsorted(np.cumsum(sequences.sizes[rows]), SAMPLE_STEPS) + 1]
     grower = _Grower(sequences.take(np.sort(rows)), bounds)
     seeds = {seed: gain for gain, seed in map(grower.grow, grower.starts()[: TRIES * count])}
@@ -64,14 +64,14 @@ def find_seeds(
 
 def _pairs(seed: Seed) -> set[tuple[int, int, bool]]:
     """Each two items in order, and whether they are together."""
-    placed = [(number, item) for number, itemset in enumerate(seed) for item in itemset]
-    return {(first, second, i == j) for (i, first), (j, second) in combinations(placed, 2)}
+    numbered = [(number, item) for number, itemset in enumerate(seed) for item in itemset]
+    return {(first, second, i == j) for (i, first), (j, second) in combinations(numbered, 2)}
 
 
 class _Grower:
     def __init__(self, sequences: Ragged, bounds: Bounds) -> None:
         self._events, self._first = event_steps(sequences)
-        self._bounds, self._least = bounds, max(2, bounds.share * sequences.n_rows)
+        self._bounds, self._min_support = bounds, max(2, bounds.share * sequences.n_rows)
         self._supports = item_supports(sequences)
         items = sequences.values & ITEM
         self._shares = np.bincount(items, minlength=1) / max(len(items), 1)
@@ -80,7 +80,7 @@ class _Grower:
     def starts(self) -> list[int]:
         """The items that can grow, the most promising first."""
         frequent = np.argsort(-self._supports, kind="stable")[:STARTS]
-        items = frequent[self._supports[frequent] >= self._least].tolist()
+        items = frequent[self._supports[frequent] >= self._min_support].tolist()
         gains = [(self._best(((item,),), item, 0).gain, item) for item in items]
         return [item for gain, item in sorted(gains, reverse=True) if gain]
 
@@ -96,20 +96,19 @@ class _Grower:
     def _best(self, seed: Seed, member: int, bond: float) -> _Step:
         """The best insertion, or none if each may be chance or would join another pattern."""
         shape = 2 * len(seed) + 1, len(self._shares)
-        tallies = _Tallies(
-            np.zeros(shape, int), np.zeros((shape[0], WIDEST + 1), int), np.zeros(shape, int)
-        )
+        widths = np.zeros((shape[0], WIDEST + 1), int)
+        tallies = _Tallies(np.zeros(shape, int), widths, np.zeros(shape, int))
         pattern = Ragged.of(steps_of([itemset]) for itemset in seed)
-        edges = np.empty((2, len(seed) + 1), np.int64)
-        _tally(self._events, self._first, self._sequences_with.row(member), pattern, edges, tallies)
+        ends = np.empty((2, len(seed) + 1), np.int64)
+        _tally(self._events, self._first, self._sequences_with.row(member), pattern, ends, tallies)
         tallies.counts[::2] *= len(seed) < self._bounds.events
         for number, itemset in enumerate(seed):
             tallies.counts[2 * number + 1] *= len(itemset) < self._bounds.event_size
             tallies.counts[2 * number + 1, itemset] = 0
-        places, items = np.nonzero(tallies.counts >= self._least)
-        found, total = tallies.counts[places, items], tallies.widths[0].sum()
+        slots, items = np.nonzero(tallies.counts >= self._min_support)
+        found, total = tallies.counts[slots, items], tallies.widths[0].sum()
         misses = (1 - self._shares[items, None]) ** np.arange(WIDEST + 1)
-        expected = (tallies.widths[places] * (1 - misses)).sum(axis=1).clip(1e-9, total - 1e-9)
+        expected = (tallies.widths[slots] * (1 - misses)).sum(axis=1).clip(1e-9, total - 1e-9)
         left = total - found
         gains = found * np.log(found / expected) + left * np.log(left.clip(1) / (total - expected))
         is_significant = gains > math.log(100 * tallies.counts.size)
@@ -118,48 +117,51 @@ class _Grower:
         if not (is_fit := bonds > LOYAL * bond).any():
             return _Step(0, bond, seed)
         best = int(np.argmax(np.where(is_fit, gains, 0)))
-        (number, is_inside), item = divmod(int(places[best]), 2), int(items[best])
+        (number, is_inside), item = divmod(int(slots[best]), 2), int(items[best])
         itemset = tuple(sorted([item, *(seed[number] if is_inside else ())]))
         return _Step(gains[best], bond, (*seed[:number], itemset, *seed[number + is_inside :]))
 
 
 @kernel
 def _tally(
-    events: Ragged, first: Array, sequences: Array, pattern: Ragged, edges: Array, tallies: _Tallies
+    events: Ragged, first: Array, sequences: Array, pattern: Ragged, ends: Array, tallies: _Tallies
 ) -> None:
-    """In the sequences that have the pattern, count the items that fit each of its places."""
+    """In the sequences that have the pattern, count the items that fit each of its slots."""
     size = len(pattern.starts) - 1
     for sequence in sequences:
-        if not _lay(events, first[sequence], first[sequence + 1], pattern, edges):
+        if not _embed(events, first[sequence], first[sequence + 1], pattern, ends):
             continue
-        for place in range(2 * size + 1):
-            width, host = 0, row_of(pattern, min(place >> 1, size - 1))
-            for event in range(edges[0, place >> 1], edges[1, (place + 1) >> 1]):
+        for slot in range(2 * size + 1):
+            width, host = 0, row_of(pattern, min(slot >> 1, size - 1))
+            for event in range(ends[0, slot >> 1], ends[1, (slot + 1) >> 1]):
                 steps = row_of(events, event)
-                if place & 1 == 0 or contains(steps, host):
-                    width += len(steps) - (place & 1) * len(host)
+                if slot & 1 == 0 or contains(steps, host):
+                    width += len(steps) - (slot & 1) * len(host)
                     for step in steps:
                         item = step & ITEM
-                        tallies.counts[place, item] += tallies.last[place, item] <= sequence
-                        tallies.last[place, item] = sequence + 1
-            tallies.widths[place, min(width, WIDEST)] += 1
+                        tallies.counts[slot, item] += tallies.last[slot, item] <= sequence
+                        tallies.last[slot, item] = sequence + 1
+            tallies.widths[slot, min(width, WIDEST)] += 1
 
 
 @inlined
-def _lay(events: Ragged, start: int, stop: int, pattern: Ragged, edges: Array) -> bool:
-    """For each i, the first event after i itemsets, and the latest on which the rest can start."""
+def _embed(events: Ragged, start: int, stop: int, pattern: Ragged, ends: Array) -> bool:
+    """`ends[0, i]` is the event after the leftmost embedding of the first i itemsets.
+
+    `ends[1, i]` is where the rightmost embedding of the others starts.
+    """
     size = len(pattern.starts) - 1
-    edges[0, 0], edges[1, size] = start, stop
+    ends[0, 0], ends[1, size] = start, stop
     for number in range(size):
-        event = edges[0, number]
+        event = ends[0, number]
         while event < stop and not contains(row_of(events, event), row_of(pattern, number)):
             event += 1
         if event == stop:
             return False
-        edges[0, number + 1] = event + 1
+        ends[0, number + 1] = event + 1
     for number in range(size - 1, -1, -1):
-        event = edges[1, number + 1] - 1
+        event = ends[1, number + 1] - 1
         while not contains(row_of(events, event), row_of(pattern, number)):
             event -= 1
-        edges[1, number] = event
+        ends[1, number] = event
     return True

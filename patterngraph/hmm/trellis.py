@@ -41,7 +41,7 @@ class _Weights(NamedTuple):
     emissions: Array  # likewise, by symbol and table
 
 
-class _Room(NamedTuple):
+class _Buffers(NamedTuple):
     trellis: Array
     shares: Array  # of the states, for two rows in turn
 
@@ -50,14 +50,14 @@ def count(
     network: Network, symbols: Ragged, weights: Array, is_best: bool, threads: int | None
 ) -> Counts:
     """How often each transition and emission is used. A sequence of weight 0 is only scored."""
-    rows = int(symbols.sizes.max(initial=0)) + 1
-    if rows * len(network) > MAX_CELLS:
+    rows, n_states = int(symbols.sizes.max(initial=0)) + 1, len(network)
+    if rows * n_states > MAX_CELLS:
         raise InputError(
-            f"A sequence of {rows:,} symbols is too long for a model of {len(network):,} states. "
+            f"A sequence of {rows:,} symbols is too long for a model of {n_states:,} states. "
             "Cut it with --window, --time-window or --idle."
         )
     model = _weights(network)
-    room = per_thread(lambda: _Room(np.empty((rows, len(network))), np.zeros((2, len(network)))))
+    buffers = per_thread(lambda: _Buffers(np.empty((rows, n_states)), np.zeros((2, n_states))))
     scores, states = np.empty(symbols.n_rows), np.zeros(len(symbols.values), np.int32)
 
     def nothing() -> Counts:
@@ -65,7 +65,7 @@ def count(
         return Counts(transitions, emissions, scores, states)
 
     def work(span: tuple[int, int]) -> Counts:
-        _count(model, symbols, amounts, *span, is_best, room(), own := nothing(), halt)
+        _count(model, symbols, amounts, *span, is_best, buffers(), own := nothing(), halt)
         return own
 
     total, amounts = nothing(), weights.astype(float)
@@ -96,29 +96,32 @@ def _count(
     start: int,
     stop: int,
     is_best: bool,
-    room: _Room,
+    buffers: _Buffers,
     counts: Counts,
     halt: Array,
 ) -> None:
     for sequence in range(start, stop):
         own, mode = row_of(symbols, sequence), BEST if is_best else SCALED
-        score = _sweep(model, own, BEST, room) if is_best else _sweep(model, own, SCALED, room)
+        if is_best:  # a constant mode lets each sweep be compiled without the other's branches
+            score = _sweep(model, own, BEST, buffers)
+        else:
+            score = _sweep(model, own, SCALED, buffers)
         if math.isnan(score):
-            mode, score = LOGS, _sweep(model, own, LOGS, room)
+            mode, score = LOGS, _sweep(model, own, LOGS, buffers)
         counts.scores[sequence] = score
         if weights[sequence] and score > -math.inf:
-            room.shares[len(own) & 1, len(model.tables) - 1] = weights[sequence]
-            _deal(model, own, mode, room, counts, counts.states[symbols.starts[sequence] :])
+            buffers.shares[len(own) & 1, len(model.tables) - 1] = weights[sequence]
+            _deal(model, own, mode, buffers, counts, counts.states[symbols.starts[sequence] :])
         if halt[0]:
             return
 
 
 @inlined
-def _sweep(model: _Weights, symbols: Array, mode: int, room: _Room) -> float:
+def _sweep(model: _Weights, symbols: Array, mode: int, buffers: _Buffers) -> float:
     """Fill the trellis, and return the score. It is NaN if scaled sums cannot be trusted."""
     nothing, score = 0.0 if mode == SCALED else -math.inf, 0.0
     for time in range(len(symbols) + 1):
-        row, before = room.trellis[time], room.trellis[max(time - 1, 0)]
+        row, before = buffers.trellis[time], buffers.trellis[max(time - 1, 0)]
         emissions = model.emissions[min(mode, 1), symbols[time - 1] if time else 0]
         for state in range(len(row)):
             table = model.tables[state]
@@ -141,7 +144,7 @@ def _sweep(model: _Weights, symbols: Array, mode: int, room: _Room) -> float:
             score += math.log(scale)
             for state in range(len(row)):
                 row[state] *= inverse
-    last = room.trellis[len(symbols), len(model.tables) - 1]
+    last = buffers.trellis[len(symbols), len(model.tables) - 1]
     return score + math.log(last) if mode == SCALED else last
 
 
@@ -165,23 +168,22 @@ def _inflow(model: _Weights, row: Array, state: int, mode: int) -> float:
 
 @inlined
 def _deal(
-    model: _Weights, symbols: Array, mode: int, room: _Room, counts: Counts, states: Array
+    model: _Weights, symbols: Array, mode: int, buffers: _Buffers, counts: Counts, states: Array
 ) -> None:
     """The shares are zero before and after, but for that of the stop."""
     for time in range(len(symbols), -1, -1):
-        shares, earlier = room.shares[time & 1], room.shares[1 - (time & 1)]
+        shares, earlier = buffers.shares[time & 1], buffers.shares[1 - (time & 1)]
         for state in model.silent[::-1]:
             if shares[state]:
-                _pass_back(model, room.trellis[time], state, shares[state], mode, shares, counts)
+                _pass_back(model, buffers.trellis[time], state, shares[state], mode, shares, counts)
                 shares[state] = 0
         shares[0] = 0
         for state in range(len(shares)):
             if shares[state]:
                 counts.emissions[symbols[time - 1], model.tables[state]] += shares[state]
                 states[time - 1] = state
-                _pass_back(
-                    model, room.trellis[time - 1], state, shares[state], mode, earlier, counts
-                )
+                before = buffers.trellis[time - 1]
+                _pass_back(model, before, state, shares[state], mode, earlier, counts)
                 shares[state] = 0
 
 

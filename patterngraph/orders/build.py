@@ -12,7 +12,7 @@ import numpy as np
 from patterngraph.compiled import Array, inlined, kernel, pack, sort, unpack
 from patterngraph.orders.graph import Graph, share_ends
 from patterngraph.orders.merge import merge_all
-from patterngraph.orders.path_check import Judge
+from patterngraph.orders.path_check import PathCheck
 from patterngraph.ragged import Ragged, row_of
 from patterngraph.resources.threads import map_spans
 from patterngraph.sequences.steps import split_itemsets
@@ -39,7 +39,7 @@ class Orders:
         return paths
 
 
-class _Room(NamedTuple):
+class _Buffers(NamedTuple):
     vertices: Ragged
     edges: Ragged
 
@@ -49,20 +49,18 @@ def build_orders(patterns: Ragged, intents: Ragged, threads: int | None = None) 
     itemsets, words = split_itemsets(patterns)
     lengths = words.sizes
 
-    def work(start: int, stop: int, halt: Array) -> tuple[int, _Room]:
+    def work(start: int, stop: int, halt: Array) -> tuple[int, _Buffers]:
         part = intents.span(start, stop)
         positions = part.totals(lengths)
         graph = Graph.sized(int(positions.max(initial=0)))
-        vertices, edges = (
-            Ragged(np.empty(positions.sum(), dtype), np.zeros_like(part.starts))
-            for dtype in (np.int32, np.int64)
-        )
-        done, width = 0, 2
+        vertices = Ragged(np.empty(positions.sum(), np.int32), np.zeros_like(part.starts))
+        edges = Ragged(np.empty(positions.sum(), np.int64), np.zeros_like(part.starts))
+        out, done, width = _Buffers(vertices, edges), 0, 2
         while done < part.n_rows and not halt[0]:
-            judge = Judge.sized(width, 256 * width * width.bit_length())
-            done = _build(itemsets, words, part, done, graph, judge, _Room(vertices, edges), halt)
+            check = PathCheck.sized(width, 256 * width * width.bit_length())
+            done = _build(itemsets, words, part, done, graph, check, out, halt)
             width += width // 2
-        return stop, _Room(vertices.head(done), edges.head(done))
+        return stop, _Buffers(vertices.head(done), edges.head(done))
 
     parts = map_spans("Building partial orders", intents.n_rows, work, threads)
     return Orders(itemsets, words, *(Ragged.stack(column) for column in zip(*parts, strict=True)))
@@ -75,23 +73,23 @@ def _build(
     intents: Ragged,
     start: int,
     graph: Graph,
-    judge: Judge,
-    room: _Room,
+    check: PathCheck,
+    out: _Buffers,
     halt: Array,
 ) -> int:
-    """Build orders from row `start` on, and return the first row that the judge had no room for."""
+    """Build orders from row `start` on, and return the first for which `check` is too small."""
     for row in range(start, len(intents.starts) - 1):
         intent = row_of(intents, row)
         size = share_ends(words, intent, graph)
         is_chain = len(intent) == 1
-        if halt[0] or not (is_chain or merge_all(itemsets, graph, size, judge, halt)):
+        if halt[0] or not (is_chain or merge_all(itemsets, graph, size, check, halt)):
             return row
-        _write(graph, size, room, row)
+        _write(graph, size, out, row)
     return len(intents.starts) - 1
 
 
 @inlined
-def _write(graph: Graph, size: int, room: _Room, row: int) -> None:
+def _write(graph: Graph, size: int, out: _Buffers, row: int) -> None:
     """Number the merged vertices breadth first from the sources, and write them and their edges."""
     waiting, queue, number = graph.table, graph.pending, graph.table[size + 1 :]
     for vertex in range(size):
@@ -100,7 +98,7 @@ def _write(graph: Graph, size: int, room: _Room, row: int) -> None:
     for target in graph.targets[:n_edges]:
         waiting[graph.vertices[target].merged] += 1
 
-    labels = room.vertices.values[room.vertices.starts[row] :]
+    labels = out.vertices.values[out.vertices.starts[row] :]
     queue[0], n_done, n_queued = size, 0, 1
     while n_done < n_queued:
         member = queue[n_done]
@@ -117,9 +115,9 @@ def _write(graph: Graph, size: int, room: _Room, row: int) -> None:
             if member == queue[n_done]:
                 break
         n_done += 1
-    room.vertices.starts[row + 1] = room.vertices.starts[row] + n_queued - 1
+    out.vertices.starts[row + 1] = out.vertices.starts[row] + n_queued - 1
 
-    edges = room.edges.values[room.edges.starts[row] :][: graph.vertices[size].first]
+    edges = out.edges.values[out.edges.starts[row] :][: graph.vertices[size].first]
     for own in graph.vertices[:size]:
         for edge in range(own.first, own.first + own.degree):
             head = number[graph.vertices[graph.targets[edge]].merged]
@@ -129,7 +127,7 @@ def _write(graph: Graph, size: int, room: _Room, row: int) -> None:
     for edge in range(len(edges)):
         edges[n_distinct] = edges[edge]
         n_distinct += n_distinct == 0 or edges[edge] != edges[n_distinct - 1]
-    room.edges.starts[row + 1] = room.edges.starts[row] + n_distinct
+    out.edges.starts[row + 1] = out.edges.starts[row] + n_distinct
 
 
 @kernel

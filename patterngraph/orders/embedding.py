@@ -1,7 +1,7 @@
-"""Where the vertices of a partial order land in a sequence, and the delays along its edges.
+"""The leftmost embedding of a partial order in a sequence, and the delays along its edges.
 
-Each vertex, in turn, lands on the first event that holds its items and follows the events of all
-its parents. The sequence is compatible if and only if every vertex lands.
+Each vertex, in turn, takes the first event that holds its items and follows the events of all
+its parents. The sequence is compatible if and only if every vertex finds an event.
 """
 
 from collections.abc import Sequence
@@ -43,42 +43,41 @@ class Embedder:
         labels = encode([[items] for items in vertices], self.database.code_of)
         pairs = np.array(edges, np.int64).reshape(-1, 2)
         parents = Ragged.grouped(pairs[:, 1], pairs[:, 0], len(vertices))
-        landings = np.full((len(sequences), len(vertices)), -1, np.int32)
-        _land(
-            self._itemsets, self._first_event, sequences.astype(np.int64), labels, parents, landings
-        )
-        return landings
+        embeddings = np.full((len(sequences), len(vertices)), -1, np.int32)
+        sequences = sequences.astype(np.int64)
+        _embed(self._itemsets, self._first_event, sequences, labels, parents, embeddings)
+        return embeddings
 
     def median_delays(
-        self, edges: Sequence[tuple[int, int]], sequences: Array, landings: Array
+        self, edges: Sequence[tuple[int, int]], sequences: Array, embeddings: Array
     ) -> list[float]:
         """By edge, over the compatible sequences, in seconds for dates. Empty if untimed."""
-        fits = landings[:, -1] >= 0
+        fits = embeddings[:, -1] >= 0
         if self.database.times is None or not len(edges) or not fits.any():
             return []
-        times = self.database.times[landings[fits].T + self._first_event[sequences[fits]]]
+        times = self.database.times[embeddings[fits].T + self._first_event[sequences[fits]]]
         sources, targets = np.array(edges).T
         per_second = PER_SECOND.get(self.database.time_unit or "", 1)
         return list((np.median(times[targets] - times[sources], axis=1) / per_second).tolist())
 
 
 @kernel
-def _land(
+def _embed(
     itemsets: Ragged,
     first_event: Array,
     sequences: Array,
     labels: Ragged,
     parents: Ragged,
-    landings: Array,
+    embeddings: Array,
 ) -> None:
     for row in range(len(sequences)):
         start, stop = first_event[sequences[row]], first_event[sequences[row] + 1]
-        for vertex in range(landings.shape[1]):
+        for vertex in range(embeddings.shape[1]):
             event = start
             for parent in row_of(parents, vertex):
-                event = max(event, start + landings[row, parent] + 1)
+                event = max(event, start + embeddings[row, parent] + 1)
             while event < stop and not contains(row_of(itemsets, event), row_of(labels, vertex)):
                 event += 1
             if event == stop:
                 break
-            landings[row, vertex] = event - start
+            embeddings[row, vertex] = event - start

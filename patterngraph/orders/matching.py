@@ -1,6 +1,13 @@
 """Matching sequences against all the partial orders of a run, and scoring what they lack.
 
 A sequence is compatible with a partial order exactly when it contains each pattern of its intent.
+
+A sequence that has a concept's predecessor but lacks the concept fails this expectation:
+
+    support(concept) / (support(predecessor) + 1)
+
+If 99 sequences have `a` and 95 have `a b`, one with only `a` fails 95 / 100. The 1 keeps a rule
+from being certain, above all a rare one. The set of all sequences counts as a predecessor too.
 """
 
 from collections.abc import Sequence
@@ -16,8 +23,8 @@ from patterngraph.sequences.containment import Scanner, holders_by_sequence
 from patterngraph.sequences.database import Database
 from patterngraph.sequences.steps import deduplicate
 
-# For one sequence: how many concepts it is compatible with and their summed support, and the one
-# that it was most expected to be compatible with but is not (or -1), with that expectation.
+# For one sequence: the number and summed support of its compatible concepts, and the concept with
+# the highest expectation that it fails (or -1), with that expectation.
 VERDICT = np.dtype(
     [("count", np.int64), ("support", np.int64), ("missed", np.int64), ("expectation", np.float64)]
 )
@@ -53,7 +60,7 @@ class Matcher:
         a is the share of all concepts' support that belongs to those it lacks, which finds gross
         deviations. b is the highest expectation that it fails, which finds one wrong step.
         """
-        distinct, places = deduplicate(
+        distinct, merged_into = deduplicate(
             database.in_codes_of(self._names, keep_events=self._scanner.placements is not None)
         )
 
@@ -67,10 +74,10 @@ class Matcher:
             return start + batch.n_rows, (holders_by_sequence(listed, batch.n_rows), verdicts)
 
         concepts, parts = zip(*map_spans("Matching", distinct.n_rows, work, threads), strict=True)
-        verdicts, total = np.concatenate(parts)[places], self._links.supports.sum()
+        verdicts, total = np.concatenate(parts)[merged_into], self._links.supports.sum()
         has = verdicts["support"] / total if total else 1
         scores = 1 - has * (1 - verdicts["expectation"])
-        return Matched(Ragged.stack(concepts).take(places), verdicts, scores)
+        return Matched(Ragged.stack(concepts).take(merged_into), verdicts, scores)
 
 
 @kernel
@@ -78,39 +85,35 @@ def _combine(
     contained: Array, links: _Links, compatible: Array, refined: Array, verdicts: Array
 ) -> None:
     everyone = ALL >> np.uint64(64 - len(verdicts))
-    floor = 0.0  # the lowest expectation that any sequence of the batch has failed
+    least = 0.0  # the minimum of verdicts.expectation: a miss at or below it changes nothing
     for concept in range(len(compatible)):
-        holders, support = everyone, links.supports[concept]
+        having, support = everyone, links.supports[concept]
         for pattern in row_of(links.intents, concept):
-            holders &= contained[pattern]
-            if not holders:
+            having &= contained[pattern]
+            if not having:
                 break
-        compatible[concept] = holders
+        compatible[concept] = having
 
-        # A concept is expected as often as it is found among the sequences of a predecessor that
-        # the sequence has, or among all. One is added so that no rule is certain, least of all a
-        # rare one.
-        lacking = everyone & ~holders
-        floor = _expect(verdicts, lacking, concept, support / (links.n_sequences + 1), floor)
+        lacking = everyone & ~having
+        least = _note_miss(verdicts, lacking, concept, support / (links.n_sequences + 1), least)
         for predecessor in row_of(links.predecessors, concept):
-            refined[predecessor] |= holders
+            refined[predecessor] |= having
             expectation = support / (links.supports[predecessor] + 1)
-            floor = _expect(
-                verdicts, lacking & compatible[predecessor], concept, expectation, floor
-            )
-        while holders:
-            verdicts[lowest(holders)].count += 1
-            verdicts[lowest(holders)].support += support
-            holders &= holders - ONE
+            failing = lacking & compatible[predecessor]
+            least = _note_miss(verdicts, failing, concept, expectation, least)
+        while having:
+            verdicts[lowest(having)].count += 1
+            verdicts[lowest(having)].support += support
+            having &= having - ONE
 
 
 @inlined
-def _expect(
-    verdicts: Array, failing: Bits, concept: int, expectation: float, floor: float
+def _note_miss(
+    verdicts: Array, failing: Bits, concept: int, expectation: float, least: float
 ) -> float:
-    """Note a failed expectation for the sequences that have failed no higher. Returns the floor."""
-    if expectation <= floor or failing == NONE:
-        return floor
+    """Record the concept for the failing sequences whose worst miss it is. Returns `least`."""
+    if expectation <= least or failing == NONE:
+        return least
     is_raised = False
     while failing:
         verdict = verdicts[lowest(failing)]
@@ -118,7 +121,7 @@ def _expect(
             verdict.missed, verdict.expectation, is_raised = concept, expectation, True
         failing &= failing - ONE
     if is_raised:
-        floor = expectation
+        least = expectation
         for verdict in verdicts:
-            floor = min(floor, verdict.expectation)
-    return floor
+            least = min(least, verdict.expectation)
+    return least

@@ -1,8 +1,8 @@
-"""What decides whether a path is inside a pattern of the intent.
+"""The path check: whether a path is contained in a pattern of the intent.
 
-The graph before any merge has exactly the patterns as its paths. So a path is inside a pattern if
-its labels can be laid on vertices of that graph, each below the one before. Sets of vertices are
-rows of `width` words.
+The graph before any merge has exactly the patterns as its paths. So a path is in a pattern if its
+labels embed in that graph: each in the label of a vertex below the one before. A path's space is
+the set of vertices where its embeddings can go on. Sets of vertices are rows of `width` words.
 """
 
 from typing import NamedTuple
@@ -18,42 +18,42 @@ from patterngraph.sequences.steps import contains
 VISIT = np.dtype([("vertex", np.int32), ("previous", np.int32)])
 
 
-class Judge(NamedTuple):
+class PathCheck(NamedTuple):
     below: Array  # by vertex: those that a path from it reaches
     above: Array  # by vertex: those from which a path reaches it
-    holders: Array  # by vertex: those whose label includes its own
-    tail: Array  # by vertex: where one longest path from it can begin
+    supersets: Array  # by vertex: those whose label includes its own
+    tail: Array  # by vertex: where an embedding of one longest path from it can begin
     height: Array  # by vertex: the length of that path
     last_visit: Array  # by vertex
     visits: Array
-    space: Array  # by visit: the vertices on which the path could be laid further
+    space: Array  # by visit: the vertices where an embedding of the path can go on
 
     @staticmethod
-    def sized(width: int, n_visits: int) -> "Judge":
-        """Room for graphs of fewer than `64 * width` vertices."""
-        below, above, holders, tail = np.empty((4, 64 * width, width), np.uint64)
+    def sized(width: int, n_visits: int) -> "PathCheck":
+        """Buffers for graphs of fewer than `64 * width` vertices."""
+        below, above, supersets, tail = np.empty((4, 64 * width, width), np.uint64)
         height, last_visit = np.empty((2, 64 * width), np.int32)
         visits, space = np.empty(n_visits, VISIT), np.empty((n_visits, width), np.uint64)
-        return Judge(below, above, holders, tail, height, last_visit, visits, space)
+        return PathCheck(below, above, supersets, tail, height, last_visit, visits, space)
 
 
 @inlined
-def prepare(itemsets: Ragged, graph: Graph, size: int, judge: Judge, width: int) -> None:
+def prepare(itemsets: Ragged, graph: Graph, size: int, check: PathCheck, width: int) -> None:
     """Fill all that is kept by vertex."""
     for vertex in range(size + 1):
-        judge.last_visit[vertex] = -1
+        check.last_visit[vertex] = -1
         for word in range(width):
-            judge.below[vertex, word] = judge.above[vertex, word] = NONE
+            check.below[vertex, word] = check.above[vertex, word] = NONE
         own = graph.vertices[vertex]
         for edge in range(own.first, own.first + own.degree):
-            _inherit(judge.below, vertex, graph.targets[edge], width)
+            _inherit(check.below, vertex, graph.targets[edge], width)
     for vertex in range(size - 1, -1, -1):
         own = graph.vertices[vertex]
         for edge in range(own.first, own.first + own.degree):
-            _inherit(judge.above, graph.targets[edge], vertex, width)
+            _inherit(check.above, graph.targets[edge], vertex, width)
     for vertex in range(size):
-        _find_holders(itemsets, graph, size, judge, vertex, width)
-        _trace_tail(graph, judge, vertex, width)
+        _find_supersets(itemsets, graph, size, check, vertex, width)
+        _trace_tail(graph, check, vertex, width)
 
 
 @inlined
@@ -64,32 +64,32 @@ def _inherit(sets: Array, heir: int, giver: int, width: int) -> None:
 
 
 @inlined
-def _find_holders(
-    itemsets: Ragged, graph: Graph, size: int, judge: Judge, vertex: int, width: int
+def _find_supersets(
+    itemsets: Ragged, graph: Graph, size: int, check: PathCheck, vertex: int, width: int
 ) -> None:
     label, twin = graph.vertices[vertex].label, 0
     while graph.vertices[twin].label != label:
         twin += 1
     for word in range(width):
-        judge.holders[vertex, word] = judge.holders[twin, word] if twin < vertex else NONE
+        check.supersets[vertex, word] = check.supersets[twin, word] if twin < vertex else NONE
     if twin == vertex:
         for other in range(size):
             if contains(row_of(itemsets, graph.vertices[other].label), row_of(itemsets, label)):
-                judge.holders[vertex, other >> 6] |= bit(other)
+                check.supersets[vertex, other >> 6] |= bit(other)
 
 
 @inlined
-def _trace_tail(graph: Graph, judge: Judge, vertex: int, width: int) -> None:
-    own, tail = graph.vertices[vertex], judge.tail[vertex]
-    judge.height[vertex], next_one = 0, -1
+def _trace_tail(graph: Graph, check: PathCheck, vertex: int, width: int) -> None:
+    own, tail = graph.vertices[vertex], check.tail[vertex]
+    check.height[vertex], next_one = 0, -1
     for edge in range(own.first, own.first + own.degree):
-        if judge.height[graph.targets[edge]] >= judge.height[vertex]:
+        if check.height[graph.targets[edge]] >= check.height[vertex]:
             next_one = graph.targets[edge]
-            judge.height[vertex] = judge.height[next_one] + 1
+            check.height[vertex] = check.height[next_one] + 1
     if next_one >= 0:
-        spread(judge.above, judge.tail[next_one], judge.holders[next_one], tail, width)
+        spread(check.above, check.tail[next_one], check.supersets[next_one], tail, width)
     for word in range(width):
-        tail[word] = judge.holders[vertex, word] & (tail[word] if next_one >= 0 else ALL)
+        tail[word] = check.supersets[vertex, word] & (tail[word] if next_one >= 0 else ALL)
 
 
 @inlined

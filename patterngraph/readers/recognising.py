@@ -1,4 +1,4 @@
-"""Telling a format from a file's content. Where two readings are likely, the user is asked."""
+"""Telling a format from a file's content. Where two are likely, the user is asked."""
 
 import json
 import re

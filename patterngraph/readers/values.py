@@ -5,7 +5,7 @@ from typing import Any
 
 
 def text_of(value: Any) -> str | None:
-    """None for anything that marks a gap. It agrees with `cells.as_text`.
+    """None for anything that marks a gap. It agrees with `table.cells.as_text`.
 
     >>> [text_of(value) for value in (7.0, float("nan"), True, date(2024, 3, 2))]
     ['7', None, 'true', '2024-03-02']

@@ -17,7 +17,7 @@ def memory_cap() -> int:
 
 
 def memory_room() -> int:
-    """What is left of that for results."""
+    """The bytes of `memory_cap` that are left for results."""
     return max(memory_cap() - BASE, memory_cap() // 2)
 
 

@@ -32,7 +32,7 @@ def append(old: Database, new: Database) -> Database:
     """
     if old.conventions.patterns_only:
         raise InputError("This dataset came from --from-closed, and has no events to append to.")
-    _require_alike_times(old, new)
+    _require_compatible_times(old, new)
     conventions = _joined_conventions(old, new)
     if not (conventions.cutting and new.case_ids):
         return within_limits(_joined(old, new, conventions))
@@ -59,12 +59,12 @@ def _joined(old: Database, new: Database, conventions: Conventions) -> Database:
     if times is not None and not group:
         kept &= ~_repeats(items.hashes(), owners, times, before.items.n_rows)
     items, awaited = items.take(np.flatnonzero(kept)), awaited[kept[items.owners]]
-    placed = arrange(owners[kept], None if times is None else times[kept], group)
-    events = placed.events[items.owners]
+    arranged = arrange(owners[kept], None if times is None else times[kept], group)
+    events = arranged.events[items.owners]
     joined = replace(
-        Database.assemble(names, items.values, events, placed.owners, n_cases, awaited),
+        Database.assemble(names, items.values, events, arranged.owners, n_cases, awaited),
         case_ids=ids,
-        times=placed.times,
+        times=arranged.times,
         time_unit=time_unit,
         case_table=merge(
             [(old.case_table, cases[: len(old)]), (new.case_table, cases[len(old) :])], n_cases
@@ -89,8 +89,8 @@ def _joined_cases(old: Database, new: Database) -> tuple[list[str] | None, Array
     return list(position_of), cases
 
 
-def _require_alike_times(old: Database, new: Database) -> None:
-    """What one file may not mix, two may not."""
+def _require_compatible_times(old: Database, new: Database) -> None:
+    """Kinds of times that one file may not mix cannot be mixed by appending either."""
     has, brings = (
         "no times" if each.times is None else "dates" if each.time_unit else "numbers as times"
         for each in (old, new)
@@ -162,14 +162,14 @@ def _has_ties(database: Database) -> bool:
 
 
 def _repeats(hashes: Array, owners: Array, times: Array, n_old: int) -> Array:
-    """Which new events are old ones again. Of three alike, with two stored, the third is not."""
+    """Which new events repeat stored ones. If two copies are stored and three come, one is new."""
     keys = np.stack([hashes.view(np.int64), owners, times.view(np.int64)], axis=1)
     firsts, kinds = Ragged(keys.ravel(), np.arange(len(keys) + 1) * 3).distinct()
-    alike = Ragged.grouped(kinds[n_old:], np.arange(n_old, len(keys)), len(firsts))
-    ordinals = np.arange(len(alike.values)) - alike.starts[alike.owners]
+    copies = Ragged.grouped(kinds[n_old:], np.arange(n_old, len(keys)), len(firsts))
+    ordinals = np.arange(len(copies.values)) - copies.starts[copies.owners]
     stored = np.bincount(kinds[:n_old], minlength=len(firsts))
     repeats = np.zeros(len(keys), bool)
-    repeats[alike.values] = ordinals < stored[alike.owners]
+    repeats[copies.values] = ordinals < stored[copies.owners]
     return repeats
 
 

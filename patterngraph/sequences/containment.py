@@ -1,9 +1,9 @@
 """Which of many patterns each of many sequences contains, for 64 sequences at a time.
 
-Each sequence of a batch has one bit. A mark is an event's number and the sequences for which
-something is so at that event: that it holds an item, or that a prefix of the pattern ends there at
-the earliest. Each pattern starts from the marks that it shares with the one before, so sorted
-ones are found fastest.
+Each sequence of a batch has one bit of a word. A pattern is matched itemset by itemset, always at
+the earliest event: its leftmost embedding. A mark is an event's number and the sequences in which
+the embedding of a prefix ends at that event. Each pattern starts from the marks of the prefix that
+it shares with the one before, so sorted patterns are found fastest.
 """
 
 from typing import NamedTuple
@@ -37,26 +37,26 @@ class Batch(NamedTuple):
 
     sequences: Ragged
     keys: Array  # pack(item, event), ascending, and then one that is larger than all
-    holders: Array  # by key
+    bitmaps: Array  # by key: the sequences that have that item in that event
     longest: int
 
     @staticmethod
     def of(sequences: Ragged) -> "Batch":
         itemsets, events = split_events(sequences)
         event = (events.values - events.starts[events.owners])[itemsets.owners]
-        keys, places = np.unique(pack(itemsets.values, event), return_inverse=True)
-        holders = np.zeros(len(keys) + 1, np.uint64)
-        np.bitwise_or.at(holders, places, np.uint64(1) << sequences.owners.astype(np.uint64))
+        keys, indices = np.unique(pack(itemsets.values, event), return_inverse=True)
+        bitmaps = np.zeros(len(keys) + 1, np.uint64)
+        np.bitwise_or.at(bitmaps, indices, np.uint64(1) << sequences.owners.astype(np.uint64))
         keys = np.append(keys, np.iinfo(np.int64).max)
-        return Batch(sequences, keys, holders, int(sequences.sizes.max(initial=0)))
+        return Batch(sequences, keys, bitmaps, int(sequences.sizes.max(initial=0)))
 
 
 class Scanner:
-    """Patterns, ready to be looked for, in their `places` if they have any."""
+    """Patterns, ready to be looked for, with their `placements` if they have any."""
 
-    def __init__(self, patterns: Ragged, places: Array | None = None) -> None:
+    def __init__(self, patterns: Ragged, placements: Array | None = None) -> None:
         self._patterns = patterns
-        self.placements = places if places is not None and places.any() else None
+        self.placements = placements if placements is not None and placements.any() else None
         self._shared = np.zeros(patterns.n_rows, np.int64)
         _find_shared(patterns, self._shared)
 
@@ -74,7 +74,7 @@ class Scanner:
 
     def extents(self, sequences: Ragged) -> tuple[Ragged, Array]:
         """Each pattern's extent, and the number that each sequence has in the extents."""
-        distinct, places = deduplicate(sequences)
+        distinct, merged_into = deduplicate(sequences)
         patterns, words = [np.empty(0, np.int64)], [np.empty(0, np.uint64)]
         with stage("Finding the patterns' sequences", distinct.n_rows) as advance:
             for start in range(0, distinct.n_rows, 64):
@@ -85,15 +85,15 @@ class Scanner:
                     words.append(bits[patterns[-1]] | np.uint64(group) << HALF)
                 advance(batch.n_rows)
         count = self._patterns.n_rows
-        return Ragged.grouped(np.concatenate(patterns), np.concatenate(words), count), places
+        return Ragged.grouped(np.concatenate(patterns), np.concatenate(words), count), merged_into
 
 
 def holders_by_sequence(words: Array, n_sequences: int) -> Ragged:
-    """For each sequence of a batch, the places of the words that have its bit."""
-    places = np.flatnonzero(words).astype(np.int32)
-    bits = np.unpackbits(words[places].astype("<u8").view(np.uint8), bitorder="little")
+    """For each sequence of a batch, the indices of the words that have its bit."""
+    indices = np.flatnonzero(words).astype(np.int32)
+    bits = np.unpackbits(words[indices].astype("<u8").view(np.uint8), bitorder="little")
     sequences, found = np.nonzero(np.ascontiguousarray(bits.reshape(-1, 64).T).view(bool))
-    return Ragged.sized(places[found], np.bincount(sequences, minlength=n_sequences))
+    return Ragged.sized(indices[found], np.bincount(sequences, minlength=n_sequences))
 
 
 @kernel
@@ -121,27 +121,28 @@ def _scan(patterns: Ragged, shared: Array, batch: Batch, ends: Array, found: Arr
         start, steps = shared[pattern], row_of(patterns, pattern)
         if start >= dead:
             continue
-        dead, holders = len(ends), NONE
+        dead, containing = len(ends), NONE
         while start < len(steps) and dead == len(ends):
             stop = start + 1
             while stop < len(steps) and steps[stop] >= JOIN:
                 stop += 1
-            holders = NONE
+            containing = NONE
             if stop < len(ends) - 1:
-                holders = _advance(batch, steps[start:stop], ends[start], ends[stop])
-            if holders == NONE:
+                containing = _advance(batch, steps[start:stop], ends[start], ends[stop])
+            if containing == NONE:
                 dead = min(stop, len(ends) - 1)
             start = stop
-        found[pattern] = holders
+        found[pattern] = containing
 
 
 @kernel
 def _confine(predicates: Placed, sequences: Ragged, found: Array) -> None:
-    """Clear the bits of the sequences that have a pattern only in other places."""
+    """Clear the bits of the sequences that have a pattern but not where its placement asks."""
     for row in range(len(found)):
-        left, place = found[row], predicates.placements[row]
-        while left and place:
-            if not holds(row_of(sequences, lowest(left)), row_of(predicates.steps, row), place):
+        left, placement = found[row], predicates.placements[row]
+        while left and placement:
+            sequence = row_of(sequences, lowest(left))
+            if not holds(sequence, row_of(predicates.steps, row), placement):
                 found[row] ^= bit(lowest(left))
             left &= left - ONE
 
@@ -158,12 +159,12 @@ def _advance(batch: Batch, itemset: Array, before: Array, after: Array) -> Bits:
         while before[n_passed].sequences and before[n_passed].event < event:
             waiting |= before[n_passed].sequences
             n_passed += 1
-        hits = waiting & batch.holders[key]
+        hits = waiting & batch.bitmaps[key]
         for step in itemset[1:]:
             if hits:
                 wanted = pack(step & ITEM, event)
-                place = _find(batch.keys, wanted)
-                hits &= batch.holders[place] if batch.keys[place] == wanted else NONE
+                index = _find(batch.keys, wanted)
+                hits &= batch.bitmaps[index] if batch.keys[index] == wanted else NONE
         after[n_marks].event, after[n_marks].sequences = event, hits
         n_marks += hits != NONE
         waiting &= ~hits
@@ -175,7 +176,7 @@ def _advance(batch: Batch, itemset: Array, before: Array, after: Array) -> Bits:
 
 @inlined
 def _find(keys: Array, wanted: int) -> int:
-    """The place of the first key that is not below the wanted one."""
+    """The index of the first key that is not below the wanted one."""
     low, size = 0, len(keys)
     while size > 1:
         half = size >> 1

@@ -60,8 +60,8 @@ def contrast(
 
 def _rounded(values: Array) -> Array:
     """To six digits, so that they read well and are the same on every machine."""
-    distinct, places = np.unique(values, return_inverse=True)
-    return np.array([float(f"{value:.6g}") for value in distinct.tolist()], float)[places]
+    distinct, indices = np.unique(values, return_inverse=True)
+    return np.array([float(f"{value:.6g}") for value in distinct.tolist()], float)[indices]
 
 
 @kernel

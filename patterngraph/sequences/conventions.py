@@ -41,8 +41,8 @@ class Conventions:
         return asdict(self)
 
     @staticmethod
-    def among(facts: dict[str, Any]) -> "Conventions":
-        given = {f.name: facts[f.name] for f in fields(Conventions) if f.name in facts}
+    def among(properties: dict[str, Any]) -> "Conventions":
+        given = {f.name: properties[f.name] for f in fields(Conventions) if f.name in properties}
         frozen: Any = {k: tuple(v) if isinstance(v, list) else v for k, v in given.items()}
         return Conventions(**frozen)
 

@@ -29,7 +29,7 @@ class Records(NamedTuple):
 
 @dataclass(frozen=True)
 class Database:
-    """Sequences of itemsets. An item's code is its place in `names`, which are sorted."""
+    """Sequences of itemsets. An item's code is its index in `names`, which are sorted."""
 
     names: tuple[str, ...] = field(repr=False)
     steps: Ragged = field(repr=False)
@@ -38,10 +38,10 @@ class Database:
     time_unit: str | None = None  # "us" or "ns" since 1970 for dates, None for plain numbers
     item_numbers: Sequence[int] | None = field(default=None, repr=False)  # an SPMF file's own
     case_table: CaseTable = field(default_factory=dict, repr=False)
-    known_patterns: Patterns | None = field(default=None, repr=False)  # in place of events
+    known_patterns: Patterns | None = field(default=None, repr=False)  # instead of events
     conventions: Conventions = field(default=Conventions(), repr=False)
-    # By step: the activities that it awaits. A 'start' record counts only as long as its activity
-    # has no 'complete' one, so the step goes once all of them have. Most steps await none.
+    # By step: the activities that it awaits. A 'start' record counts only while its activity has no
+    # 'complete' one, so a step is dropped once all that it awaits have one. Most steps await none.
     awaited: Ragged | None = field(default=None, repr=False)
 
     def __len__(self) -> int:
@@ -83,7 +83,7 @@ class Database:
 
     @cached_property
     def class_codes(self) -> Array:
-        """The place among `classes` of each sequence's label, or -1."""
+        """The index among `classes` of each sequence's label, or -1."""
         code_of = {label: code for code, label in enumerate(self.classes)}
         labels = self.labels or [None] * len(self)
         return np.array([code_of.get(label or "", -1) for label in labels])

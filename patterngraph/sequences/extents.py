@@ -134,8 +134,8 @@ def intersect(extents: Ragged, group: Array, common: Array) -> int:
     """Write what some sets have in common, and return its length."""
     first = row_of(extents, group[0])
     size = len(first)
-    for place in range(size):
-        common[place] = first[place]
+    for index in range(size):
+        common[index] = first[index]
     for other in group[1:]:
         whole, at, n_left = row_of(extents, other), 0, 0
         for word in common[:size]:
@@ -149,8 +149,8 @@ def intersect(extents: Ragged, group: Array, common: Array) -> int:
 @kernel
 def _intersect_all(extents: Ragged, groups: Ragged, common: Ragged) -> None:
     for row in range(len(groups.starts) - 1):
-        room = common.values[common.starts[row] :]
-        common.starts[row + 1] = common.starts[row] + intersect(extents, row_of(groups, row), room)
+        size = intersect(extents, row_of(groups, row), common.values[common.starts[row] :])
+        common.starts[row + 1] = common.starts[row] + size
 
 
 @kernel
@@ -165,8 +165,8 @@ def _weigh(extents: Ragged, weights: Array, totals: Array) -> None:
 
 @kernel
 def first_outside(extents: Ragged, parts: Array, wholes: Array) -> int:
-    """The first place at which the set in `parts` is not within the one in `wholes`, or -1."""
-    for place in range(len(parts)):
-        if not is_subset(row_of(extents, parts[place]), row_of(extents, wholes[place])):
-            return place
+    """The first index at which the set in `parts` is not within the one in `wholes`, or -1."""
+    for index in range(len(parts)):
+        if not is_subset(row_of(extents, parts[index]), row_of(extents, wholes[index])):
+            return index
     return -1

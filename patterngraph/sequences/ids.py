@@ -15,13 +15,14 @@ def hash_texts(texts: Sequence[str]) -> Array:
     return np.frombuffer(digests, "<u8")
 
 
-def hash_sequences(steps: Ragged, names: Sequence[str], places: Array | None = None) -> Array:
-    """A hash of each row's item names, itemset borders and place, whatever the item codes are."""
+def hash_sequences(steps: Ragged, names: Sequence[str], placements: Array | None = None) -> Array:
+    """A hash of each row's item names, itemset borders and placement, whatever the item codes."""
     hashes = hash_texts(names)[steps.values & ITEM]
     rows = steps.holding(hashes ^ (steps.values >= JOIN))
-    if places is None:
+    if placements is None:
         return rows.hashes()
-    return np.where(places == 0, rows.hashes(), rows.ended(places.astype(np.uint64)).hashes())
+    placed = rows.ended(placements.astype(np.uint64))
+    return np.where(placements == 0, rows.hashes(), placed.hashes())
 
 
 def spell_ids(letter: str, hashes: Array) -> Array:

@@ -1,4 +1,4 @@
-"""The patterns that no other of their group contains."""
+"""Maximal patterns: those that no other of their group contains."""
 
 import numpy as np
 
@@ -10,7 +10,7 @@ from patterngraph.sequences.subpatterns import find_subpatterns
 
 
 def largest(patterns: Ragged, groups: Array, threads: int | None) -> Array:
-    """Their places, in order. The patterns are sorted and distinct."""
+    """The indices of the maximal patterns, ascending. The patterns are sorted and distinct."""
     links = find_subpatterns(patterns, threads)
     is_within = np.zeros(patterns.n_rows, bool)
     is_within[links.values[groups[links.values] == groups[links.owners]]] = True
@@ -26,6 +26,5 @@ def largest(patterns: Ragged, groups: Array, threads: int | None) -> Array:
         is_part = (theirs[held.values] == theirs[hosts]) & (held.values != hosts)
         return start + batch.n_rows, held.values[is_part]
 
-    return np.delete(
-        left, np.concatenate(map_spans("Comparing patterns", len(left), work, threads))
-    )
+    contained = map_spans("Comparing patterns", len(left), work, threads)
+    return np.delete(left, np.concatenate(contained))

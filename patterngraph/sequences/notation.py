@@ -34,7 +34,7 @@ def item_order(name: str) -> tuple[bool, int, str]:
 
 
 def clean(name: str) -> str:
-    """One spelling for names that look the same."""
+    """One form for names that look the same."""
     return unicodedata.normalize("NFC", name.replace("\xa0", " ").strip())
 
 
@@ -96,9 +96,9 @@ def _parse(text: str) -> list[str | list[str]]:
         name = _unquoted(token)
         if name is None or token == (")" if itemset is None else "("):
             fault = "a quote is not closed" if name is None else "parentheses do not pair up"
-            place = list(_TOKEN.finditer(text))[number].start() + 1
+            position = list(_TOKEN.finditer(text))[number].start() + 1
             raise InputError(
-                f"In the sequence, {fault} at character {place}. "
+                f"In the sequence, {fault} at character {position}. "
                 'Write it like this: A (B C) "two words"'
             )
         if token == "(":

@@ -30,7 +30,7 @@ class Patterns:
 
     @cached_property
     def placed(self) -> Placed:
-        """With a place for each, also where all may lie anywhere."""
+        """With a placement for each, also where all may lie anywhere."""
         if self.placements is None:
             return Placed.alike(self.steps)
         return Placed(self.steps, self.placements)

@@ -19,12 +19,12 @@ class Placed(NamedTuple):
     placements: Array  # int64
 
     @staticmethod
-    def alike(steps: Ragged, place: int = ANYWHERE) -> "Placed":
-        """One itemset fits any window, so it needs none."""
-        places = np.full(steps.n_rows, place)
-        if place > 0:
-            places[steps.keep(steps.values < JOIN).sizes == 1] = ANYWHERE
-        return Placed(steps, places)
+    def alike(steps: Ragged, placement: int = ANYWHERE) -> "Placed":
+        """The same placement for all. A single itemset fits any window, so it gets none."""
+        placements = np.full(steps.n_rows, placement)
+        if placement > 0:
+            placements[steps.keep(steps.values < JOIN).sizes == 1] = ANYWHERE
+        return Placed(steps, placements)
 
     @staticmethod
     def of(predicates: Sequence[Predicate], code_of: Mapping[str, int]) -> "Placed":
@@ -35,35 +35,36 @@ class Placed(NamedTuple):
         return Placed(steps, np.array([predicate.placement for predicate in predicates], np.int64))
 
     def decode(self, names: Sequence[str]) -> list[Predicate]:
-        rows = enumerate(self.placements.tolist())
-        return [Predicate.placed(decode(self.steps.row(row), names), place) for row, place in rows]
+        events = (decode(self.steps.row(row), names) for row in range(self.steps.n_rows))
+        return list(map(Predicate.placed, events, self.placements.tolist()))
 
     def take(self, rows: Array) -> "Placed":
         return Placed(self.steps.take(rows), self.placements[rows])
 
     def order(self) -> Array:
-        """The rows sorted by their steps, and then by their places."""
+        """The rows sorted by their steps, and then by their placements."""
         return np.lexsort((self.placements, self.steps.ranks()[1]))
 
 
-def most_specific(predicates: Placed, rows: Ragged, n_firm: int) -> Ragged:
+def most_specific(predicates: Placed, rows: Ragged, n_protected: int) -> Ragged:
     """Each row, ascending, less the repeats and the predicates that another of it implies.
 
-    The first `n_firm` predicates give way only to each other.
+    The first `n_protected` predicates are dropped only where one of themselves implies them.
     """
     kept = rows.holding(np.full(len(rows.values), -1, np.int32))
-    room = np.empty(rows.sizes.max(initial=0), np.uint64)
-    _keep_specific(predicates, rows.holding(rows.values.astype(np.int32)), n_firm, room, kept)
+    buffer = np.empty(rows.sizes.max(initial=0), np.uint64)
+    rows = rows.holding(rows.values.astype(np.int32))
+    _keep_specific(predicates, rows, n_protected, buffer, kept)
     return kept.keep(kept.values >= 0).sorted()
 
 
 @inlined
-def holds(sequence: Array, pattern: Array, place: int) -> bool:
-    if place == ANYWHERE:
+def holds(sequence: Array, pattern: Array, placement: int) -> bool:
+    if placement == ANYWHERE:
         return contains(sequence, pattern)
-    width = max(place, 0)
+    width = max(placement, 0)
     for step in pattern:
-        width += place == AT_START and step < JOIN
+        width += placement == AT_START and step < JOIN
     stop = n_events = 0  # the window is from `start` to `stop`
     for start in range(len(sequence)):
         if sequence[start] < JOIN:
@@ -71,7 +72,7 @@ def holds(sequence: Array, pattern: Array, place: int) -> bool:
                 n_events += sequence[stop] < JOIN
                 stop += 1
             is_found = contains(sequence[start:stop], pattern)
-            if is_found or place == AT_START or stop == len(sequence):
+            if is_found or placement == AT_START or stop == len(sequence):
                 return is_found
             n_events -= 1
     return False
@@ -79,21 +80,21 @@ def holds(sequence: Array, pattern: Array, place: int) -> bool:
 
 @inlined
 def _implies(predicates: Placed, strong: int, weak: int) -> bool:
-    larger, place = row_of(predicates.steps, strong), predicates.placements[strong]
+    larger, placement = row_of(predicates.steps, strong), predicates.placements[strong]
     smaller, wanted = row_of(predicates.steps, weak), predicates.placements[weak]
-    if place != AT_START and wanted != ANYWHERE and not 0 < place <= wanted:
+    if placement != AT_START and wanted != ANYWHERE and not 0 < placement <= wanted:
         return False
-    return holds(larger, smaller, wanted if place == AT_START else ANYWHERE)
+    return holds(larger, smaller, wanted if placement == AT_START else ANYWHERE)
 
 
 @kernel
 def _keep_specific(
-    predicates: Placed, rows: Ragged, n_firm: int, room: Array, kept: Ragged
+    predicates: Placed, rows: Ragged, n_protected: int, buffer: Array, kept: Ragged
 ) -> None:
-    """The longest come first. One as long can imply a predicate only if its place is another."""
+    """Longest first: of two equally long, one can imply the other only if placements differ."""
     for number in range(len(rows.starts) - 1):
         row, chosen = row_of(rows, number), row_of(kept, number)
-        keys, is_mixed = room[: len(row)], False
+        keys, is_mixed = buffer[: len(row)], False
         for i in range(len(row)):
             keys[i] = pack(JOIN - len(row_of(predicates.steps, row[i])), row[i])
             is_mixed |= predicates.placements[row[i]] != predicates.placements[row[0]]
@@ -107,7 +108,7 @@ def _keep_specific(
             rivals, other = row if is_mixed else chosen[:n_longer], 0
             while other < len(rivals) and not is_implied:
                 strong = signed(rivals[other])
-                if strong != weak and (strong < n_firm or weak >= n_firm):
+                if strong != weak and (strong < n_protected or weak >= n_protected):
                     is_implied = _implies(predicates, strong, weak)
                 other += 1
             if not is_implied:

@@ -15,7 +15,7 @@ from patterngraph.sequences.notation import (
 )
 from patterngraph.tables import Row
 
-# In arrays, where a pattern must lie is one number: a window's width in events, or one of these.
+# A placement says where a pattern must lie: it is a window's width in events, or one of these.
 ANYWHERE, AT_START = 0, -1
 
 
@@ -47,8 +47,9 @@ class Predicate(_Fields):
         return super().__new__(cls, events, window if len(events) > 1 else None, bool(at_start))
 
     @staticmethod
-    def placed(events: Events, place: int) -> "Predicate":
-        return Predicate._make((events, place if place > 0 else None, place == AT_START))
+    def placed(events: Events, placement: int) -> "Predicate":
+        window = placement if placement > 0 else None
+        return Predicate._make((events, window, placement == AT_START))
 
     @property
     def placement(self) -> int:
@@ -61,18 +62,18 @@ class Predicate(_Fields):
         return f"<Predicate {self}>"
 
 
-def describe_placement(place: int) -> str:
-    """A place as records have it."""
-    return {ANYWHERE: "anywhere", AT_START: "at start"}.get(place, f"within {place}")
+def describe_placement(placement: int) -> str:
+    """A placement as records have it."""
+    return {ANYWHERE: "anywhere", AT_START: "at start"}.get(placement, f"within {placement}")
 
 
-def mark(place: int) -> str:
-    return f" [{describe_placement(place)}]" if place else ""
+def mark(placement: int) -> str:
+    return f" [{describe_placement(placement)}]" if placement else ""
 
 
 def placement_of(text: str | None) -> int:
     """
-    >>> [placement_of(describe_placement(place)) for place in (ANYWHERE, AT_START, 3)]
+    >>> [placement_of(describe_placement(each)) for each in (ANYWHERE, AT_START, 3)]
     [0, -1, 3]
     """
     if text and text.startswith("within"):
@@ -83,8 +84,8 @@ def placement_of(text: str | None) -> int:
 def predicates_of(row: Row) -> tuple[Predicate, ...]:
     """Those of a concept's record: its description, and then its selectors."""
     patterns = [tuple(map(tuple, each)) for each in row["patterns"] + row.get("selectors", [])]
-    places = map(placement_of, row.get("placements") or [None] * len(patterns))
-    return tuple(map(Predicate.placed, patterns, places))
+    placements = map(placement_of, row.get("placements") or [None] * len(patterns))
+    return tuple(map(Predicate.placed, patterns, placements))
 
 
 def limits_of(row: Row) -> tuple[Predicate, ...]:
@@ -108,9 +109,9 @@ def remarks(limits: Sequence[Predicate]) -> list[str]:
     ['At start: c', 'Within 3: a b | b a']
     """
     return [
-        f"{describe_placement(place).capitalize()}: "
-        + _few([write(each.events) for each in limits if each.placement == place], " | ")
-        for place in sorted({each.placement for each in limits})
+        f"{describe_placement(placement).capitalize()}: "
+        + _few([write(each.events) for each in limits if each.placement == placement], " | ")
+        for placement in sorted({each.placement for each in limits})
     ]
 
 

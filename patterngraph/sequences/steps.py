@@ -66,7 +66,7 @@ def deletions(patterns: Ragged) -> Ragged:
 
 
 def deduplicate(sequences: Ragged) -> tuple[Ragged, Array]:
-    """The distinct sequences, the shortest first, and the place among them of each one given."""
+    """The distinct sequences, the shortest first, and each given one's index among them."""
     firsts, group = sequences.distinct()
     order = np.argsort(sequences.sizes[firsts], kind="stable")
     return sequences.take(firsts[order]), np.argsort(order)[group]

@@ -26,10 +26,10 @@ def fixed(ids: Array) -> Ragged:
     return Ragged(ids.view(np.uint8), np.arange(len(ids) + 1) * ids.itemsize)
 
 
-def numbers(values: Array, spell: Callable[[int], str] = str) -> Ragged:
+def numbers(values: Array, write: Callable[[int], str] = str) -> Ragged:
     ordered = np.sort(values)  # np.unique would import numpy.ma, which a short command feels
     distinct = np.append(ordered[:1], ordered[1:][ordered[1:] != ordered[:-1]])
-    return texts(map(spell, distinct.tolist())).take(np.searchsorted(distinct, values))
+    return texts(map(write, distinct.tolist())).take(np.searchsorted(distinct, values))
 
 
 def beside(*columns: Ragged | str) -> Ragged:
@@ -42,8 +42,8 @@ def beside(*columns: Ragged | str) -> Ragged:
     count = next(column.n_rows for column in columns if isinstance(column, Ragged))
     pieces = np.empty((count, len(columns)), np.int64)
     first = 0
-    for place, (column, table) in enumerate(zip(columns, tables, strict=True)):
-        pieces[:, place] = first if isinstance(column, str) else np.arange(first, first + count)
+    for index, (column, table) in enumerate(zip(columns, tables, strict=True)):
+        pieces[:, index] = first if isinstance(column, str) else np.arange(first, first + count)
         first += table.n_rows
     return Ragged.stack(tables).regroup(Ragged(pieces.ravel(), np.arange(count + 1) * len(columns)))
 
@@ -62,7 +62,7 @@ def listed(table: Ragged, rows: Ragged, separator: str) -> Ragged:
 
 
 def spelling(names: Sequence[str], alone: str, first: str, inner: str, last: str) -> Ragged:
-    """A table for `spelled`: each name in the form for each place in an itemset."""
+    """A table for `spelled`: each name in the form for each position in an itemset."""
     return texts(form.format(name) for name in names for form in (alone, first, last, inner))
 
 

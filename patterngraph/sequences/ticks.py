@@ -18,13 +18,13 @@ def whole_ticks(database: Database, *lengths: Duration) -> tuple[Array, list[int
         raise InputError(f"{option} needs times, and these events have none.")
     database.conventions.require_sure_dates(option)
     ticks = [length.ticks(database.time_unit) for length in lengths]
-    largest = max(float(np.abs(times).max()), 1.0)
+    extreme = max(float(np.abs(times).max()), 1.0)
     if times.dtype.kind == "f":
-        scale = Fraction(10) ** (15 - math.floor(math.log10(largest)) - 1)  # a float's sure digits
+        scale = Fraction(10) ** (14 - math.floor(math.log10(extreme)))  # a float has 15 sure digits
         times = np.rint(times * float(scale)).astype(np.int64)
     else:
         scale = Fraction(math.lcm(*(each.denominator for each in ticks)))
-        if largest * scale >= 2**62:
+        if extreme * scale >= 2**62:
             raise InputError(f"{option} is finer than the times. Give whole numbers of their unit.")
         times = times * int(scale)
     return times, [min(round(each * scale), 2**62) for each in ticks]

@@ -28,15 +28,15 @@ def test_random_orders_keep_the_three_rules_and_have_their_extents():
 
 
 def test_long_sequences_over_few_items_where_merges_interact():
-    largest = 0
+    most_vertices = 0
     for seed in range(40):
         chance = random.Random(seed)
         items, widest = chance.choice([("ab", 1), ("abc", 1), ("abc", 2)])
         database = [chance.choices(random_sequence(chance, items, 30, widest), k=12) for _ in "123"]
         for concept in patterngraph.mine(database, 2).concepts():
             check(concept)
-            largest = max(largest, len(concept.partial_order.vertices))
-    assert largest > 30
+            most_vertices = max(most_vertices, len(concept.partial_order.vertices))
+    assert most_vertices > 30
 
 
 def test_an_order_too_large_for_the_first_working_memory():

@@ -54,7 +54,7 @@ def test_the_score_finds_planted_deviations():
     assert area_under_curve(run, usual, planted(usual, set(cases), chance)) > 0.85
 
 
-def test_explanations_land_as_early_as_possible_or_name_a_broken_constraint():
+def test_explanations_give_the_leftmost_embedding_or_name_a_broken_constraint():
     for seed in range(100):
         chance = random.Random(seed)
         for concept in patterngraph.mine(*random_case(seed)).concepts()[:6]:
@@ -65,12 +65,15 @@ def test_explanations_land_as_early_as_possible_or_name_a_broken_constraint():
             )
             for vertex, items in enumerate(order.vertices):
                 parents = [found.landings[a] for a, b in order.edges if b == vertex]
-                places = [n for n, event in enumerate(sequence) if set(items) <= set(event)]
-                allowed = [n for n in places if n > max(parents, default=-1)]
+                positions = [n for n, event in enumerate(sequence) if set(items) <= set(event)]
+                allowed = [n for n in positions if n > max(parents, default=-1)]
                 assert found.landings[vertex] == min(allowed, default=None)
                 if not allowed:
-                    assert (found.failed_vertex, found.broken_edge is None) == (vertex, not places)
-                    assert not places or found.landings[found.broken_edge[0]] >= places[-1]
+                    assert (found.failed_vertex, found.broken_edge is None) == (
+                        vertex,
+                        not positions,
+                    )
+                    assert not positions or found.landings[found.broken_edge[0]] >= positions[-1]
                     break
 
 
@@ -94,10 +97,10 @@ def test_delays_are_medians_over_the_supporting_cases(tmp_path):
         (tmp_path / "log.csv").write_text("case,activity,time\n" + "".join(rows))
         for concept in patterngraph.mine(tmp_path / "log.csv", f"{min_support}0%").concepts():
             order = concept.partial_order
-            landed = [
+            embedded = [
                 [times[case][at] for at in order.explain(database[case]).landings]
                 for case in extent_of(concept)
             ]
             assert concept.delays() == {
-                (a, b): median(60 * (t[b] - t[a]) for t in landed) for a, b in order.edges
+                (a, b): median(60 * (t[b] - t[a]) for t in embedded) for a, b in order.edges
             }

@@ -23,18 +23,18 @@ from patterngraph.sequences.steps import decode
 from patterngraph.sequences.subpatterns import find_subpatterns
 
 MAX_ID = 50_000_000
-_FACTS = re.compile(rb"(?:#SUP:\s*([0-9]{1,18})\s*)?#SID:([0-9 \t]*[0-9])\s*")
+_ANNOTATIONS = re.compile(rb"(?:#SUP:\s*([0-9]{1,18})\s*)?#SID:([0-9 \t]*[0-9])\s*")
 
 
 def read_closed(source: Any, options: ReadOptions) -> Database:
     """Sequences of which nothing is known but the patterns that they contain."""
     with opened(source) as stream:
         lines = whole_text(stream, options.encoding).split(b"\n")
-    holders = []
+    id_lists = []
     for number, line in enumerate(lines):
         if line.strip()[:1] not in b"#%@":
-            pattern, mark, facts = line.partition(b"#")
-            holders.append(_sequence_ids(mark + facts, number + 1))
+            pattern, mark, annotations = line.partition(b"#")
+            id_lists.append(_sequence_ids(mark + annotations, number + 1))
             lines[number] = pattern if b"-" in pattern else pattern + b" -1"
     listed = read_spmf(io.BytesIO(b"\n".join(lines)), ReadOptions(encoding="utf-8"))
     if listed.times is not None or not listed.steps.sizes.all():
@@ -42,7 +42,7 @@ def read_closed(source: Any, options: ReadOptions) -> Database:
             "A pattern has times or is empty. Only plain closed sequences can be used."
         )
 
-    sets = Ragged.sized(np.concatenate(holders), np.array([len(ids) for ids in holders]))
+    sets = Ragged.sized(np.concatenate(id_lists), np.array([len(ids) for ids in id_lists]))
     count = int(sets.values.max()) + 1
     patterns = _sorted(Patterns(listed.steps, sets.sizes, extents_of(sets), np.arange(count)))
     _require_consistent(patterns, listed.names)
@@ -82,8 +82,8 @@ def _require_consistent(patterns: Patterns, names: tuple[str, ...]) -> None:
         )
 
 
-def _sequence_ids(facts: bytes, line: int) -> Any:
-    found = _FACTS.fullmatch(facts)
+def _sequence_ids(annotations: bytes, line: int) -> Any:
+    found = _ANNOTATIONS.fullmatch(annotations)
     if not found:
         raise InputError(
             f"Line {line} does not end in a #SID: list. Have the miner show sequence ids, as in: "

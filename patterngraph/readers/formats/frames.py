@@ -9,7 +9,7 @@ import polars as pl
 from patterngraph.errors import InputError
 from patterngraph.options.reading import ReadOptions
 from patterngraph.readers.streams import whole
-from patterngraph.readers.table.cells import Place, Table, from_row
+from patterngraph.readers.table.cells import Locator, Table, from_row
 from patterngraph.readers.table.choosing import load_table
 from patterngraph.readers.table.events import read_table
 from patterngraph.readers.values import text_of
@@ -19,16 +19,16 @@ from patterngraph.sequences.limits import require_few
 _FROM_ZERO = from_row(0)  # as a frame's own library counts
 
 
-def read_frame(frame: Any, options: ReadOptions, place: Place = _FROM_ZERO) -> Database:
+def read_frame(frame: Any, options: ReadOptions, locate: Locator = _FROM_ZERO) -> Database:
     if isinstance(frame, pl.DataFrame | pl.LazyFrame):
-        return read_table(table_of(frame.lazy(), place, options), options)
+        return read_table(table_of(frame.lazy(), locate, options), options)
     if isinstance(frame, list):
         header, columns = _from_records(frame)
     elif hasattr(frame, "iloc"):
         header, columns = _from_pandas(frame)
     else:
         raise InputError(f"Give a pandas or Polars frame, not {type(frame).__name__}.")
-    return read_table(Table(header, dict(enumerate(columns)), place), options)
+    return read_table(Table(header, dict(enumerate(columns)), locate), options)
 
 
 def read_parquet(stream: IO[bytes], options: ReadOptions) -> Database:
@@ -42,7 +42,7 @@ def read_parquet(stream: IO[bytes], options: ReadOptions) -> Database:
     return read_table(table, options)
 
 
-def table_of(cells: pl.LazyFrame, place: Place, options: ReadOptions) -> Table:
+def table_of(cells: pl.LazyFrame, locate: Locator, options: ReadOptions) -> Table:
     """A field of a nested object is a column of its own, such as `user.id`."""
     leaves = [
         leaf
@@ -51,7 +51,7 @@ def table_of(cells: pl.LazyFrame, place: Place, options: ReadOptions) -> Table:
     ]
     header = [name.strip() for name, _ in leaves]
     cells = cells.select(column.alias(str(number)) for number, (_, column) in enumerate(leaves))
-    return load_table(header, cells, place, options)
+    return load_table(header, cells, locate, options)
 
 
 def _leaves(name: str, column: pl.Expr, dtype: Any) -> Iterator[tuple[str, pl.Expr]]:

@@ -12,7 +12,7 @@ from patterngraph.options.reading import FOR_ANYTHING, ReadOptions
 from patterngraph.readers.formats.frames import read_frame, table_of
 from patterngraph.readers.formats.lists import read_lists
 from patterngraph.readers.streams import whole_text
-from patterngraph.readers.table.cells import Place, Table, on_lines
+from patterngraph.readers.table.cells import Locator, Table, on_lines
 from patterngraph.readers.table.events import read_table
 from patterngraph.sequences.database import Database
 
@@ -47,12 +47,12 @@ def _textual(dtype: Any) -> Any:
     return pl.List(_textual(dtype.inner)) if isinstance(dtype, pl.List) else pl.String
 
 
-def _lines(data: bytes) -> Place:
-    def place(row: int) -> str:
+def _lines(data: bytes) -> Locator:
+    def locate(row: int) -> str:
         is_filled = [bool(line.strip()) for line in data.split(b"\n")]
         return on_lines(np.flatnonzero(is_filled) + 1)(row)
 
-    return place
+    return locate
 
 
 def _read_one_by_one(data: bytes) -> list[Any]:

@@ -38,16 +38,16 @@ class _Records(NamedTuple):
 def read_spmf(stream: IO[bytes], options: ReadOptions) -> Database:
     text = whole_text(stream, options.encoding)
     data = np.frombuffer(text, np.uint8)
-    room = _Records(*(np.empty(len(data) // 2 + 1, np.int64) for _ in _Records._fields))
-    fault, position, n_records, n_events, n_sequences = _scan(data, room)
+    buffers = _Records(*(np.empty(len(data) // 2 + 1, np.int64) for _ in _Records._fields))
+    fault, position, n_records, n_events, n_sequences = _scan(data, buffers)
     if fault:
         line = np.count_nonzero(data[:position] == _NEWLINE) + 1
         token = data[position : position + 40].tobytes().decode(errors="replace").split(" ")[0]
         raise InputError(f"On line {line}, " + _FAULTS[fault].format(repr(token.split("\n")[0])))
     if not n_records:
         raise InputError("There are no sequences in the file.")
-    items, events = room.items[:n_records], room.events[:n_records]
-    owners, times = room.owners[:n_events], room.times[:n_events]
+    items, events = buffers.items[:n_records], buffers.events[:n_records]
+    owners, times = buffers.owners[:n_events], buffers.times[:n_events]
 
     event_times = None
     if times.max() != _NO_TIME:
@@ -104,7 +104,7 @@ def _number(data: Array, start: int, stop: int) -> int:
 
 
 @kernel
-def _scan(data: Array, room: _Records) -> tuple[int, int, int, int, int]:
+def _scan(data: Array, buffers: _Records) -> tuple[int, int, int, int, int]:
     """Returns a fault and its position, and the numbers of records, events and sequences."""
     n_records = n_events = n_sequences = position = 0
     is_started = is_ended = is_open = has_marks = False  # of this line
@@ -138,8 +138,8 @@ def _scan(data: Array, room: _Records) -> tuple[int, int, int, int, int]:
                 time = value
             else:
                 if not is_open:
-                    room.owners[n_events], room.times[n_events] = n_sequences, time
+                    buffers.owners[n_events], buffers.times[n_events] = n_sequences, time
                     n_events, is_open = n_events + 1, True
-                room.items[n_records], room.events[n_records] = value, n_events - 1
+                buffers.items[n_records], buffers.events[n_records] = value, n_events - 1
                 n_records += 1
     return _FINE, 0, n_records, n_events, n_sequences

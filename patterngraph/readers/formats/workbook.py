@@ -63,7 +63,7 @@ def _load(data: bytes, chosen: str | None) -> dict[str, pl.DataFrame]:
 
 
 def _require_modest(archive: zipfile.ZipFile) -> None:
-    """The reader makes room for a sheet's whole rectangle, and aborts the process if it cannot."""
+    """The reader allocates a sheet's whole rectangle, and aborts the process if it cannot."""
     require_small(sum(each.file_size for each in archive.filelist))
     for name in (name for name in archive.namelist() if "worksheets/" in name):
         if found := _CORNER.search(archive.open(name).read(4000)):

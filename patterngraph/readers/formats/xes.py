@@ -96,12 +96,12 @@ class _Log:
         self.n_events += int(np.count_nonzero(is_event))
         require_few(self.n_events, "The events")
 
-        places = np.flatnonzero((roles >= xml_scanner.OF_TRACE) & (elements["key"] > 0))
+        indices = np.flatnonzero((roles >= xml_scanner.OF_TRACE) & (elements["key"] > 0))
         firsts, kinds = factorize(
-            elements["key_hash"][places] + (roles[places] == xml_scanner.OF_TRACE)
+            elements["key_hash"][indices] + (roles[indices] == xml_scanner.OF_TRACE)
         )
-        by_key = Ragged.grouped(kinds, places, len(firsts))
-        for kind, first in enumerate(places[firsts].tolist()):
+        by_key = Ragged.grouped(kinds, indices, len(firsts))
+        for kind, first in enumerate(indices[firsts].tolist()):
             element, theirs = elements[first], by_key.row(kind)
             raw = data[element["key"] : element["key_end"]].tobytes().decode()
             name = _unescaped(raw, lines[first]).strip()
@@ -116,10 +116,10 @@ class _Log:
         """By trace or by event. Of two values for one key, the later counts."""
         parts = self.values.get((name, is_of_trace), [])
         owners = np.concatenate([np.zeros(0, int), *(owners for owners, _ in parts)])
-        places = np.full(self.n_traces if is_of_trace else self.n_events, len(owners))
-        places[owners] = np.arange(len(owners))
+        indices = np.full(self.n_traces if is_of_trace else self.n_events, len(owners))
+        indices[owners] = np.arange(len(owners))
         cells = pl.concat([*(cells for _, cells in parts), pl.Series([None], dtype=pl.String)])
-        return cells.gather(places).replace("", None)
+        return cells.gather(indices).replace("", None)
 
 
 def _values(data: Array, elements: Array, lines: Array) -> pl.Series:
@@ -127,9 +127,9 @@ def _values(data: Array, elements: Array, lines: Array) -> pl.Series:
     texts = Ragged(data, spans.ravel()).take(2 * np.arange(len(elements)))
     texts.values[texts.starts[1:] - 1] = 0  # in place of the closing quote
     cells = pl.Series([texts.values.tobytes().decode()]).str.split("\0").explode()[:-1]
-    places = cells.str.contains("[&\t\n]").arg_true()
-    escaped = cells.gather(places)
-    plain = {escaped[at]: _unescaped(escaped[at], lines[places[at]]) for at in escaped.arg_unique()}
+    found = cells.str.contains("[&\t\n]").arg_true()
+    escaped = cells.gather(found)
+    plain = {escaped[at]: _unescaped(escaped[at], lines[found[at]]) for at in escaped.arg_unique()}
     return cells.replace(plain) if plain else cells
 
 

@@ -67,12 +67,13 @@ def scan(pieces: Iterable[bytes]) -> Iterator[Scanned]:
     rest, line = b"", 1
     for piece in pieces:
         data = np.frombuffer(rest + piece, np.uint8)
-        room = np.empty(len(data) // 3 + 1, ELEMENT)
-        fault, end, count = _scan(data, stack, room)
+        elements = np.empty(len(data) // 3 + 1, ELEMENT)
+        fault, end, count = _scan(data, stack, elements)
         breaks = np.flatnonzero(data[:end] == _NEWLINE)
         if fault in _FAULTS:
             raise InputError(f"On line {line + len(breaks)}, {_FAULTS[fault]}.")
-        yield Scanned(data, room[:count], line + np.searchsorted(breaks, room["at"][:count]))
+        found = elements[:count]
+        yield Scanned(data, found, line + np.searchsorted(breaks, found["at"]))
         rest, line = data[end:].tobytes(), line + len(breaks)
         if len(rest) > LONGEST_TAG:
             raise InputError(f"On line {line}, a tag or comment does not end.")
@@ -81,7 +82,7 @@ def scan(pieces: Iterable[bytes]) -> Iterator[Scanned]:
 
 
 @kernel
-def _scan(data: Array, stack: _Open, room: Array) -> tuple[int, int, int]:
+def _scan(data: Array, stack: _Open, elements: Array) -> tuple[int, int, int]:
     """Returns a fault, the start of the first tag that it did not take, and the elements found."""
     position = count = 0
     while True:
@@ -98,15 +99,15 @@ def _scan(data: Array, stack: _Open, room: Array) -> tuple[int, int, int]:
                 fault = _MISMATCH
             stack.depth[0] -= not fault
         elif second in (_ASK, _BANG):
-            fault, end = _skip_aside(data, position)
+            fault, end = _skip_non_element(data, position)
         else:
             end, name, local = _name(data, position + 1)
-            fault, end = _attributes(data, end, room[count])
+            fault, end = _attributes(data, end, elements[count])
             role = _role(stack.roles[depth], local)
             if not fault and (name == NONE or role == ROOT or depth == DEEPEST):
                 fault = _BAD_TAG if name == NONE else _NOT_LOG if role == ROOT else _TOO_DEEP
             if not fault:
-                room[count].role, room[count].at = role, position
+                elements[count].role, elements[count].at = role, position
                 count += role >= TRACE
                 if data[end - 1] != _SLASH:
                     stack.depth[0] += 1
@@ -157,7 +158,7 @@ def _skip_space(data: Array, position: int) -> int:
 
 @inlined
 def _attributes(data: Array, position: int, element: Array) -> tuple[int, int]:
-    """Note where `key` and `value` stand. Returns a fault, and the place of the tag's `>`."""
+    """Note where `key` and `value` stand. Returns a fault, and the position of the tag's `>`."""
     element["key"] = element["key_end"] = element["value"] = element["value_end"] = 0
     element["key_hash"] = NONE
     while True:
@@ -191,7 +192,7 @@ def _attributes(data: Array, position: int, element: Array) -> tuple[int, int]:
 
 
 @inlined
-def _skip_aside(data: Array, start: int) -> tuple[int, int]:
+def _skip_non_element(data: Array, start: int) -> tuple[int, int]:
     """Pass a comment, CDATA, an instruction or a bare DOCTYPE. Returns a fault, and its `>`."""
     is_instruction, third = data[start + 1] == _ASK, data[start + 2]
     mark = _DASH if third == _DASH else _CLOSING_BRACKET if third == _BRACKET else 0

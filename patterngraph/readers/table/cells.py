@@ -10,14 +10,14 @@ import polars as pl
 from patterngraph.compiled import Array
 from patterngraph.errors import InputError
 
-Place = Callable[[int], str]  # a row's number from 0, as the user would look for it
+Locator = Callable[[int], str]  # from a row's index to its location for a message: "line 7"
 
 
-def from_row(first: int) -> Place:
+def from_row(first: int) -> Locator:
     return lambda row: f"row {row + first}"
 
 
-def on_lines(lines: Array) -> Place:
+def on_lines(lines: Array) -> Locator:
     return lambda row: f"line {lines[row]}"
 
 
@@ -25,7 +25,7 @@ def on_lines(lines: Array) -> Place:
 class Table:
     header: list[str]  # names may repeat
     columns: dict[int, pl.Series]  # of any type; at least those that may have a role
-    place: Place
+    locate: Locator
 
     def cells(self, column: int, rows: Array | None = None) -> pl.Series:
         """All of them or those of some ascending rows, under the column's name for messages."""
@@ -37,7 +37,7 @@ class Table:
 
 
 class Coded(NamedTuple):
-    codes: Array  # by row: its place in `names`, or -1 for an empty cell
+    codes: Array  # by row: its index in `names`, or -1 for an empty cell
     names: list[str]  # in the order in which they first occur
 
     def equal_to(self, name: str) -> Array:
@@ -64,15 +64,15 @@ def as_text(cells: pl.Series) -> pl.Series:
 
 def coded(cells: pl.Series) -> Coded:
     """Names are cleaned as `notation.clean` does, but only once for each distinct cell."""
-    raw, spellings = _factorise(cells if cells.dtype == pl.String else as_text(cells))
-    cleaned = as_text(spellings.str.replace_all("\xa0", " ", literal=True)).str.normalize("NFC")
-    if cleaned.equals(spellings):
-        return Coded(raw, spellings.to_list())
-    codes, names = _factorise(cleaned)
+    raw, distinct = _code_distinct(cells if cells.dtype == pl.String else as_text(cells))
+    cleaned = as_text(distinct.str.replace_all("\xa0", " ", literal=True)).str.normalize("NFC")
+    if cleaned.equals(distinct):
+        return Coded(raw, distinct.to_list())
+    codes, names = _code_distinct(cleaned)
     return Coded(np.append(codes, np.int32(-1))[raw], names.to_list())
 
 
-def _factorise(text: pl.Series) -> tuple[Array, pl.Series]:
+def _code_distinct(text: pl.Series) -> tuple[Array, pl.Series]:
     firsts, groups = factorize(text)
     distinct = text.gather(firsts)
     is_present = distinct.is_not_null().to_numpy()
@@ -81,7 +81,7 @@ def _factorise(text: pl.Series) -> tuple[Array, pl.Series]:
 
 
 def factorize(keys: Array | pl.Series) -> tuple[Array, Array]:
-    """The first place of each distinct key, in order, and for every place which of those it has.
+    """The index at which each distinct key first occurs, and for every key its code.
 
     >>> [each.tolist() for each in factorize(np.array([7, 7, 3, 7]))]
     [[0, 2], [0, 0, 1, 0]]

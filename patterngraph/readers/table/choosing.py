@@ -8,7 +8,7 @@ import polars as pl
 from patterngraph.compiled import Array
 from patterngraph.errors import InputError
 from patterngraph.options.reading import NO_COLUMN, ReadOptions
-from patterngraph.readers.table.cells import Place, Table, as_text
+from patterngraph.readers.table.cells import Locator, Table, as_text
 from patterngraph.readers.table.columns import Role, candidates, is_clock, listing, plain, unsure
 from patterngraph.readers.table.header import possible
 from patterngraph.readers.table.remembered import names_for
@@ -29,10 +29,12 @@ def named(header: list[str], options: ReadOptions) -> set[int]:
     return {column for role in get_args(Role) for column in possible(header, role, options)}
 
 
-def load_table(header: list[str], cells: pl.LazyFrame, place: Place, options: ReadOptions) -> Table:
+def load_table(
+    header: list[str], cells: pl.LazyFrame, locate: Locator, options: ReadOptions
+) -> Table:
     """The columns of `cells` are named by their numbers. Only those that may matter are loaded."""
     loaded = cells.select(map(str, _may_matter(header, cells, options))).collect()
-    return Table(header, {int(column.name): column for column in loaded}, place)
+    return Table(header, {int(column.name): column for column in loaded}, locate)
 
 
 def _may_matter(header: list[str], cells: pl.LazyFrame, options: ReadOptions) -> list[int]:

@@ -12,7 +12,7 @@ from patterngraph.readers.table.activities import Items
 from patterngraph.readers.table.cells import Coded, Table, coded
 from patterngraph.readers.table.choosing import Chosen, choose, choose_time, conventions_of
 from patterngraph.readers.table.lifecycle import apply_lifecycle
-from patterngraph.readers.table.times import Times, readings, with_clock
+from patterngraph.readers.table.times import Times, read_times, with_clock
 from patterngraph.sequences.arranging import Arrangement, arrange
 from patterngraph.sequences.conventions import unsure_dates
 from patterngraph.sequences.database import Database
@@ -37,13 +37,13 @@ def read_table(table: Table, options: ReadOptions) -> Database:
     owners = (np.cumsum(is_used, dtype=np.int32) - 1)[cases.codes[rows]]
     times = _times(table, timed, rows, options) if timed else Times([None], None)
     ties = options.ties or options.dataset.ties or "group"
-    placed = _in_agreed_order(owners, times, group=ties == "group")
+    arranged = _in_agreed_order(owners, times, group=ties == "group")
 
-    events = placed.events[(np.cumsum(kept, dtype=np.int32) - 1)[items.rows]]
+    events = arranged.events[(np.cumsum(kept, dtype=np.int32) - 1)[items.rows]]
     database = Database.assemble(
-        items.names, items.codes, events, placed.owners, is_used.sum(), lifecycle.awaited
+        items.names, items.codes, events, arranged.owners, is_used.sum(), lifecycle.awaited
     )
-    if grouped := len(rows) - len(placed.owners):
+    if grouped := len(rows) - len(arranged.owners):
         count = counted(grouped, "event")
         message = f"Grouped {count} with an earlier one of the same case and time"
         if len(events) == len(rows) and (repeats := len(rows) - len(database.steps.values)):
@@ -53,7 +53,7 @@ def read_table(table: Table, options: ReadOptions) -> Database:
     return replace(
         database,
         case_ids=[cases.names[code] for code in np.flatnonzero(is_used).tolist()],
-        times=placed.times,
+        times=arranged.times,
         time_unit=times.unit,
         case_table={} if labels is None else {"label": labels},
         conventions=replace(
@@ -100,7 +100,7 @@ def _complete_rows(
     for reason, fault in (faults | {"the header again": is_header}).items():
         if fault.any():
             rows = counted(int(fault.sum()), "row")
-            warn(f"Left out {rows} with {reason} (first: {table.place(int(fault.argmax()))}).")
+            warn(f"Left out {rows} with {reason} (first: {table.locate(int(fault.argmax()))}).")
     kept: Array = has_case & has_item & ~is_header
     if not kept.any():
         lack = "no row below the header has a case and an activity"
@@ -129,7 +129,7 @@ def _labels(
     if len(others := rows[codes[rows] != firsts[theirs]]):
         case = cases.codes[others[0]]
         raise InputError(
-            f"In {table.place(others[0])}, case {cases.names[case]!r} has the label "
+            f"In {table.locate(others[0])}, case {cases.names[case]!r} has the label "
             f"{names[codes[others[0]]]!r}, but earlier {names[firsts[case]]!r}. A case has one."
         )
     if lacking := int(np.count_nonzero(firsts[is_used] < 0)):
@@ -153,11 +153,11 @@ def _name_columns(table: Table, chosen: Chosen, timed: list[int]) -> None:
 def _times(table: Table, timed: list[int], rows: Array, options: ReadOptions) -> Times:
     columns = [table.cells(column, rows) for column in timed]
     cells = columns[0] if len(columns) == 1 else with_clock(*columns)
-    return readings(cells, lambda at: table.place(rows[at]), options)
+    return read_times(cells, lambda at: table.locate(rows[at]), options)
 
 
 def _in_agreed_order(owners: Array, times: Times, group: bool) -> Arrangement:
-    """Arrange the rows by each possible reading of the times, and refuse if the results differ."""
+    """Arrange the rows by each date order that fits, and refuse if the results differ."""
     first, *others = (arrange(owners, values, group) for values in times.values)
     if any(not np.array_equal(other.events, first.events) for other in others):
         raise unsure_dates(times.orders, "the order of events")

@@ -1,4 +1,4 @@
-"""The ways in which a time is written. Each match has the same groups, whatever the way."""
+"""The time formats that are read. A match has the same groups, whatever its format."""
 
 import re
 from datetime import date
@@ -7,7 +7,7 @@ from typing import Literal
 from patterngraph.options.reading import DateOrder
 
 MONTHS = "jan feb mar apr may jun jul aug sep oct nov dec".split()  # noqa: SIM905
-# Hours ahead of UTC. Where a name has two meanings, the wrong one shifts all events alike.
+# Hours ahead of UTC. Where a name has two meanings, the wrong one shifts all events equally.
 ZONES = {"z": 0, "utc": 0, "gmt": 0, "bst": 1, "cet": 1, "cest": 2, "eet": 2, "eest": 3}
 ZONES |= {"est": -5, "edt": -4, "cst": -6, "cdt": -5, "mst": -7, "mdt": -6, "pst": -8, "pdt": -7}
 
@@ -31,9 +31,9 @@ _COMPACT = (
     r"(?P<a>[0-9]{4})(?P<b>[0-9]{2})(?P<c>[0-9]{2})[t _-]"
     rf"(?P<hour>[0-9]{{2}}):?(?P<minute>[0-9]{{2}})(?::?(?P<second>[0-9]{{2}}){_FRACTION})?{_ZONE}"
 )
-_WAYS = [
-    re.compile(way, re.IGNORECASE)
-    for way in (
+_FORMATS = [
+    re.compile(format, re.IGNORECASE)
+    for format in (
         rf"{_DATE}(?:(?:[t:_]|,?\s+(?:at |- )?){_CLOCK})?",
         rf"{_CLOCK}(?:,?\s+{_DATE})?",
         rf"{_START} +{_CLOCK} +(?P<c>[0-9]{{4}})",
@@ -41,23 +41,23 @@ _WAYS = [
     )
 ]
 NUMBER = re.compile(r"[-+]?[0-9]*[.,]?[0-9]+(?:e[-+]?[0-9]+)?", re.IGNORECASE)
-# The groups that hold the year, the month and the day.
-PLACES: dict[DateOrder, str] = {"dmy": "cba", "mdy": "cab", "ymd": "abc"}
+# A date's parts are the groups a, b and c, as written. These hold its year, month and day.
+DATE_GROUPS: dict[DateOrder, str] = {"dmy": "cba", "mdy": "cab", "ymd": "abc"}
 
 
-def spelling(cell: str) -> re.Match[str] | None:
+def match_time(cell: str) -> re.Match[str] | None:
     if len(cell) > 100:
         return None
-    return next((found for way in _WAYS if (found := way.fullmatch(cell))), None)
+    return next((found for format in _FORMATS if (found := format.fullmatch(cell))), None)
 
 
 def day_number(found: re.Match[str], order: DateOrder) -> int | None:
     """Days since 1970, or None if the date does not fit the order.
 
-    >>> [day_number(spelling("02/01/70"), order) for order in PLACES]
+    >>> [day_number(match_time("02/01/70"), order) for order in DATE_GROUPS]
     [1, 31, None]
     """
-    year, month, day = found.group(*PLACES[order])
+    year, month, day = found.group(*DATE_GROUPS[order])
     is_named = not month.isdigit()
     # Nobody writes 24 Mar 02 for a day in 2024.
     if len(year) != 4 and (len(year) != 2 or (order == "ymd" and is_named)):
@@ -72,9 +72,9 @@ def day_number(found: re.Match[str], order: DateOrder) -> int | None:
 
 def kind_of_times(cells: list[str]) -> Literal["date", "clock", "moment", "other"]:
     """What most of the cells look like. A moment is a date with a clock time."""
-    distinct = {cell: None if NUMBER.fullmatch(cell) else spelling(cell) for cell in set(cells)}
+    distinct = {cell: None if NUMBER.fullmatch(cell) else match_time(cell) for cell in set(cells)}
     found = [each for cell in cells if (each := distinct[cell])]
-    dates = [f for f in found if f["a"] and any(day_number(f, o) is not None for o in PLACES)]
+    dates = [f for f in found if f["a"] and any(day_number(f, o) is not None for o in DATE_GROUPS)]
     if 2 * len(dates) > len(cells):
         has_clock = any(int(f["hour"] or 0) + int(f["minute"] or 0) for f in dates)
         return "moment" if has_clock else "date"

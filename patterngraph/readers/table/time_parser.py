@@ -1,7 +1,7 @@
 """Reading millions of written times with few regular expressions.
 
-A cell's shape is its text with every digit taken for the same. A column has few shapes, and one
-match for each tells where the numbers stand in all the cells that have it.
+A cell's template is its text with 0 for every digit: `9:05 pm` has `0:00 pm`. A column has few
+templates, and one match for each tells where the numbers stand in all the cells that have it.
 """
 
 import re
@@ -25,7 +25,7 @@ _BATCH = 100_000
 
 
 class _Layouts(NamedTuple):
-    """By shape."""
+    """By template."""
 
     spans: Array  # the start and stop in bytes of each group
     halves: Array  # 0 for a.m., 12 for p.m., or -1
@@ -33,14 +33,14 @@ class _Layouts(NamedTuple):
     zones: Array  # the hours of a named zone
 
 
-class Shapes:
-    """Of a column of text without nulls."""
+class TimeParser:
+    """For a column of text without nulls. `firsts` has the first cell of each template."""
 
     def __init__(self, text: pl.Series) -> None:
         self._text = text
         hashes = np.empty(len(text), np.uint64)
-        self._by_batch(lambda cells, at: _hash_shapes(cells, hashes[at]))
-        self.firsts, self.of_cell = factorize(hashes)
+        self._by_batch(lambda cells, at: _hash_templates(cells, hashes[at]))
+        self.firsts, self.templates = factorize(hashes)
 
     def read(self, matches: list[re.Match[str]]) -> tuple[Array, Array, bool]:
         """For each cell, a key that equal dates share, and the nanoseconds past midnight UTC.
@@ -55,7 +55,7 @@ class Shapes:
         )
         dates, clocks = (np.empty(len(self._text), np.int64) for _ in range(2))
         has_offsets = self._by_batch(
-            lambda cells, at: _read(cells, self.of_cell[at], layouts, dates[at], clocks[at])
+            lambda cells, at: _read(cells, self.templates[at], layouts, dates[at], clocks[at])
         )
         return dates, clocks, any(has_offsets)
 
@@ -75,7 +75,7 @@ def _byte_span(found: re.Match[str], group: str) -> list[int]:
 
 
 @kernel
-def _hash_shapes(cells: Ragged, hashes: Array) -> None:
+def _hash_templates(cells: Ragged, hashes: Array) -> None:
     for cell in range(len(cells.starts) - 1):
         state = NONE
         for byte in row_of(cells, cell):
@@ -94,12 +94,12 @@ def _number(text: Array, spans: Array, group: int) -> int:
 
 
 @kernel
-def _read(cells: Ragged, shapes: Array, layouts: _Layouts, dates: Array, clocks: Array) -> bool:
+def _read(cells: Ragged, templates: Array, layouts: _Layouts, dates: Array, clocks: Array) -> bool:
     has_offsets = False
     for cell in range(len(cells.starts) - 1):
-        text, shape = row_of(cells, cell), shapes[cell]
-        spans, half = layouts.spans[shape], layouts.halves[shape]
-        dates[cell] = shape
+        text, template = row_of(cells, cell), templates[cell]
+        spans, half = layouts.spans[template], layouts.halves[template]
+        dates[cell] = template
         for group in (_A, _B, _C):
             dates[cell] = 10_000 * dates[cell] + _number(text, spans, group)
         hour, minute = _number(text, spans, _HOUR), _number(text, spans, _MINUTE)
@@ -107,7 +107,7 @@ def _read(cells: Ragged, shapes: Array, layouts: _Layouts, dates: Array, clocks:
         for _ in range(spans[_FRACTION, 1] - spans[_FRACTION, 0], 9):
             fraction *= 10
         offset = 60 * _number(text, spans, _HOURS) + _number(text, spans, _MINUTES)
-        offset = layouts.signs[shape] * offset + 60 * layouts.zones[shape]
+        offset = layouts.signs[template] * offset + 60 * layouts.zones[template]
         has_offsets |= offset != 0
         is_valid = hour <= (24 if half < 0 else 12) and minute < 60 and second <= 60
         hour = hour if half < 0 else hour % 12 + half

@@ -14,9 +14,9 @@ import polars as pl
 from patterngraph.compiled import Array
 from patterngraph.errors import InputError
 from patterngraph.options.reading import ReadOptions
-from patterngraph.readers.table.cells import Place, as_text, factorize
-from patterngraph.readers.table.time_formats import NUMBER, PLACES, day_number, spelling
-from patterngraph.readers.table.time_parser import NO_CLOCK, Shapes
+from patterngraph.readers.table.cells import Locator, as_text, factorize
+from patterngraph.readers.table.time_formats import DATE_GROUPS, NUMBER, day_number, match_time
+from patterngraph.readers.table.time_parser import NO_CLOCK, TimeParser
 
 _UNREADABLE = "{} is not a date or a time. Write it like 2024-03-02 14:05:00."
 _YEAR_LAST = r"^([0-3]?[0-9])([0-3][0-9])((?:19|20)[0-9]{2})$"
@@ -32,14 +32,14 @@ class Times(NamedTuple):
 
 class _Column(NamedTuple):
     cells: pl.Series
-    place: Place
+    locate: Locator
 
     def refuse(self, faulty: Any, fault: str) -> None:
         if count := int(np.count_nonzero(faulty)):
             at = int(np.argmax(faulty))
             more = f" ({count:,} rows are like it.)" if count > 1 else ""
             cell = repr(str(self.cells[at])[:100])
-            raise InputError(f"In {self.place(at)}, " + fault.format(cell) + more)
+            raise InputError(f"In {self.locate(at)}, " + fault.format(cell) + more)
 
 
 def with_clock(dates: pl.Series, clocks: pl.Series) -> pl.Series:
@@ -47,9 +47,9 @@ def with_clock(dates: pl.Series, clocks: pl.Series) -> pl.Series:
     return days + " " + as_text(clocks)
 
 
-def readings(cells: pl.Series, place: Place, options: ReadOptions) -> Times:
+def read_times(cells: pl.Series, locate: Locator, options: ReadOptions) -> Times:
     is_typed = cells.dtype in (pl.Datetime, pl.Duration)
-    column = _Column(cells if is_typed else as_text(cells), place)
+    column = _Column(cells if is_typed else as_text(cells), locate)
     column.refuse(
         column.cells.is_null().to_numpy(),
         "the event has no time. Fill it in, remove the row, or order by row with --time none.",
@@ -64,16 +64,16 @@ def readings(cells: pl.Series, place: Place, options: ReadOptions) -> Times:
             ticks = ticks * 1000 if unit == "ms" else ticks // 1000
         return Times([ticks], "us", kinds=kinds)
 
-    shapes = Shapes(column.cells)
-    samples = column.cells.gather(shapes.firsts).to_list()
-    is_number = np.array([bool(NUMBER.fullmatch(cell)) for cell in samples])[shapes.of_cell]
+    parser = TimeParser(column.cells)
+    samples = column.cells.gather(parser.firsts).to_list()
+    is_number = np.array([bool(NUMBER.fullmatch(cell)) for cell in samples])[parser.templates]
     if 2 * is_number.sum() <= len(cells):
-        return _dates(column, shapes, samples, options)
+        return _dates(column, parser, samples, options)
     column.refuse(~is_number, "the time {} is not a number, as the others are.")
     text = column.cells
     is_compact = {*map(len, samples)} <= {7, 8} and text.str.contains(_YEAR_LAST).all()
     if is_compact and not text.str.contains(_YEAR_FIRST).all():
-        return readings(text.str.replace(_YEAR_LAST, "$1-$2-$3"), place, options)
+        return read_times(text.str.replace(_YEAR_LAST, "$1-$2-$3"), locate, options)
     return Times([_numbers(column, any("," in cell for cell in samples))], None)
 
 
@@ -93,22 +93,22 @@ def _numbers(column: _Column, has_commas: bool) -> Array:
     return values
 
 
-def _dates(column: _Column, shapes: Shapes, samples: list[str], options: ReadOptions) -> Times:
+def _dates(column: _Column, parser: TimeParser, samples: list[str], options: ReadOptions) -> Times:
     matches: list[re.Match[str]] = []
-    for shape, cell in enumerate(samples):
-        if found := spelling(cell):
+    for template, cell in enumerate(samples):
+        if found := match_time(cell):
             matches.append(found)
         else:
-            column.refuse(shapes.of_cell == shape, _UNREADABLE)
-    keys, clocks, has_offsets = shapes.read(matches)
+            column.refuse(parser.templates == template, _UNREADABLE)
+    keys, clocks, has_offsets = parser.read(matches)
     column.refuse(clocks == NO_CLOCK, _UNREADABLE)
     has_date = np.array([bool(found["a"]) for found in matches])
     if has_date.any():
-        column.refuse(~has_date[shapes.of_cell], "the time {} has no date, but others do.")
+        column.refuse(~has_date[parser.templates], "the time {} has no date, but others do.")
     has_zone = np.array([bool(found["zone"] or found["sign"]) for found in matches])
     kinds: tuple[str, ...] = ("date" if has_date.any() else "clock",)
     if has_offsets:
-        column.refuse(~has_zone[shapes.of_cell], "the time {} has no time zone, but others do.")
+        column.refuse(~has_zone[parser.templates], "the time {} has no time zone, but others do.")
         kinds += ("offset",)
     elif not has_zone.all():
         kinds += ("local",)
@@ -131,8 +131,8 @@ def _dates(column: _Column, shapes: Shapes, samples: list[str], options: ReadOpt
 
 def _days(column: _Column, firsts: Array, dates: Array, options: ReadOptions) -> dict[str, Array]:
     """For each order that fits the whole column, the day of each distinct date."""
-    matches = [found for cell in column.cells.gather(firsts) if (found := spelling(cell))]
-    orders = [options.date_order] if options.date_order else PLACES
+    matches = [found for cell in column.cells.gather(firsts) if (found := match_time(cell))]
+    orders = [options.date_order] if options.date_order else DATE_GROUPS
     days: dict[str, Array] = {
         o: np.array([day_number(found, o) for found in matches], float) for o in orders
     }
