@@ -9,6 +9,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
+from numpy.random import RandomState
 
 from patterngraph.compiled import Array
 from patterngraph.errors import InputError
@@ -41,7 +42,10 @@ class Lengths(NamedTuple):
 class _Draft:
     """A network while it is put together."""
 
-    def __init__(self, items: Array, lengths: Lengths, is_seeded: bool) -> None:
+    def __init__(
+        self, options: HmmOptions, items: Array, lengths: Lengths, is_seeded: bool
+    ) -> None:
+        self.options = options
         self.lengths, self._states = lengths, list[tuple[str, str, int]]()
         self._links, self._tables = dict[tuple[int, int], float](), list[Array]()
         # The share that goes to a main state: at first, after one, and after a delete state.
@@ -74,7 +78,7 @@ class _Draft:
         """The weights that leave a state need not add up to 1."""
         self._links.update(((target, source), weight) for source in sources)
 
-    def finish(self, endings: dict[int, float], rng: np.random.RandomState) -> Network:
+    def finish(self, endings: dict[int, float], rng: RandomState) -> Network:
         """The end state emits a sequence's last delimiter."""
         end = self.state("end", "end", self.delimiters)
         for source, weight in endings.items():
@@ -92,23 +96,19 @@ class _Draft:
 
 
 def build(
-    options: HmmOptions,
-    shapes: Sequence[Shape],
-    items: Array,
-    lengths: Lengths,
-    rng: np.random.RandomState,
+    options: HmmOptions, shapes: Sequence[Shape], items: Array, lengths: Lengths, rng: RandomState
 ) -> Network:
     """`items` has the probability that each item starts with. There is a shape for each path."""
-    draft = _Draft(items, lengths, is_seeded=shapes[0][0][0] is not None)
+    draft = _Draft(options, items, lengths, is_seeded=shapes[0][0][0] is not None)
     if options.architecture == "full":
         return draft.finish(_full(draft, options.n_states), rng)
     if options.architecture in ("motif", "left-to-right"):
         symbols = [symbol for itemset in shapes[0] for symbol in (len(items), *itemset)][1:]
         linear = _motif if options.architecture == "motif" else _left_to_right
-        return draft.finish(linear(draft, options, symbols), rng)
+        return draft.finish(linear(draft, symbols), rng)
     endings: dict[int, float] = {}
     for number, shape in enumerate(shapes):
-        endings |= _path(draft, options, shape, f"{number + 1}:" if len(shapes) > 1 else "")
+        endings |= _path(draft, shape, f"{number + 1}:" if len(shapes) > 1 else "")
     return draft.finish(endings, rng)
 
 
@@ -120,7 +120,7 @@ def _full(draft: _Draft, count: int) -> dict[int, float]:
     return dict.fromkeys(states, 1 / draft.lengths.symbols)
 
 
-def _motif(draft: _Draft, options: HmmOptions, symbols: Sequence[int | None]) -> dict[int, float]:
+def _motif(draft: _Draft, symbols: Sequence[int | None]) -> dict[int, float]:
     """Main states in a row with nothing between them, in a background."""
     delimiter = 1 / (draft.lengths.event_size + 1)
     table, leaving = draft.table(delimiter), 2 / draft.lengths.symbols
@@ -131,23 +131,21 @@ def _motif(draft: _Draft, options: HmmOptions, symbols: Sequence[int | None]) ->
         state = draft.state("main", f"M{number}", draft.table(delimiter, symbol))
         draft.link(previous, state, weight)
         previous, weight = [state], 1
-    after = before if options.recurs else draft.state("insert", "I1", table)
+    after = before if draft.options.recurs else draft.state("insert", "I1", table)
     draft.link([*previous, after], after, 1)
-    early = [] if options.must_end else [draft.start, before]
+    early = [] if draft.options.must_end else [draft.start, before]
     return dict.fromkeys([*previous, after, *early], leaving)
 
 
-def _left_to_right(
-    draft: _Draft, options: HmmOptions, symbols: Sequence[int | None]
-) -> dict[int, float]:
+def _left_to_right(draft: _Draft, symbols: Sequence[int | None]) -> dict[int, float]:
     delimiter = 0.9 / (draft.lengths.event_size + 1)  # slightly lowered
     mains = [draft.table(delimiter, symbol) for symbol in symbols]
     n_inserted = draft.lengths.symbols - len(mains)
-    last = _chain(draft, options, draft.start, mains, draft.table(delimiter), n_inserted, "")
+    last = _chain(draft, draft.start, mains, draft.table(delimiter), n_inserted, "")
     return dict.fromkeys(last, 1)
 
 
-def _path(draft: _Draft, options: HmmOptions, shape: Shape, prefix: str) -> dict[int, float]:
+def _path(draft: _Draft, shape: Shape, prefix: str) -> dict[int, float]:
     """For each itemset, a junction with a loop of other events, and then a chain within one event.
 
     CoIA has one itemset, IPA has one item in each, and SPA is both at once.
@@ -167,7 +165,7 @@ def _path(draft: _Draft, options: HmmOptions, shape: Shape, prefix: str) -> dict
     junctions, delimiters, skipping = [junction(0, [draft.start])], [], list[int]()
     for number, itemset in enumerate(shape, 1):
         name, share = f"{prefix}{number}", draft.keeping if number > 1 else draft.entering
-        if options.has_deletes:
+        if draft.options.has_deletes:
             skip = draft.state("delete", f"S{name}")
             draft.link(junctions[-1:], skip, 1 - share)
             draft.link(skipping, skip, 1 - draft.returning)
@@ -175,22 +173,17 @@ def _path(draft: _Draft, options: HmmOptions, shape: Shape, prefix: str) -> dict
         delimiters.append(draft.state("delimiter", f"${name}", draft.delimiters))
         draft.link(junctions[-1:], delimiters[-1], share)
         mains = [draft.table(0, symbol) for symbol in itemset]
-        last = _chain(draft, options, delimiters[-1], mains, draft.background, size - 1, f"{name}.")
+        last = _chain(draft, delimiters[-1], mains, draft.background, size - 1, f"{name}.")
         junctions.append(junction(number, last))
         draft.link(skipping, junctions[-1], draft.returning if number < len(shape) else 1)
-    if options.recurs:
+    if draft.options.recurs:
         draft.link(junctions[-1:], delimiters[0], 1 - MAIN)
-    return dict.fromkeys(() if options.must_end else junctions, 1 - MAIN) | {junctions[-1]: 1}
+    early = [] if draft.options.must_end else junctions
+    return dict.fromkeys(early, 1 - MAIN) | {junctions[-1]: 1}
 
 
 def _chain(
-    draft: _Draft,
-    options: HmmOptions,
-    entry: int,
-    mains: list[int],
-    inserts: int,
-    n_inserted: float,
-    name: str,
+    draft: _Draft, entry: int, mains: list[int], inserts: int, n_inserted: float, name: str
 ) -> list[int]:
     """Main states with an insert state around each and a delete state beside it.
 
@@ -204,7 +197,7 @@ def _chain(
             main = draft.state("main", f"M{name}{number}", mains[number - 1])
             draft.link(emitting, main, share)
             draft.link(deleting, main, draft.returning)
-            if options.has_deletes:
+            if draft.options.has_deletes:
                 delete = draft.state("delete", f"D{name}{number}")
                 draft.link(emitting, delete, 1 - share)
                 draft.link(deleting, delete, 1 - draft.returning)
@@ -212,7 +205,6 @@ def _chain(
             emitting = [main]
         emitting.append(draft.state("insert", f"I{name}{number}", inserts))
         draft.link(emitting, emitting[-1], staying)
-        draft.link(
-            deleting, emitting[-1], staying * (draft.returning if number < len(mains) else 1)
-        )
+        returning = draft.returning if number < len(mains) else 1
+        draft.link(deleting, emitting[-1], staying * returning)
     return emitting + deleting

@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 import numpy as np
+from numpy.random import RandomState
 
 from patterngraph.errors import InputError
 from patterngraph.hmm.architectures import Lengths, Shape, build
@@ -33,7 +34,7 @@ def learn(
     """`share` is the least probability of a decoded item."""
     if not len(database.steps.values):
         raise InputError("The sequences have no events to learn from.")
-    rng, delimiter = np.random.RandomState(options.seed), len(database.names)
+    rng, delimiter = RandomState(options.seed), len(database.names)
     threshold = Threshold(share, options.decay, options.max_length)
     schedule = Schedule(options.training == "viterbi", options.iterations)
     learned, (distinct, merged_into) = Learned([], set()), deduplicate(database.steps)
@@ -63,7 +64,7 @@ def learn(
 
 
 def _seeds(
-    sequences: Ragged, options: HmmOptions, threshold: Threshold, rng: np.random.RandomState
+    sequences: Ragged, options: HmmOptions, threshold: Threshold, rng: RandomState
 ) -> list[Shape]:
     if not options.is_seeded:
         return []
@@ -73,11 +74,7 @@ def _seeds(
 
 
 def _start(
-    sequences: Ragged,
-    options: HmmOptions,
-    shapes: list[Shape],
-    n_items: int,
-    rng: np.random.RandomState,
+    sequences: Ragged, options: HmmOptions, shapes: list[Shape], n_items: int, rng: RandomState
 ) -> Network:
     n_events = np.count_nonzero(sequences.values < JOIN)
     lengths = Lengths(n_events / sequences.n_rows, len(sequences.values) / n_events)

@@ -10,6 +10,7 @@ from itertools import combinations
 from typing import NamedTuple
 
 import numpy as np
+from numpy.random import RandomState
 
 from patterngraph.compiled import Array, inlined, kernel
 from patterngraph.ragged import Ragged, row_of
@@ -46,9 +47,7 @@ class _Tallies(NamedTuple):
     last: Array  # by slot and item: the last sequence counted, from 1
 
 
-def find_seeds(
-    sequences: Ragged, count: int, bounds: Bounds, rng: np.random.RandomState
-) -> list[Seed]:
+def find_seeds(sequences: Ragged, count: int, bounds: Bounds, rng: RandomState) -> list[Seed]:
     """Up to `count` that share few of their pairs of items, the most surprising first."""
     rows = rng.permutation(sequences.n_rows)[:SAMPLE]
     rows = rows[: np.searchsorted(np.cumsum(sequences.sizes[rows]), SAMPLE_STEPS) + 1]

@@ -34,15 +34,9 @@ def test_planted_patterns_come_back_from_data_too_dense_to_mine():
 def test_masking_uncovers_what_one_path_cannot_hold():
     chance = random.Random(0)
     data = [[*chance.choices("mnopqrstuvwxyz", k=5), *("abc", "def")[n % 2]] for n in range(300)]
-    found = [
-        {
-            str(each)
-            for each in patterngraph.fit(data, "30%", architecture="spa", rounds=n).patterns()
-        }
-        & {"a b c", "d e f"}
-        for n in (1, 2)
-    ]
-    assert [len(each) for each in found] == [1, 2]
+    for rounds in (1, 2):
+        run = patterngraph.fit(data, "30%", architecture="spa", rounds=rounds)
+        assert len({*map(str, run.patterns())} & {"a b c", "d e f"}) == rounds
 
 
 @pytest.mark.parametrize("architecture", ARCHITECTURES)
@@ -61,14 +55,10 @@ def test_supports_are_true_and_probabilities_are_the_models(architecture):
             assert pattern.support == 6 * len(reference.extent(database, [pattern.events]))
             assert 0 < pattern.probability == run.model.probability(pattern.events) <= 1
         frequent = reference.patterns_of("frequent", database, support).keys()
-        decoded, row = (
-            {pattern.events for pattern in patterns},
-            run.evaluate(6 * support, 6 * support)[0],
-        )
-        assert row["completeness"] == (
-            len(decoded & frequent) / len(frequent) if frequent else None
-        )
-        assert row["precision"] == (len(decoded & frequent) / len(decoded) if decoded else None)
+        decoded = {pattern.events for pattern in patterns}
+        row = run.evaluate(6 * support, 6 * support)[0]
+        for measure, total in (("completeness", len(frequent)), ("precision", len(decoded))):
+            assert row[measure] == (len(decoded & frequent) / total if total else None)
 
 
 @pytest.mark.parametrize("training", ["viterbi", "baum-welch"])
@@ -107,18 +97,13 @@ def test_mistakes(options, message):
         patterngraph.fit(["a b", "b"], **options)
 
 
-def test_a_listing_that_stops_short_says_so():
-    class Listener(Watcher):
-        def note(self, message):
-            notes.append(message)
-
-    for pattern in ("abcdefghijklmnopqr", "a" * 60):
-        notes = []
-        with watching(Listener()):
-            patterngraph.fit(
-                [[*pattern]] * 20 + ["z"], architecture="full" if pattern[1] == "a" else "spa"
-            )
-        assert "--max-length" in notes[-1]
+@pytest.mark.parametrize(("pattern", "kind"), [("abcdefghijklmnopqr", "spa"), ("a" * 60, "full")])
+def test_a_listing_that_stops_short_says_so(pattern, kind):
+    notes, watcher = [], Watcher()
+    watcher.note = notes.append
+    with watching(watcher):
+        patterngraph.fit([[*pattern]] * 20 + ["z"], architecture=kind)
+    assert "--max-length" in notes[-1]
 
 
 def test_all_parts_of_a_long_pattern_pass_the_budget():
@@ -131,7 +116,5 @@ def test_the_docs_draw_each_architecture_as_it_is(name):
     drawn = Model("abc", [blank(PLANS[name])]).to_svg(probabilities=False)
     shown = (ROOT / f"docs/architectures/{name}.svg").read_text(encoding="utf-8")
     texts = re.compile(">([^<>]+)</text>")
-    assert (texts.findall(shown), shown.count("<path")) == (
-        texts.findall(drawn),
-        drawn.count("<path"),
-    )
+    assert texts.findall(shown) == texts.findall(drawn)
+    assert shown.count("<path") == drawn.count("<path")

@@ -20,6 +20,7 @@ from tests.hmm.networks import PLANS, plain, random_network, twins
 from tests.reference import markov
 
 every_architecture = pytest.mark.parametrize("name", PLANS)
+CODES = {0: 0, 1: 1, 2: 2, "$": 3}
 
 
 @every_architecture
@@ -29,7 +30,7 @@ def test_scores_and_counts_are_those_of_all_paths(name, is_best):
         network, chance = random_network(name, seed), random.Random(seed)
         events = (chance.choices(range(3), k=chance.randint(1, 2)) for _ in range(seed % 3))
         symbols = ["$", *(symbol for event in events for symbol in (*event, "$"))]
-        codes = Ragged.of([[3 if symbol == "$" else symbol for symbol in symbols]])
+        codes = Ragged.of([[CODES[symbol] for symbol in symbols]])
         counts = count(network, codes, np.array([2]), is_best, 1)
         paths = sorted(markov.paths(*plain(network), symbols), key=lambda path: path[0])
         paths = paths[-1:] if is_best else paths
@@ -40,9 +41,7 @@ def test_scores_and_counts_are_those_of_all_paths(name, is_best):
             for source, target, symbol in steps:
                 moves[source, target] += 2 * chance / total
                 if symbol is not None:
-                    emitted[3 if symbol == "$" else symbol, network.tables[target]] += (
-                        2 * chance / total
-                    )
+                    emitted[CODES[symbol], network.tables[target]] += 2 * chance / total
         edges = zip(network.sources.values, network.sources.owners, strict=True)
         assert counts.transitions == pytest.approx([moves[edge] for edge in edges])
         assert counts.emissions == pytest.approx(emitted)
@@ -100,11 +99,9 @@ def test_the_probability_of_a_pattern(name):
     network = random_network(name, 1)
     anywhere, main = Chances(network), Chances(network, only_main=True)
     for pattern in PATTERNS:
-        assert anywhere.of(pattern) == pytest.approx(
-            markov.containing(*plain(network), pattern), abs=1e-9
-        )
-        expected = markov.containing(*plain(network), pattern, network.is_main.__getitem__)
-        assert main.of(pattern) == pytest.approx(expected, abs=1e-9)
+        for chances, only in ((anywhere, ()), (main, (network.is_main.__getitem__,))):
+            expected = markov.containing(*plain(network), pattern, *only)
+            assert chances.of(pattern) == pytest.approx(expected, abs=1e-9)
 
 
 @every_architecture
@@ -121,17 +118,14 @@ def test_samples_have_patterns_as_often_as_their_probability_says(name):
 @every_architecture
 def test_decoding_finds_every_pattern_whose_beginnings_pass(name):
     itemsets = [each for size in (1, 2, 3) for each in combinations(range(3), size)]
-    patterns = [
-        p for n in (1, 2, 3, 4) for p in product(itemsets, repeat=n) if sum(map(len, p)) < 5
-    ]
+    sizes = {p: sum(map(len, p)) for n in (1, 2, 3, 4) for p in product(itemsets, repeat=n)}
+    patterns = sorted((p for p in sizes if sizes[p] < 5), key=sizes.get)
     for seed, first in enumerate((0.3, 0.1, 0.02)):
         network, threshold = random_network(name, seed), Threshold(first, 0.7, 4)
         anywhere, main, passing = Chances(network), Chances(network, only_main=True), {()}
-        for pattern in sorted(patterns, key=lambda p: sum(map(len, p))):
+        for pattern in patterns:
             shorter = tuple(filter(None, (*pattern[:-1], pattern[-1][:-1])))
-            if shorter in passing and main.of(pattern) >= first * 0.7 ** (
-                sum(map(len, pattern)) - 1
-            ):
+            if shorter in passing and main.of(pattern) >= first * 0.7 ** (sizes[pattern] - 1):
                 passing.add(pattern)
         passing |= {((item,),) for item in range(3) if anywhere.of(((item,),)) >= first}
         assert sorted(decode(network, threshold, 10**6).patterns) == sorted(passing - {()})

@@ -18,28 +18,17 @@ def test_bulk_matching_and_scores_against_the_definitions():
         paths = {id: reference.label_paths(o.vertices, o.edges) for id, o in orders.items()}
         new = [random_sequence(chance, "abcdez", 14, 3) for _ in range(chance.choice([5, 5, 140]))]
         new += [*database, ()]
-        for sequence, every, specific in zip(
-            new, run.match_many(new, all=True), run.match_many(new), strict=True
-        ):
+        matches = run.match_many(new, all=True), run.match_many(new)
+        for sequence, every, specific in zip(new, *matches, strict=True):
             fits = [id for id in concepts if reference.extent([sequence], paths[id])]
             refined = {other for id in fits for other in concepts[id].predecessor_ids}
             assert (every.concepts, every.compatible) == (fits, len(fits)), seed
             assert specific.concepts == [id for id in fits if id not in refined]
 
-            expectations = {
-                id: concept.support
-                / (
-                    1
-                    + min(
-                        [
-                            len(database),
-                            *(concepts[p].support for p in concept.predecessor_ids if p in fits),
-                        ]
-                    )
-                )
-                for id, concept in concepts.items()
-                if id not in fits
-            }
+            expectations = {}
+            for id in concepts.keys() - fits:
+                bases = [concepts[p].support for p in concepts[id].predecessor_ids if p in fits]
+                expectations[id] = concepts[id].support / (min([len(database), *bases]) + 1)
             highest = max(expectations.values(), default=0)
             total = sum(concept.support for concept in concepts.values())
             lacking = sum(concepts[id].support for id in expectations) / (total or 1)

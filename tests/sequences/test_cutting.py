@@ -28,11 +28,11 @@ def pieces(database):
     }
 
 
-def named(streams, cut):
+def named(streams, cut, *sizes):
     return {
         f"{case}#{number}": piece
         for case, events in streams.items()
-        for number, piece in enumerate(cut(events), 1)
+        for number, piece in enumerate(cut(events, *sizes), 1)
     }
 
 
@@ -40,28 +40,18 @@ def named(streams, cut):
 def test_cuts_are_those_of_the_definitions(seed):
     for rows, streams, width, step in map(random_streams, range(seed, seed + 20)):
         for options, cut in [
-            ({"idle": width}, lambda e, w=width: reference.cut_at_pauses(e, w)),
-            (
-                {"window": width, "window_step": step},
-                lambda e, w=width, s=step: reference.event_windows(e, w, s),
-            ),
-            (
-                {"time_window": width, "window_step": step},
-                lambda e, w=width, s=step: reference.time_windows(e, w, s),
-            ),
+            ({"idle": width}, reference.cut_at_pauses),
+            ({"window": width, "window_step": step}, reference.event_windows),
+            ({"time_window": width, "window_step": step}, reference.time_windows),
         ]:
-            assert pieces(patterngraph.read(rows, **options)) == named(streams, cut)
+            expected = named(streams, cut, *options.values())
+            assert pieces(patterngraph.read(rows, **options)) == expected
 
 
 def test_in_winepi_every_event_is_in_as_many_windows_as_they_are_wide():
     rows = [{"time": time, "event": event} for time, event in ((1, "a"), (2, "b"), (9, "c"))]
-    assert [*written(patterngraph.read(rows, time_window=2)).values()] == [
-        "a",
-        "a b",
-        "b",
-        "c",
-        "c",
-    ]
+    windows = written(patterngraph.read(rows, time_window=2))
+    assert [*windows.values()] == ["a", "a b", "b", "c", "c"]
 
 
 def test_lengths_of_time():

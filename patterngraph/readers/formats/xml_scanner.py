@@ -6,11 +6,12 @@ a parser that makes an object for each element takes longer than all the rest of
 """
 
 from collections.abc import Iterable, Iterator
+from functools import reduce
 from typing import NamedTuple
 
 import numpy as np
 
-from patterngraph.compiled import NONE, Array, Bits, inlined, kernel, signed
+from patterngraph.compiled import NONE, Array, Bits, inlined, kernel, shared, signed
 from patterngraph.errors import InputError
 
 DEEPEST = 1000
@@ -36,15 +37,15 @@ _QUOTE, _APOSTROPHE, _NEWLINE, _CLOSING_BRACKET = b"\"'\n]"
 _PRIME = np.uint64(0x9E3779B97F4A7C15)
 
 
-def _hash(name: bytes) -> Bits:
-    state = 0
-    for byte in name:
-        state = (state + byte) * int(_PRIME) % 2**64
-        state ^= state >> 32
-    return np.uint64(state)
+@shared
+def _add(state: Bits, byte: int) -> Bits:
+    state = (state + np.uint64(byte)) * _PRIME
+    return state ^ (state >> np.uint64(32))
 
 
-_LOG, _TRACE, _EVENT, _DATE, _KEY, _VALUE = map(_hash, b"log trace event date key value".split())
+with np.errstate(over="ignore"):  # a name is known by its hash
+    _LOG, _TRACE, _EVENT, _DATE = (reduce(_add, n, NONE) for n in b"log trace event date".split())
+    _KEY, _VALUE = reduce(_add, b"key", NONE), reduce(_add, b"value", NONE)
 
 
 class Scanned(NamedTuple):
@@ -128,12 +129,6 @@ def _role(parent: int, name: Bits) -> int:
     if parent in (EVENT, LOOSE_EVENT):
         return DATE_OF_EVENT if name == _DATE else OF_EVENT
     return OTHER
-
-
-@inlined
-def _add(state: Bits, byte: int) -> Bits:
-    state = (state + np.uint64(byte)) * _PRIME
-    return state ^ (state >> np.uint64(32))
 
 
 @inlined
