@@ -1,4 +1,4 @@
-"""Reading event logs into sequences, against pm4py, and storing a million sequences."""
+"""Reading event logs into sequences, against pm4py and lxml, and storing a million sequences."""
 
 import argparse
 import json
@@ -44,6 +44,25 @@ def read(path, case, activity, when):
     sequences = log.groupby(case, sort=False)[activity].agg(list)
     return len(sequences), log[activity].nunique()
 """
+# What our XML scanner has to beat. A whole parse is slower, and XPath on each trace is no faster.
+LXML = """
+import gzip
+from datetime import datetime
+from lxml import etree
+def read(path, case, activity, when):
+    stream, sequences = gzip.open(path) if path.endswith(".gz") else path, []
+    for _, trace in etree.iterparse(stream, tag="{*}trace", remove_blank_text=True):
+        names, times = [], []
+        for event in trace.iterchildren("{*}event"):
+            for attribute in event:
+                if (key := attribute.get("key")) == activity:
+                    names.append(attribute.get("value"))
+                elif key == when:
+                    times.append(datetime.fromisoformat(attribute.get("value")))
+        sequences.append([names[i] for i in sorted(range(len(names)), key=times.__getitem__)])
+        trace.clear()
+    return len(sequences), len(set().union(*sequences))
+"""
 STANDARD = ("case:concept:name", "concept:name", "time:timestamp")
 DISCO = ("Case ID", "Activity", "Complete Timestamp")
 
@@ -77,18 +96,25 @@ def measure(python, program, path, columns):
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path, help="the folder that holds logs/")
-    parser.add_argument("--pm4py", required=True, help="a Python with pm4py, r4pm and pyarrow")
+    parser.add_argument(
+        "--pm4py", required=True, help="a Python with pm4py, r4pm, polars, pyarrow and lxml"
+    )
     arguments = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder:
         made = [write_log(Path(folder, f"{n}.csv"), n) for n in (10**6, 2_500_000, 10**7)]
-        print_row("Log", "Cases", "Activities", "Seconds", "GB", "pm4py", "GB", "Ratio")
+        print_row("Log", "Cases", "Activities", "Seconds", "GB", "pm4py", "GB", "Ratio", "lxml")
         for path in [*sorted((arguments.data / "logs").iterdir()), made[0], made[2]]:
             columns = DISCO if path.stem == "helpdesk" else STANDARD
             *ours, counts = measure(sys.executable, OURS, path, columns)
             *theirs, expected = measure(arguments.pm4py, PEER, path, columns)
             assert counts == expected, (path, counts, expected)
             cells = (f"{ours[0]:.3f}", ours[1], f"{theirs[0]:.3f}", theirs[1])
-            print_row(path.name, *counts, *cells, theirs[0] / ours[0])
+            lxml = ""
+            if ".xes" in path.suffixes:
+                seconds, _, found = measure(arguments.pm4py, LXML, path, columns)
+                assert counts == found, (path, counts, found)
+                lxml = f"{seconds:.3f}"
+            print_row(path.name, *counts, *cells, theirs[0] / ours[0], lxml)
 
         print_row("Sequences", "ingest", "For each 100,000", "--append of 1,000 events")
         extra = write_log(Path(folder, "extra.csv"), 1000)
