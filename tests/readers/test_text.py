@@ -2,6 +2,8 @@
 
 import gzip
 import random
+import subprocess
+import sys
 
 import pytest
 
@@ -60,6 +62,15 @@ def test_where_it_does_not_the_user_is_asked(load, content, format):
     with pytest.raises(InputError, match=f"--input-format {format}.*--input-format lines"):
         load("a.txt", content)
     assert len(load("a.txt", content, input_format="lines")) == content.count("\n")
+
+
+def test_formats_that_are_no_tables_are_read_without_polars(tmp_path):
+    files = {"a.spmf": "1 -1 -2\n", "a.txt": "a b\nb\n", "a.fa": ">x\nAC\n"}
+    for name, content in files.items():
+        (tmp_path / name).write_text(content)
+    program = "import sys, patterngraph; [*map(patterngraph.read, sys.argv[1:])]; "
+    program += "sys.exit('polars' in sys.modules)"
+    assert subprocess.call([sys.executable, "-c", program, *tmp_path.iterdir()]) == 0
 
 
 def test_characters(load):
