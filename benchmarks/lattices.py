@@ -7,12 +7,13 @@ from pathlib import Path
 
 import patterngraph
 from benchmarks.harness import median_of, print_row, product, time_call, time_process
-from patterngraph.lattice.bordat import Descent
-from patterngraph.lattice.context import Layout
-from patterngraph.lattice.descriptions import family_of
+from patterngraph.lattice.bordat import Bordat
+from patterngraph.lattice.context import Objects
+from patterngraph.lattice.descriptions import predicates_of
 from patterngraph.mining.scheduler import SearchOptions
 from patterngraph.options.lattice import LatticeOptions
 
+PEERS_SCRIPT = Path(__file__).with_name("fca_peers.py")
 # Sequences, items and mean length, as in the paper.
 SIZES = [(n, 30, 7) for n in (25, 50, 75, 100, 200)] + [(100, 10, 7), (100, 20, 7)]
 SIZES += [(100, 30, length) for length in (5, 6, 8)]
@@ -42,13 +43,12 @@ def compare(folder):
 def race(arguments, folder):
     """From the context to the concepts with their cover edges."""
     database, support = patterngraph.read(arguments.file), arguments.support
-    family = family_of(database, LatticeOptions(), support, SearchOptions())
+    predicates = predicates_of(database, LatticeOptions(), support, SearchOptions())
     found = []
 
     def step():
-        descent = Descent(Layout(database), family, support, None)
-        descent.run(10**7, 10**7)
-        found[:] = len(descent), len(descent.found().predecessors.values)
+        search = Bordat(Objects(database), predicates, support, None).run(10**7, 10**7)
+        found[:] = len(search), len(search.found()[2].values)
 
     step()
     seconds = median_of(3, lambda: time_call(step))
@@ -56,15 +56,9 @@ def race(arguments, folder):
     print_row("patterngraph", seconds, *found)
     patterngraph.mine(database, support, kind="closed").export(context := folder / "context.cxt")
     # Only caspailleur can stop at a minimum support.
-    peers = ["caspailleur", *["concepts", "fcapy", "fca-algorithms"] * (support == 1)]
+    peers = ["caspailleur"] + (["concepts", "fcapy", "fca-algorithms"] if support == 1 else [])
     for peer in peers if arguments.peers else ():
-        command = [
-            arguments.peers,
-            Path(__file__).with_name("fca_peers.py"),
-            peer,
-            context,
-            str(support),
-        ]
+        command = [arguments.peers, PEERS_SCRIPT, peer, context, str(support)]
         try:
             subprocess.run(command, timeout=arguments.timeout, check=True)
         except subprocess.TimeoutExpired:

@@ -1,11 +1,11 @@
-"""All the concepts of some predicates, from the top down and the largest first, after Bordat.
+"""Bordat's algorithm: all the concepts of a formal context, from the top down, largest first.
 
 A concept's children are the maximal subsets that one more predicate cuts out of its extent. So the
 edges come with the concepts, and at any time all those are known that are at least as frequent as
 the next in the queue. Children are told apart by a 64-bit hash of their extents.
 
-Each predicate hangs under one that it implies. A concept tests only those that its first parent
-left open, and the branches of those that turn out to hold for all its sequences.
+Predicates form a forest, each under one that it implies. A concept tests only those that are open
+in its first parent (frequent there, but not common), and the branches of any that become common.
 """
 
 import heapq
@@ -13,10 +13,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from patterngraph.compiled import Array
-from patterngraph.lattice.context import MAX_BYTES, Layout
-from patterngraph.lattice.growable import Pile, RowPile
+from patterngraph.compiled import Array, pack, unpack
+from patterngraph.lattice.context import MAX_BYTES, Objects
+from patterngraph.lattice.growable import GrowableArray, GrowableRows
 from patterngraph.lattice.subsets import maximal_subsets, supports_of, supports_within
+from patterngraph.mining.filters import kth_highest
 from patterngraph.progress import stage
 from patterngraph.ragged import Ragged, spans
 from patterngraph.resources.threads import thread_count, workers
@@ -24,7 +25,7 @@ from patterngraph.sequences.placements import Placed, most_specific
 from patterngraph.sequences.subpatterns import find_subpatterns, forest
 
 PIECE = 50_000  # candidates that one thread takes at a time
-ROUND = 16  # pieces between two looks at the budget
+ROUND = 16  # pieces between two checks of the budget
 
 
 class Cuts(NamedTuple):
@@ -50,66 +51,63 @@ class Examined(NamedTuple):
     hashes: Array
 
 
-class Found(NamedTuple):
-    """Concepts in the order of their discovery. The first has all sequences."""
-
-    supports: Array
-    intents: Ragged
-    predecessors: Ragged
-
-
-class Descent:
+class Bordat:
     is_stepwise = False  # whether only concepts of equal support may be examined together
+    excess: str | None = None  # why `min_support` was raised, if it was
 
-    def __init__(self, layout: Layout, family: Placed, floor: int, threads: int | None) -> None:
-        self.floor, self.threads, self.layout = floor, threads, layout
-        self.predicates, self.table = family, layout.holders(family)
-        self.n_own = family.steps.n_rows  # any later predicates are only selectors
+    def __init__(
+        self, objects: Objects, predicates: Placed, min_support: int, threads: int | None
+    ) -> None:
+        self.min_support, self.threads, self.objects = min_support, threads, objects
+        self.predicates, self.context = predicates, objects.context(predicates)
+        self.n_own = predicates.steps.n_rows  # any later predicates are only selectors
         self.branches, roots = self._forest()
-        total = layout.n_sequences
-        # By concept. `rows` says where it is in the piles of rows, whose first is the top's parent.
-        self.supports, self.rows = Pile(np.array([total])), Pile(np.array([0]))
-        self._origins, self._makers = Pile(np.array([0])), Pile(np.array([-1], np.int32))
-        self.intents = RowPile(Ragged.of([[]]))
-        self._open = RowPile(Ragged.sized(roots, np.array([len(roots)])))
+        total = len(objects.database)
+        # By concept. `rows` is its row in `intents` and `_open`, where row 0 is the top's parent.
+        self.supports, self.rows = GrowableArray(np.array([total])), GrowableArray(np.array([0]))
+        self._origins = GrowableArray(np.array([0]))  # the row of its first parent
+        self._makers = GrowableArray(np.array([-1], np.int32))  # the predicate that cut it out
+        self.intents = GrowableRows(Ragged.of([[]]))
+        self._open = GrowableRows(Ragged.sized(roots, np.array([len(roots)])))
         self._numbers = {0: 0}  # by hash
-        self._queue = [-total << 32]
+        self._queue = [int(pack(-total, 0))]  # a heap of pack(-support, concept)
         self._edges = [np.empty(0, np.int64)]
 
-    def run(self, limit: int, fallback: int) -> str | None:
-        """Find the concepts. Past the `limit`, raise `floor` to keep to `fallback`, and say why."""
-        excess = None
+    def run(self, limit: int, fallback: int) -> "Bordat":
+        """Find the concepts. Past the `limit`, raise `min_support` to keep to `fallback`."""
         with stage("Finding concepts") as advance, workers(self.threads) as (pool, _):
             while pieces := self._next_pieces():
                 for examined in list(pool.map(self._examine, pieces)):
                     self._record(examined)
                     advance(len(examined.concepts))
-                if excess := excess or self._excess(limit):
-                    self._raise_floor(fallback)
-        return excess
+                self.excess = self.excess or self._excess(limit)
+                if self.excess:
+                    self._raise_support(fallback)
+        return self
 
     def __len__(self) -> int:
-        return int(np.count_nonzero(self._counted >= self.floor))
+        return int(np.count_nonzero(self._counted >= self.min_support))
 
-    def found(self) -> Found:
+    def found(self) -> tuple[Array, Ragged, Ragged]:
+        """Supports, intents and predecessors, in the order of discovery. The first is the top."""
         supports = self.supports.array
-        kept = np.flatnonzero(supports >= self.floor)
-        edges = np.concatenate(self._edges)
-        edges = edges[supports[edges >> 32] >= self.floor]
-        children, parents = np.searchsorted(kept, (edges >> 32, edges & 0xFFFFFFFF))
+        kept = np.flatnonzero(supports >= self.min_support)
+        children, parents = unpack(np.concatenate(self._edges))
+        is_kept = supports[children] >= self.min_support
+        children, parents = np.searchsorted(kept, (children[is_kept], parents[is_kept]))
         predecessors = Ragged.grouped(children, parents.astype(np.int32), len(kept)).unique()
         intents = self.intents.rows.take(self.rows.array[kept])
-        return Found(supports[kept], intents, predecessors)
+        return supports[kept], intents, predecessors
 
     def cut(self, extents: Ragged, candidates: Ragged) -> Cuts:
-        return Cuts(candidates, supports_within(self.table, extents, candidates))
+        return Cuts(candidates, supports_within(self.context, extents, candidates))
 
     def follow(self, extents: Ragged, candidates: Ragged, least: Array) -> Cuts:
         """The frequent candidates, and in turn the branches of those with the `least` support."""
         waves = list[Cuts]()
         while len(candidates.values) or not waves:
             cuts = self.cut(extents, candidates)
-            waves.append(cuts.keep(cuts.supports >= self.floor))
+            waves.append(cuts.keep(cuts.supports >= self.min_support))
             passed = candidates.keep(cuts.supports >= least[candidates.owners])
             candidates = self.branches.regroup(passed)
         return Cuts.beside(*waves)
@@ -117,16 +115,17 @@ class Descent:
     def _forest(self) -> tuple[Ragged, Array]:
         links = find_subpatterns(self.predicates.steps, self.threads)
         each = Ragged.alone(self.n_own)
-        supports = supports_of(self.table, each)
+        supports = supports_of(self.context, each)
         is_implied = self.cut(each, links).supports == supports[links.owners]
         return forest(links.keep(is_implied), supports)
 
     def _next_pieces(self) -> list[Array]:
-        concepts, queue = list[int](), self._queue
-        least = max(self.floor, -(queue[0] >> 32) if queue and self.is_stepwise else 0)
-        while queue and len(concepts) < 8192 and -(queue[0] >> 32) >= least:
-            concepts.append(heapq.heappop(queue) & 0xFFFFFFFF)
-        batch = np.array(concepts, np.int64)
+        keys, queue = list[int](), self._queue
+        least = max(self.min_support, self._next_support if self.is_stepwise else 0)
+        too_rare = int(pack(1 - least, 0))
+        while queue and len(keys) < 8192 and queue[0] < too_rare:
+            keys.append(heapq.heappop(queue))
+        batch: Array = unpack(np.array(keys, np.int64))[1]
         rows, starts = self._origins.array[batch], self._open.rows.starts
         weights = starts[rows + 1] - starts[rows] + 16
         size = min(PIECE, int(weights.sum()) // thread_count(self.threads) + 1000)
@@ -144,10 +143,9 @@ class Descent:
         still_open = cuts.keep(~holds)
         intents = self._intents(common, makers, supports)
         cuts = self._selectors(concepts, intents, still_open)
-        hashes = maximal_subsets(self.table, intents, *cuts)
-        return Examined(
-            concepts, intents, still_open.predicates, cuts.keep(hashes != 0), hashes[hashes != 0]
-        )
+        hashes = maximal_subsets(self.context, intents, *cuts)
+        children = cuts.keep(hashes != 0)
+        return Examined(concepts, intents, still_open.predicates, children, hashes[hashes != 0])
 
     def _known(self, concepts: Array) -> tuple[Ragged, Ragged]:
         """What defines each extent: a parent's predicates, and one that cut it out of that."""
@@ -171,7 +169,7 @@ class Descent:
         numbers, parents, before = self._numbers, concepts[makers.owners], len(self._numbers)
         hashes = examined.hashes.tolist()
         children = np.array([numbers.setdefault(code, len(numbers)) for code in hashes], np.int64)
-        self._edges.append(children << 32 | parents)
+        self._edges.append(pack(children, parents))
         firsts = np.flatnonzero(np.diff(np.maximum.accumulate(np.append(before - 1, children))))
         self.supports.add(supports[firsts])
         self.rows.add(np.zeros(len(firsts), np.int64))
@@ -181,12 +179,16 @@ class Descent:
         return children
 
     def _enqueue(self, concepts: Array) -> None:
-        for key in (-self.supports.array[concepts] << 32 | concepts).tolist():
+        for key in pack(-self.supports.array[concepts], concepts).tolist():
             heapq.heappush(self._queue, key)
 
     @property
+    def _next_support(self) -> int:
+        return -int(unpack(self._queue[0])[0]) if self._queue else 0
+
+    @property
     def _counted(self) -> Array:
-        """The supports of the concepts discovered, but for a top with nothing to say."""
+        """The supports of the concepts discovered, but for a top with an empty intent."""
         return self.supports.array[int(len(self.intents.rows.row(1)) == 0) :]
 
     @property
@@ -199,8 +201,8 @@ class Descent:
             return f"there are more than {limit:,} concepts"
         return "the lattice needs more than 2 GB of memory" if self._is_full else None
 
-    def _raise_floor(self, count: int) -> None:
+    def _raise_support(self, count: int) -> None:
         if len(self) > count:
-            self.floor = int(np.partition(self._counted, -count - 1)[-count - 1]) + 1
+            self.min_support = kth_highest(self._counted, count + 1) + 1
         if self._is_full:
-            self.floor = max(self.floor, 1 - (self._queue[0] >> 32))
+            self.min_support = max(self.min_support, self._next_support + 1)

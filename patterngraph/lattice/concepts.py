@@ -6,11 +6,12 @@ from functools import cached_property
 
 import numpy as np
 
-from patterngraph.compiled import Array
-from patterngraph.ragged import Ragged, spans
-from patterngraph.sequences.extents import intersections
+from patterngraph.compiled import Array, inlined
+from patterngraph.ragged import Ragged, row_of, spans
+from patterngraph.sequences.extents import intersections, is_subset
 from patterngraph.sequences.patterns import Patterns
 from patterngraph.sequences.placements import Placed, most_specific
+from patterngraph.sequences.steps import contains
 
 
 @dataclass(frozen=True)
@@ -23,7 +24,7 @@ class Lattice:
     witnesses: Array  # a pattern with the concept's extent, or -1
     is_valid: Array  # whether it is a valid pair
     # By value of `intents`: whether it is a selector, and no part of the description. It is None,
-    # as are the patterns' places, where intents are the maximal common subsequences and no more.
+    # as are the patterns' placements, where intents are just the maximal common subsequences.
     selectors: Array | None = None
 
     def __len__(self) -> int:
@@ -33,7 +34,7 @@ class Lattice:
     def definitions(self) -> Ragged:
         """The patterns to intersect for each extent: the witness, or else the whole intent."""
         witnesses = Ragged.alone(len(self)).holding(self.witnesses.astype(np.int32))
-        rows = np.arange(len(self)) + len(self) * (self.witnesses < 0)
+        rows = np.arange(len(self)) + np.where(self.witnesses < 0, len(self), 0)
         return Ragged.stack([witnesses, self.intents]).take(rows)
 
     def parts(self, concepts: Array) -> tuple[Ragged, Ragged]:
@@ -71,3 +72,23 @@ def witnesses_of(intents: Ragged, supports: Array, pattern_supports: Array) -> A
     """The first pattern of each intent that has the concept's support, or -1."""
     own = intents.keep(pattern_supports[intents.values] == supports[intents.owners]).ended(-1)
     return own.values[own.starts[:-1]].astype(np.int64)
+
+
+@inlined
+def is_within_any(patterns: Ragged, pattern: int, others: Array) -> bool:
+    """Whether one of the other patterns strictly contains this one."""
+    steps = row_of(patterns, pattern)
+    for other in others:
+        larger = row_of(patterns, other)
+        if len(larger) > len(steps) and contains(larger, steps):
+            return True
+    return False
+
+
+@inlined
+def includes_any(extents: Ragged, row: int, others: Array) -> bool:
+    extent = row_of(extents, row)
+    for other in others:  # noqa: SIM110 - Numba has no generators
+        if is_subset(row_of(extents, other), extent):
+            return True
+    return False

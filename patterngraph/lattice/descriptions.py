@@ -7,8 +7,8 @@ Here it is all that it can give for a frequent set, of which each set takes the 
 from dataclasses import replace
 
 from patterngraph.mining.filters import Filters
-from patterngraph.mining.finding import closed_sequences, find
 from patterngraph.mining.gaps import spaced
+from patterngraph.mining.patterns import closed_sequences, find
 from patterngraph.mining.prefixes import closed_prefixes
 from patterngraph.mining.scheduler import SearchOptions
 from patterngraph.options.constraints import GapOptions
@@ -18,20 +18,20 @@ from patterngraph.sequences.placements import Placed
 from patterngraph.sequences.predicates import AT_START
 
 
-def family_of(
-    database: Database, plan: LatticeOptions, min_support: int, request: SearchOptions
+def predicates_of(
+    database: Database, plan: LatticeOptions, min_support: int, options: SearchOptions
 ) -> Placed:
     if not isinstance(plan.description, str):
         given = [*dict.fromkeys(plan.description.predicates(database, min_support))]
-        family = Placed.of(given, database.code_of)
-        return family.take(family.order())
+        predicates = Placed.of(given, database.code_of)
+        return predicates.take(predicates.order())
     if plan.description == "pcs":
-        return Placed.alike(closed_prefixes(database.steps, min_support, request), AT_START)
+        return Placed.alike(closed_prefixes(database.steps, min_support, options), AT_START)
     if plan.k:
-        exactly = replace(request, kind="frequent", sieve=Filters(plan.k, plan.k))
+        exactly = replace(options, kind="frequent", filters=Filters(plan.k, plan.k))
         return Placed.alike(find(database.steps, min_support, exactly).steps)
     if plan.within:
         windows, reach = spaced(database, GapOptions(max_span=plan.within - 1))
-        found = find(windows, min_support, replace(request, reach=reach))
+        found = find(windows, min_support, replace(options, reach=reach))
         return Placed.alike(found.steps, plan.within)
-    return Placed.alike(closed_sequences(database, min_support, request).steps)
+    return Placed.alike(closed_sequences(database, min_support, options).steps)

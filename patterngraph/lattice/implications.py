@@ -10,14 +10,16 @@ import numpy as np
 
 from patterngraph.compiled import NONE, Array, inlined, kernel
 from patterngraph.errors import BudgetError
-from patterngraph.lattice.context import Holders, Layout, shared_support
+from patterngraph.lattice.concepts import is_within_any
+from patterngraph.lattice.context import Context, Objects, shared_support
+from patterngraph.lattice.subsets import Extent, intersect, is_within, new_extent
 from patterngraph.mining.scheduler import SearchOptions, search_all
 from patterngraph.progress import warn
 from patterngraph.ragged import Ragged, row_of
 from patterngraph.resources.threads import map_spans
 from patterngraph.sequences.database import Database
 from patterngraph.sequences.placements import Placed
-from patterngraph.sequences.steps import contains, deletions
+from patterngraph.sequences.steps import deletions
 from patterngraph.sequences.subpatterns import find_subpatterns
 
 MAX_SETS = 2_000_000
@@ -41,8 +43,9 @@ class _Candidates(NamedTuple):
 def implications(
     database: Database, closed: Ragged | None, min_support: int, max_size: int | None
 ) -> Implications:
-    """All with up to `max_size` patterns in G that conclude more than G. None is 2, if few.
+    """All with up to `max_size` patterns in G that conclude more than G.
 
+    `max_size=None` means 2, or 1 where there are too many pairs.
     `closed` is all closed sequences that have the support, where they are at hand.
     """
     if closed is None:
@@ -50,17 +53,17 @@ def implications(
     generators = _generators(database, closed, min_support)
     shorter = deletions(generators)
     listed = Ragged.stack([generators, closed, shorter])
-    order, places = listed.ranks()
+    order, rows = listed.ranks()
     is_empty = int(len(order) > 0 and listed.sizes[order[0]] == 0)
-    patterns, places = listed.take(order[is_empty:]), places - is_empty
-    own, closed_places, deleted = np.split(places, np.cumsum([generators.n_rows, closed.n_rows]))
-    table = Layout(database).holders(Placed.alike(patterns))
+    patterns, rows = listed.take(order[is_empty:]), rows - is_empty
+    own, closed_rows, deleted = np.split(rows, np.cumsum([generators.n_rows, closed.n_rows]))
+    context = Objects(database).context(Placed.alike(patterns))
 
     candidates = _Candidates(own, generators.holding(deleted))
-    levels = _minimal_sets(table, candidates, min_support, max_size)
+    levels = _minimal_sets(context, candidates, min_support, max_size)
     sizes = np.repeat(np.arange(len(levels)), [len(level) for level in levels])
     premises = Ragged.sized(own[np.concatenate([level.ravel() for level in levels])], sizes)
-    conclusions, supports = _closures(table, premises, closed, closed_places)
+    conclusions, supports = _closures(context, premises, closed, closed_rows)
 
     kinds = Ragged.stack([premises, conclusions]).distinct()[1].reshape(2, -1)
     kept = np.flatnonzero(kinds[0] != kinds[1])
@@ -77,57 +80,56 @@ def _generators(database: Database, closed: Ragged, min_support: int) -> Ragged:
 
 
 def _minimal_sets(
-    table: Holders, candidates: _Candidates, min_support: int, max_size: int | None
+    context: Context, candidates: _Candidates, min_support: int, max_size: int | None
 ) -> list[Array]:
     """For each size from 0, the sets as rows of candidates."""
     levels = [np.empty((1, 0), np.int64)]
     while len(levels) <= (1 if max_size is None else max_size) and len(levels[-1]):
-        levels.append(_extended(table, candidates, levels[-1], min_support, MAX_SETS))
+        levels.append(_extended(context, candidates, levels[-1], min_support, MAX_SETS))
     if max_size is None:
         try:
-            levels.append(_extended(table, candidates, levels[-1], min_support, USUAL_PAIRS))
+            levels.append(_extended(context, candidates, levels[-1], min_support, USUAL_PAIRS))
         except BudgetError:
             warn("Premises have one pattern, as pairs are very many. --max-size 2 asks for all.")
     return levels
 
 
 def _extended(
-    table: Holders, candidates: _Candidates, sets: Array, min_support: int, limit: int
+    context: Context, candidates: _Candidates, sets: Array, min_support: int, limit: int
 ) -> Array:
     """The minimal, frequent sets that have one more candidate, after all of their own."""
     count, n_found = len(candidates.patterns), 0
-    _require(len(sets) * count * len(table.everyone) <= MAX_WORK * limit / MAX_SETS)
+    _require(len(sets) * count * len(context.everyone) <= MAX_WORK * limit / MAX_SETS)
 
     def work(start: int, stop: int, halt: Array) -> tuple[int, Array]:
         nonlocal n_found
-        room, extent = np.empty((count + 4096, sets.shape[1] + 1), np.int64), table.everyone.copy()
-        done, size = _extend(table, candidates, sets[start:stop], min_support, extent, room, halt)
+        buffer = np.empty((count + 4096, sets.shape[1] + 1), np.int64)
+        part, extent = sets[start:stop], context.everyone.copy()
+        done, size = _extend(context, candidates, part, min_support, extent, buffer, halt)
         n_found += size
         _require(n_found <= limit)
-        return start + done, room[:size].copy()
+        return start + done, buffer[:size].copy()
 
     return np.concatenate(map_spans("Finding minimal sets", len(sets), work, None))
 
 
 def _closures(
-    table: Holders, premises: Ragged, closed: Ragged, places: Array
+    context: Context, premises: Ragged, closed: Ragged, rows: Array
 ) -> tuple[Ragged, Array]:
     _require(premises.n_rows * closed.n_rows <= MAX_WORK // 4)
     links, longest_first = find_subpatterns(closed, None), np.argsort(-closed.sizes, kind="stable")
-    family, supports = (closed, places, links, longest_first), np.empty(premises.n_rows, np.int64)
+    family, supports = (closed, rows, links, longest_first), np.empty(premises.n_rows, np.int64)
 
     def work(start: int, stop: int, halt: Array) -> tuple[int, Ragged]:
-        room = Ragged(
-            np.empty(closed.n_rows + 65536, np.int64), np.zeros(stop - start + 1, np.int64)
-        )
-        scratch = table.everyone.copy(), np.full(closed.n_rows, -1)
-        done = _close(
-            table, family, premises.span(start, stop), scratch, room, supports[start:], halt
-        )
-        return start + done, room.head(done)
+        values = np.empty(closed.n_rows + 65536, np.int64)
+        buffer = Ragged(values, np.zeros(stop - start + 1, np.int64))
+        scratch = new_extent(context), np.full(closed.n_rows, -1)
+        part = premises.span(start, stop)
+        done = _close(context, family, part, scratch, buffer, supports[start:], halt)
+        return start + done, buffer.head(done)
 
     intents = Ragged.stack(map_spans("Finding what they imply", premises.n_rows, work, None))
-    return intents.holding(places[intents.values]).sorted(), supports
+    return intents.holding(rows[intents.values]).sorted(), supports
 
 
 def _require(is_within_budget: bool) -> None:
@@ -137,40 +139,41 @@ def _require(is_within_budget: bool) -> None:
 
 @kernel
 def _extend(
-    table: Holders,
+    context: Context,
     candidates: _Candidates,
     sets: Array,
     min_support: int,
     extent: Array,
-    room: Array,
+    buffer: Array,
     halt: Array,
 ) -> tuple[int, int]:
-    """Returns how many sets it dealt with before the room ran out, and how many it found."""
+    """Returns how many sets it dealt with before the buffer filled up, and how many it found."""
     size, width = 0, sets.shape[1]
     for row in range(len(sets)):
-        if halt[0] or size + len(candidates.patterns) > len(room):
+        if halt[0] or size + len(candidates.patterns) > len(buffer):
             return row, size
         for word in range(len(extent)):
-            extent[word] = table.everyone[word]
+            extent[word] = context.everyone[word]
             for member in sets[row]:
-                extent[word] &= table.bits[candidates.patterns[member], word]
+                extent[word] &= context.bits[candidates.patterns[member], word]
         for other in range(sets[row, width - 1] + 1 if width else 0, len(candidates.patterns)):
-            if shared_support(table, extent, table.bits[candidates.patterns[other]]) >= min_support:
-                for place in range(width + 1):
-                    room[size, place] = sets[row, place] if place < width else other
-                size += _is_minimal(table, candidates, room[size])
+            theirs = context.bits[candidates.patterns[other]]
+            if shared_support(context, extent, theirs) >= min_support:
+                for column in range(width + 1):
+                    buffer[size, column] = sets[row, column] if column < width else other
+                size += _is_minimal(context, candidates, buffer[size])
     return len(sets), size
 
 
 @inlined
-def _is_minimal(table: Holders, candidates: _Candidates, members: Array) -> bool:
+def _is_minimal(context: Context, candidates: _Candidates, members: Array) -> bool:
     for member in members:
         for shorter in row_of(candidates.deletions, member):
             gained, word = NONE, 0
-            while gained == NONE and word < len(table.everyone):
-                gained = table.bits[shorter, word] if shorter >= 0 else table.everyone[word]
+            while gained == NONE and word < len(context.everyone):
+                gained = context.bits[shorter, word] if shorter >= 0 else context.everyone[word]
                 for other in members:
-                    theirs = table.bits[candidates.patterns[other], word]
+                    theirs = context.bits[candidates.patterns[other], word]
                     gained &= ~theirs if other == member else theirs
                 word += 1
             if gained == NONE:
@@ -180,43 +183,30 @@ def _is_minimal(table: Holders, candidates: _Candidates, members: Array) -> bool
 
 @kernel
 def _close(
-    table: Holders,
+    context: Context,
     family: tuple[Ragged, Array, Ragged, Array],
     premises: Ragged,
-    scratch: tuple[Array, Array],
+    scratch: tuple[Extent, Array],
     intents: Ragged,
     supports: Array,
     halt: Array,
 ) -> int:
     """List the maximal closed sequences common to each premise. Returns how many it dealt with."""
-    (closed, places, links, longest_first), (extent, covered) = family, scratch
+    (closed, rows, links, longest_first), (extent, covered) = family, scratch
     for row in range(len(premises.starts) - 1):
         intent, size = intents.values[intents.starts[row] :], 0
-        if halt[0] or len(intent) < len(places):
+        if halt[0] or len(intent) < len(rows):
             return row
-        for word in range(len(extent)):
-            extent[word] = table.everyone[word]
-            for pattern in row_of(premises, row):
-                extent[word] &= table.bits[pattern, word]
-        supports[row] = shared_support(table, extent, extent)
+        used = extent.used[: intersect(context, row_of(premises, row), extent)]
+        supports[row] = shared_support(context, extent.words, extent.words)
         for pattern in longest_first:
             if covered[pattern] != row:
-                if not _is_within(extent, table.bits[places[pattern]]):
+                if not is_within(extent.words, used, extent.words, context.bits[rows[pattern]]):
                     continue
-                steps, other = row_of(closed, pattern), 0
-                while other < size and not contains(row_of(closed, intent[other]), steps):
-                    other += 1
-                intent[size] = pattern
-                size += other == size
+                if not is_within_any(closed, pattern, intent[:size]):
+                    intent[size] = pattern
+                    size += 1
             for smaller in row_of(links, pattern):
                 covered[smaller] = row
         intents.starts[row + 1] = intents.starts[row] + size
     return len(premises.starts) - 1
-
-
-@inlined
-def _is_within(part: Array, whole: Array) -> bool:
-    word = len(part) - 1  # long sequences come last, and rare patterns have only those
-    while word >= 0 and part[word] & ~whole[word] == NONE:
-        word -= 1
-    return word < 0

@@ -1,4 +1,4 @@
-"""NextPriorityConcept, GALACTIC's algorithm: a descent in which a strategy chooses.
+"""NextPriorityConcept, GALACTIC's algorithm: Bordat's, with a strategy to choose the children.
 
 A strategy may propose a selector for one concept and not for another. The result is still a lattice
 because each concept also tries its constraints: the selectors that made the children of any of its
@@ -14,13 +14,12 @@ import numpy as np
 
 from patterngraph.compiled import Array
 from patterngraph.errors import InputError
-from patterngraph.lattice.bordat import Cuts, Descent, Examined
-from patterngraph.lattice.context import Layout
-from patterngraph.lattice.growable import Pile, RowPile
+from patterngraph.lattice.bordat import Bordat, Cuts, Examined
+from patterngraph.lattice.context import Objects
+from patterngraph.lattice.growable import GrowableArray, GrowableRows
 from patterngraph.lattice.protocols import Filter, Node, Selectors, Strategy
 from patterngraph.lattice.subsets import supports_by_class, supports_of
 from patterngraph.ragged import Ragged
-from patterngraph.sequences.database import Database
 from patterngraph.sequences.placements import Placed
 from patterngraph.sequences.predicates import Predicate
 
@@ -36,29 +35,29 @@ class _Numbering(dict[Predicate, int]):
         return self.setdefault(predicate, len(self))
 
 
-class Guided(Descent):
+class NextPriorityConcept(Bordat):
     """With no strategy, every predicate of the description is proposed."""
 
     is_stepwise = True
 
     def __init__(
         self,
-        database: Database,
-        layout: Layout,
-        family: Placed,
-        floor: int,
+        objects: Objects,
+        predicates: Placed,
+        min_support: int,
         strategy: Strategy | None,
         filters: Sequence[Filter],
     ) -> None:
-        super().__init__(layout, family, floor, threads=1)
-        self._database, self._strategy, self._filters = database, strategy, filters
-        self._spelled, self._numbering = family.decode(database.names), _Numbering()
-        self._numbering.update(zip(self._spelled, range(self.n_own), strict=True))
-        self._rows = Pile(np.arange(self.n_own, dtype=np.int32))  # by number: in the table, or -1
-        self._steps, self._places = RowPile(family.steps), Pile(family.placements)
-        self._bits = Pile(self.table.bits)
+        super().__init__(objects, predicates, min_support, threads=1)
+        self._database, self._strategy, self._filters = objects.database, strategy, filters
+        self._decoded, self._numbering = predicates.decode(self._database.names), _Numbering()
+        self._numbering.update(zip(self._decoded, range(self.n_own), strict=True))
+        self._rows = GrowableArray(np.arange(self.n_own, dtype=np.int32))  # by number, -1 if rare
+        self._steps = GrowableRows(predicates.steps)
+        self._placements = GrowableArray(predicates.placements)
+        self._bits = GrowableArray(self.context.bits)
         self._incoming = defaultdict[int, list[tuple[int, int]]](list)  # parents' rows, and makers
-        self._legacy = RowPile(Ragged.of([[]]))  # by row: the constraints that children inherit
+        self._inherited = GrowableRows(Ragged.of([[]]))  # by row: the constraints of its children
         self._constraints = list[Ragged]()  # of the pieces that wait to be recorded
 
     def _known(self, concepts: Array) -> tuple[Ragged, Ragged]:
@@ -70,8 +69,8 @@ class Guided(Descent):
 
     def _intents(self, common: Ragged, makers: Ragged, supports: Array) -> Ragged:
         """The selectors that made a concept stay with it only if they are needed to define it."""
-        is_loose = supports_of(self.table, common) > supports
-        needed = Ragged.beside(common, makers.keep(is_loose[makers.owners]))
+        is_needed = supports_of(self.context, common) > supports
+        needed = Ragged.beside(common, makers.keep(is_needed[makers.owners]))
         return super()._intents(needed, makers, supports)
 
     def _parents(self, concepts: Array) -> Ragged:
@@ -81,14 +80,14 @@ class Guided(Descent):
         support = int(self.supports.array[concepts[0]])
         nodes = [self._node(intent, support) for intent in intents.lists()]
         if self._strategy is None:
-            floors = np.full(len(concepts), self.floor)
-            proposed = self.follow(intents, still_open.predicates, floors)
+            least = np.full(len(concepts), self.min_support)
+            proposed = self.follow(intents, still_open.predicates, least)
         else:
             proposed = self.cut(intents, self._proposals(self._strategy, nodes))
-        constraints = self.cut(intents, self._legacy.rows.regroup(self._parents(concepts)).unique())
+        inherited = self._inherited.rows.regroup(self._parents(concepts)).unique()
         proposed, constraints = (
-            cuts.keep((cuts.supports >= self.floor) & (cuts.supports < support))
-            for cuts in (proposed, constraints)
+            cuts.keep((cuts.supports >= self.min_support) & (cuts.supports < support))
+            for cuts in (proposed, self.cut(intents, inherited))
         )
         for each in self._filters:
             proposed = proposed.keep(self._passing(each, nodes, intents, proposed))
@@ -97,7 +96,7 @@ class Guided(Descent):
 
     def _record(self, examined: Examined) -> Array:
         children, makers = super()._record(examined), examined.children.predicates
-        self._legacy.add(Ragged.beside(self._constraints.pop(0), makers).unique())
+        self._inherited.add(Ragged.beside(self._constraints.pop(0), makers).unique())
         rows = self.rows.array[examined.concepts[makers.owners]].tolist()
         edges = zip(rows, makers.values.tolist(), strict=True)
         for child, edge in zip(children.tolist(), edges, strict=True):
@@ -108,10 +107,10 @@ class Guided(Descent):
 
     def _node(self, intent: list[int], support: int) -> Node:
         def positions() -> Array:
-            extent = np.bitwise_and.reduce([self.table.everyone, *self.table.bits[intent]])
-            return self.layout.positions(extent)
+            extent = np.bitwise_and.reduce([self.context.everyone, *self.context.bits[intent]])
+            return self.objects.positions(extent)
 
-        description = tuple([self._spelled[row] for row in intent if row < self.n_own])
+        description = tuple([self._decoded[row] for row in intent if row < self.n_own])
         return Node(description, support, self._database, positions)
 
     def _proposals(self, strategy: Strategy, nodes: list[Node]) -> Ragged:
@@ -124,32 +123,33 @@ class Guided(Descent):
         return rows.keep(rows.values >= 0).unique()
 
     def _admit(self, selectors: list[Predicate]) -> None:
-        """Add to the table those of some new selectors that are frequent."""
+        """Add to the context those of some new selectors that are frequent."""
         placed = Placed.of(selectors, self._database.code_of)
-        table = self.layout.holders(placed)
-        kept = np.flatnonzero(supports_of(table, Ragged.alone(len(selectors))) >= self.floor)
-        self.layout.require_room(len(self._spelled) + len(kept))
+        context = self.objects.context(placed)
+        supports = supports_of(context, Ragged.alone(len(selectors)))
+        kept = np.flatnonzero(supports >= self.min_support)
+        self.objects.require_memory(len(self._decoded) + len(kept))
         rows = np.full(len(selectors), -1)
-        rows[kept] = len(self._spelled) + np.arange(len(kept))
+        rows[kept] = len(self._decoded) + np.arange(len(kept))
         self._rows.add(rows)
-        self._spelled += [selectors[row] for row in kept.tolist()]
+        self._decoded += [selectors[row] for row in kept.tolist()]
         self._steps.add(placed.steps.take(kept))
-        self._places.add(placed.placements[kept])
-        self._bits.add(table.bits[kept])
-        self.predicates = Placed(self._steps.rows, self._places.array)
-        self.table = self.table._replace(bits=self._bits.array)
+        self._placements.add(placed.placements[kept])
+        self._bits.add(context.bits[kept])
+        self.predicates = Placed(self._steps.rows, self._placements.array)
+        self.context = self.context._replace(bits=self._bits.array)
 
     def _passing(self, filter: Filter, nodes: list[Node], intents: Ragged, cuts: Cuts) -> Array:
-        by_class = supports_by_class(self.table, self.layout.classes, intents, cuts.predicates)
+        by_class = supports_by_class(self.context, intents, cuts.predicates)
         verdicts, starts = [], cuts.predicates.starts.tolist()
         for row in np.flatnonzero(cuts.predicates.sizes).tolist():
             own = slice(starts[row], starts[row + 1])
-            spell = partial(self._spell, cuts.predicates.values[own])
-            selectors = Selectors(nodes[row], cuts.supports[own], by_class[own, 1:], spell)
+            decode = partial(self._decode, cuts.predicates.values[own])
+            selectors = Selectors(nodes[row], cuts.supports[own], by_class[own, 1:], decode)
             verdicts.append(list(filter.passes(selectors)))
             if len(verdicts[-1]) != len(selectors.supports):
                 raise InputError("A filter must give one truth value for each selector.")
         return np.fromiter(chain.from_iterable(verdicts), bool)
 
-    def _spell(self, rows: Array) -> tuple[Predicate, ...]:
-        return tuple(self._spelled[row] for row in rows.tolist())
+    def _decode(self, rows: Array) -> tuple[Predicate, ...]:
+        return tuple(self._decoded[row] for row in rows.tolist())

@@ -10,24 +10,24 @@ from collections.abc import Callable
 
 import numpy as np
 
-from patterngraph.compiled import NONE, Array, bit, inlined, kernel, signed, sort
-from patterngraph.lattice.common import Batch, Family, find_common
-from patterngraph.lattice.concepts import Lattice
-from patterngraph.lattice.prefilter import Panel
+from patterngraph.compiled import NONE, Array, bit, inlined, kernel, pack, sort, unpack
+from patterngraph.lattice.common_patterns import Batch, Family, find_common
+from patterngraph.lattice.concepts import Lattice, includes_any, is_within_any
+from patterngraph.lattice.prefilter import Prefilter
 from patterngraph.mining.budget import OverBudgetError
 from patterngraph.progress import gigabytes
-from patterngraph.ragged import Ragged, row_of
+from patterngraph.ragged import Ragged
 from patterngraph.resources.memory import memory_room
 from patterngraph.resources.threads import map_spans, per_thread
-from patterngraph.sequences.extents import among_firsts, is_subset, members
+from patterngraph.sequences.extents import among_firsts, members
 from patterngraph.sequences.patterns import Patterns
-from patterngraph.sequences.steps import contains
 from patterngraph.sequences.subpatterns import find_subpatterns, forest
 
 SAMPLED_FROM = 50_000  # concepts
 BYTES_PER_LINK = 70  # at the peak, for each pattern and predecessor of a concept
 
-_Work = Callable[[int, int, Array], tuple[int, tuple[Ragged, Ragged]]]
+_Rows = tuple[Ragged, Ragged]  # by concept: its intent, and a pattern of each immediate predecessor
+_Work = Callable[[int, int, Array], tuple[int, _Rows]]
 
 
 def valid_pairs(patterns: Patterns, threads: int | None = None) -> Lattice:
@@ -35,22 +35,15 @@ def valid_pairs(patterns: Patterns, threads: int | None = None) -> Lattice:
     # in common, and only then put in order of support.
     witnesses, concept_of = patterns.extents.distinct()
     family = _family(patterns, concept_of, threads)
-    n_patterns = len(patterns)
-    memory = per_thread(
-        lambda: (
-            Batch.sized(n_patterns, len(patterns.merged_into)),
-            np.empty(n_patterns + 1, np.uint64),
-            np.empty((2, n_patterns + (1 << 18)), np.int32),
-        )
-    )
+    batch = per_thread(lambda: Batch.sized(len(patterns), len(patterns.merged_into)))
+    buffers = per_thread(lambda: np.empty((2, len(patterns) + (1 << 18)), np.int32))
 
-    def work(start: int, stop: int, halt: Array) -> tuple[int, tuple[Ragged, Ragged]]:
-        batch, candidates, room = memory()
-        intents, covers = (Ragged(row, np.zeros(stop - start + 1, np.int64)) for row in room)
-        done = _describe(family, batch, start, stop, candidates, intents, covers, halt)
+    def work(start: int, stop: int, halt: Array) -> tuple[int, _Rows]:
+        intents, covers = (Ragged(row, np.zeros(stop - start + 1, np.int64)) for row in buffers())
+        done = _describe(family, batch(), start, stop, (intents, covers), halt)
         return start + done, (intents.head(done), covers.head(done))
 
-    _require_room(patterns, len(witnesses), work)
+    _require_memory(patterns, len(witnesses), work)
     parts = map_spans("Grouping into valid pairs", len(witnesses), work, threads)
     intents, covers = (Ragged.stack(column) for column in zip(*parts, strict=True))
     order = np.argsort(-patterns.supports[witnesses], kind="stable")
@@ -65,8 +58,8 @@ def valid_pairs(patterns: Patterns, threads: int | None = None) -> Lattice:
     )
 
 
-def _require_room(patterns: Patterns, n_concepts: int, work: _Work) -> None:
-    """Judge the size of a large lattice and its partial orders by a few of its concepts."""
+def _require_memory(patterns: Patterns, n_concepts: int, work: _Work) -> None:
+    """Estimate the size of a large lattice and its partial orders by a few of its concepts."""
     if n_concepts < SAMPLED_FROM:
         return
     halt, n_done, size = np.zeros(1, np.uint8), 0, 0
@@ -75,22 +68,22 @@ def _require_room(patterns: Patterns, n_concepts: int, work: _Work) -> None:
         n_done += reached - start
         size += len(intents.values) + len(covers.values)
     if BYTES_PER_LINK * size * n_concepts / n_done > memory_room():
-        excess = (
-            f"the partial orders need more than the {gigabytes(memory_room())} of memory at hand"
-        )
+        at_hand = gigabytes(memory_room())
+        excess = f"the partial orders need more than the {at_hand} of memory at hand"
         raise OverBudgetError(int(patterns.supports.min()), excess, patterns.supports)
 
 
 def _family(patterns: Patterns, concept_of: Array, threads: int | None) -> Family:
     subpatterns = find_subpatterns(patterns.steps, threads)
     branches, roots = forest(subpatterns, patterns.supports)
+    last_sequence = int(patterns.merged_into.max(initial=0))
     return Family(
         steps=patterns.steps,
         supports=patterns.supports,
         extents=patterns.extents,
         subpatterns=subpatterns,
         branches=branches,
-        panel=Panel.of(patterns.extents, branches.values, int(patterns.merged_into.max(initial=0))),
+        prefilter=Prefilter.of(patterns.extents, branches.values, last_sequence),
         roots=_roots_by_sequence(patterns, roots),
         concept_of=concept_of,
         own=Ragged.grouped(concept_of, np.arange(len(patterns), dtype=np.int32), 0),
@@ -99,26 +92,14 @@ def _family(patterns: Patterns, concept_of: Array, threads: int | None) -> Famil
 
 def _roots_by_sequence(patterns: Patterns, roots: Array) -> Ragged:
     """A root can only be common to an extent if the first sequence of that extent contains it."""
-    holders = members(among_firsts(patterns.extents.take(roots), patterns.extents))
-    return Ragged.grouped(holders.values, roots[holders.owners], len(patterns.merged_into))
+    sequences = members(among_firsts(patterns.extents.take(roots), patterns.extents))
+    return Ragged.grouped(sequences.values, roots[sequences.owners], len(patterns.merged_into))
 
 
 @kernel
-def _describe(
-    family: Family,
-    batch: Batch,
-    start: int,
-    stop: int,
-    candidates: Array,
-    intents: Ragged,
-    covers: Ragged,
-    halt: Array,
-) -> int:
-    """Write each concept's intent, and a pattern of each of its immediate predecessors.
-
-    Stops early when the room may not hold another concept. Returns the number written.
-    """
-    done = 0
+def _describe(family: Family, batch: Batch, start: int, stop: int, rows: _Rows, halt: Array) -> int:
+    """Fill `rows` while they are sure to hold another concept. Returns the number written."""
+    (intents, covers), candidates, done = rows, batch.candidates, 0
     for first in range(start, stop, 64):
         found = batch.found[: find_common(family, batch, first, min(first + 64, stop))]
         for concept in range(first, min(first + 64, stop)):
@@ -127,10 +108,10 @@ def _describe(
                 break
             count = 0
             for pattern in found:
-                candidates[count] = family.supports[pattern] << 32 | pattern
+                candidates[count] = pack(family.supports[pattern], pattern)
                 count += batch.marks[pattern].common & bit(concept - first) != NONE
             sort(candidates[:count])
-            _select(family, candidates[:count], intents, covers, done, halt)
+            _select(family, candidates[:count], rows, done, halt)
             done += 1
         for pattern in found:
             batch.marks[pattern].common = NONE
@@ -140,45 +121,25 @@ def _describe(
 
 
 @inlined
-def _select(
-    family: Family, candidates: Array, intents: Ragged, covers: Ragged, row: int, halt: Array
-) -> None:
+def _select(family: Family, candidates: Array, rows: _Rows, row: int, halt: Array) -> None:
     """Keep the maximal patterns, and one pattern for each minimal extent above the concept's.
 
     Candidates come by rising support, so whatever can rule one out has been seen before it.
     """
+    intents, covers = rows
     intent, cover = intents.values[intents.starts[row] :], covers.values[covers.starts[row] :]
     n_own = n_intent = n_covers = 0
     for key in candidates:
-        pattern = signed(key) & 0xFFFFFFFF
+        pattern = unpack(key)[1]
         if n_own == 0 or family.concept_of[pattern] == family.concept_of[intent[0]]:
             intent[n_intent] = pattern
             n_own = n_intent = n_intent + 1
-        elif not halt[0] and not _within_any(family, pattern, intent[n_own:n_intent]):
-            if not _within_any(family, pattern, intent[:n_own]):
+        elif not halt[0] and not is_within_any(family.steps, pattern, intent[n_own:n_intent]):
+            if not is_within_any(family.steps, pattern, intent[:n_own]):
                 intent[n_intent] = pattern
                 n_intent += 1
-            if not _above_any(family, pattern, cover[:n_covers]):
+            if not includes_any(family.extents, pattern, cover[:n_covers]):
                 cover[n_covers] = pattern
                 n_covers += 1
     intents.starts[row + 1] = intents.starts[row] + n_intent
     covers.starts[row + 1] = covers.starts[row] + n_covers
-
-
-@inlined
-def _within_any(family: Family, pattern: int, others: Array) -> bool:
-    steps = row_of(family.steps, pattern)
-    for other in others:
-        larger = row_of(family.steps, other)
-        if len(larger) > len(steps) and contains(larger, steps):
-            return True
-    return False
-
-
-@inlined
-def _above_any(family: Family, pattern: int, others: Array) -> bool:
-    extent = row_of(family.extents, pattern)
-    for other in others:  # noqa: SIM110 - Numba has no generators
-        if is_subset(row_of(family.extents, other), extent):
-            return True
-    return False

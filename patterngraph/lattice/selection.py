@@ -3,9 +3,8 @@
 import numpy as np
 
 from patterngraph.compiled import Array, kernel, signed, sort
-from patterngraph.lattice.concepts import Lattice
+from patterngraph.lattice.concepts import Lattice, includes_any
 from patterngraph.ragged import Ragged, row_of
-from patterngraph.sequences.extents import is_subset
 from patterngraph.sequences.patterns import Patterns
 
 
@@ -24,13 +23,15 @@ def select(patterns: Patterns, lattice: Lattice, kept: Array) -> tuple[Patterns,
     used, is_valid = np.unique(intents.values), lattice.is_valid[kept]
     return patterns.take(used), Lattice(
         supports=lattice.supports[kept],
-        intents=intents.holding(np.searchsorted(used, intents.values).astype(np.int32)),
-        predecessors=predecessors.holding(
-            np.searchsorted(kept, predecessors.values).astype(np.int32)
-        ).sorted(),
+        intents=_renumbered(intents, used),
+        predecessors=_renumbered(predecessors, kept).sorted(),
         witnesses=np.where(is_valid, np.searchsorted(used, lattice.witnesses[kept]), -1),
         is_valid=is_valid,
     )
+
+
+def _renumbered(rows: Ragged, kept: Array) -> Ragged:
+    return rows.holding(np.searchsorted(kept, rows.values).astype(np.int32))
 
 
 @kernel
@@ -43,26 +44,22 @@ def _link(
     marks: Array,
     nearest: Ragged,
 ) -> int:
-    """List the nearest kept concepts above each concept. Returns where the room ran out."""
+    """List the nearest kept concepts above each concept. Returns where `nearest` filled up."""
     for concept in range(start, len(is_kept)):
-        room = nearest.values[nearest.starts[concept] :]
-        if len(room) < len(is_kept):
+        buffer = nearest.values[nearest.starts[concept] :]
+        if len(buffer) < len(is_kept):
             return concept
         count = size = 0
-        for place in range(predecessors.starts[concept], predecessors.starts[concept + 1]):
-            above = predecessors.values[place : place + 1]
+        for index in range(predecessors.starts[concept], predecessors.starts[concept + 1]):
+            above = predecessors.values[index : index + 1]
             for other in above if is_kept[above[0]] else row_of(nearest, above[0]):
                 if marks[other] != concept:
                     marks[other], candidates[count] = concept, other
                     count += 1
         sort(candidates[:count])
         for other in candidates[:count][::-1]:  # the rarest first
-            below = 0
-            while below < size and not is_subset(
-                row_of(extents, signed(room[below])), row_of(extents, signed(other))
-            ):
-                below += 1
-            room[size] = other
-            size += below == size
+            if not includes_any(extents, signed(other), buffer[:size]):
+                buffer[size] = other
+                size += 1
         nearest.starts[concept + 1] = nearest.starts[concept] + size
     return len(is_kept)

@@ -22,12 +22,12 @@ class AugmentedAlphabet:
     """Each pattern of the description with one more item at its end, or in its last itemset."""
 
     def __init__(
-        self, database: Database, min_support: int, window: int | None, request: SearchOptions
+        self, database: Database, min_support: int, window: int | None, options: SearchOptions
     ) -> None:
         # An extension can only be frequent if the new item is with each of the others.
-        short = replace(request, kind="frequent", sieve=Filters(max_length=2))
+        short = replace(options, kind="frequent", filters=Filters(max_length=2))
         pairs = search_all(database.steps, min_support, short).steps
-        self._singles, self._place = list[Predicate](), window or ANYWHERE
+        self._singles, self._window = list[Predicate](), window or ANYWHERE
         self._later, self._beside = (defaultdict[str, set[str]](set) for _ in range(2))
         for row in range(pairs.n_rows):
             match decode(pairs.row(row), database.names):
@@ -51,7 +51,7 @@ class AugmentedAlphabet:
         longer = [(*events, (item,)) for item in following]
         for item in set.intersection(*earlier, *(self._beside[item] for item in last)):
             longer.append((*head, tuple(sorted((*last, item), key=item_order))))
-        return [Predicate.placed(each, self._place * (len(each) > 1)) for each in longer]
+        return [Predicate.placed(own, self._window if len(own) > 1 else ANYWHERE) for own in longer]
 
 
 @dataclass(frozen=True)

@@ -39,17 +39,17 @@ def summarise(patterns: Patterns, lattice: Lattice, count: int) -> list[int]:
 
 @kernel
 def _appraise(patterns: Ragged, intents: Ragged, tallies: Array, worth: Array) -> None:
-    """An item's tallies are its count in a pattern and its highest count, each after a stamp."""
+    """An item's tallies: a pattern, its count there, a concept, and its highest count there."""
     for concept in range(len(worth)):
         longest = 0
-        for place in range(intents.starts[concept], intents.starts[concept + 1]):
-            longest = max(longest, len(row_of(patterns, intents.values[place])))
-            for step in row_of(patterns, intents.values[place]):
+        for index in range(intents.starts[concept], intents.starts[concept + 1]):
+            longest = max(longest, len(row_of(patterns, intents.values[index])))
+            for step in row_of(patterns, intents.values[index]):
                 item = step & ITEM
-                count = tallies[item, 1] + 1 if tallies[item, 0] == place else 1
+                count = tallies[item, 1] + 1 if tallies[item, 0] == index else 1
                 most = tallies[item, 3] if tallies[item, 2] == concept else 0
                 worth[concept] += count > most
-                tallies[item, 0], tallies[item, 1] = place, count
+                tallies[item, 0], tallies[item, 1] = index, count
                 tallies[item, 2], tallies[item, 3] = concept, max(count, most)
         worth[concept] += longest
 
@@ -63,11 +63,11 @@ def _find_best(
     bounds: Array,
 ) -> int:
     """The first concept that adds the most, or -1. Gains only fall, so old ones are bounds."""
-    (by_pattern, definitions, room), best, best_gain = extents, -1, 0
+    (by_pattern, definitions, buffer), best, best_gain = extents, -1, 0
     for concept in range(len(worth)):
         if bounds[concept] > best_gain:
             gain = 0
-            for word in room[: intersect(by_pattern, row_of(definitions, concept), room)]:
+            for word in buffer[: intersect(by_pattern, row_of(definitions, concept), buffer)]:
                 left = word & MEMBERS
                 while left:
                     sequence = group_of(word) * 32 + lowest(left)

@@ -37,9 +37,9 @@ def _choose(
 def _mark_new(intent: Array, known: Array, lengths: Array, marks: Array) -> int:
     """Mark the patterns of the intent that are not known, and add up their lengths."""
     cost = at = 0
-    for place in range(len(intent)):
-        while at < len(known) - 1 and known[at] < intent[place]:
+    for index in range(len(intent)):
+        while at < len(known) - 1 and known[at] < intent[index]:
             at += 1
-        marks[place] = known[at] != intent[place]
-        cost += marks[place] * lengths[intent[place]]
+        marks[index] = known[at] != intent[index]
+        cost += marks[index] * lengths[intent[index]]
     return cost

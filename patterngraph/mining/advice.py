@@ -1,14 +1,14 @@
 """What to tell a caller whose search is over its budget. All that is offered has been tried."""
 
-from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
 
 from patterngraph.errors import BudgetError
 from patterngraph.mining.filters import Filters
-from patterngraph.mining.finding import find
 from patterngraph.mining.gaps import spaced
+from patterngraph.mining.patterns import find
 from patterngraph.mining.scheduler import SearchOptions
+from patterngraph.mining.support import TooLow, descend
 from patterngraph.options.constraints import GapOptions
 from patterngraph.options.kinds import NOUNS
 from patterngraph.progress import Watcher, counted, stage, watching
@@ -26,54 +26,40 @@ def advise(
     limit = searches[0].limit
     modest = [replace(each, limit=min(limit, OFFERED), with_extents=False) for each in searches]
 
-    def count(min_support: int) -> int | None:
-        counts = [_count(sequences, min_support, each) for each in modest]
-        return None if None in counts else counts[0]
+    def attempt(support: int) -> int | TooLow:
+        counts = [_count(sequences, support, each) for each in modest]
+        return TooLow(support) if counts[0] is None or None in counts else counts[0]
 
     with stage("Looking for what would fit"), watching(Watcher()):
-        if fit := _lowest(count, refused, len(database)):
-            found = counted(fit[1], NOUNS[searches[0].kind])
-            return f"--min-support {fit[0]} would fit, with {found}."
+        if fits := list(descend(attempt, len(database), refused=refused, tolerance=0.1)):
+            support, count = fits[-1]
+            found = counted(count, NOUNS[searches[0].kind])
+            return f"--min-support {support} would fit, with {found}."
         offers = _other_options(database, refused, replace(modest[0], reach=None), limit)
-    advice = f"No higher support would help, but this would fit: {', or '.join(offers)}. "
-    return advice * bool(offers) + "--window cuts long sequences into short ones."
+    advice = "--window cuts long sequences into short ones."
+    if offers:
+        return f"No higher support would help, but this would fit: {', or '.join(offers)}. {advice}"
+    return advice
 
 
-def _count(sequences: Ragged, min_support: int, request: SearchOptions) -> int | None:
+def _count(sequences: Ragged, min_support: int, options: SearchOptions) -> int | None:
     with suppress(BudgetError):
-        return len(find(sequences, min_support, request))
+        return len(find(sequences, min_support, options))
     return None
 
 
-def _lowest(count: Callable[[int], int | None], low: int, top: int) -> tuple[int, int] | None:
-    """A support above `low` that fits and is within a tenth of one that does not, and its count.
-
-    It comes from above, since a search far below the answer takes the longest to give up.
-    """
-    best, trial = None, top
-    while low < trial:
-        if (found := count(trial)) is None:
-            low = trial
-        else:
-            best = trial, found
-        if best is None or best[0] <= 1.1 * low + 1:
-            break
-        trial = max(best[0] // 2, int((low * best[0]) ** 0.5), low + 1)
-    return best
-
-
 def _other_options(
-    database: Database, min_support: int, request: SearchOptions, limit: int
+    database: Database, min_support: int, options: SearchOptions, limit: int
 ) -> list[str]:
     offers = []
     for length in LENGTHS:
-        short = replace(request, kind="frequent", sieve=Filters(max_length=length))
+        short = replace(options, kind="frequent", filters=Filters(max_length=length))
         if (found := _count(database.steps, min_support, short)) is None:
             break
         offers = [f"--kind frequent --max-length {length} ({counted(found, 'pattern')})"]
     runs, reach = spaced(database, GapOptions(max_gap=1))
     adjacent = replace(
-        request, kind="closed", sieve=Filters(), reach=reach, limit=min(limit, 10 * OFFERED)
+        options, kind="closed", filters=Filters(), reach=reach, limit=min(limit, 10 * OFFERED)
     )
     if (found := _count(runs, min_support, adjacent)) is not None:
         offers.append(f"--kind closed --contiguous ({counted(found, 'pattern')})")

@@ -11,7 +11,7 @@ from patterngraph.resources.memory import memory_room
 
 LEAST_MEMORY = 2 << 30  # bytes that a search may take beyond its input, however low its limit
 MEMORY_PER_PATTERN = 1 << 10
-SIFTED_PER_PATTERN = 20  # that filters may reject, for each that the limit allows
+FILTERED_PER_PATTERN = 20  # patterns that filters may look at, for each that the limit allows
 CANDIDATES_PER_PATTERN = 1_000_000
 
 
@@ -26,7 +26,7 @@ class OverBudgetError(BudgetError):
 
 class Spending(NamedTuple):
     patterns: float
-    sifted: float
+    filtered: float  # patterns that the filters looked at
     memory: float
     candidates: float = 0  # only ever estimated: so many would take days to count
 
@@ -36,11 +36,11 @@ class Budget:
         scale = max(limit, 100_000)
         # Results are copied once when they are put together, and a stack when it is doubled.
         memory = min(max(LEAST_MEMORY, MEMORY_PER_PATTERN * limit), memory_room() // 3)
-        most = Spending(limit, SIFTED_PER_PATTERN * scale, memory, CANDIDATES_PER_PATTERN * scale)
+        most = Spending(limit, FILTERED_PER_PATTERN * scale, memory, CANDIDATES_PER_PATTERN * scale)
         self._most = np.array(most, float)
         self.excesses = (
             f"there are more than {limit:,} {noun}s, the limit of --max-patterns",
-            f"there are more than {most.sifted:,} {noun}s to filter",
+            f"there are more than {most.filtered:,} {noun}s to filter",
             f"the search needs more than {gigabytes(memory)} of memory",
             f"the search has more than {most.candidates:,} candidates to try",
         )

@@ -10,8 +10,8 @@ from typing import Any, cast
 from patterngraph.compiled import Array
 from patterngraph.errors import InputError, PatternGraphError, ServerError
 from patterngraph.mining import worker
-from patterngraph.mining.kernel.search import Task
-from patterngraph.mining.tasks import Aim
+from patterngraph.mining.kernel.stack import Task
+from patterngraph.mining.tasks import TreeParameters
 from patterngraph.progress import stage
 from patterngraph.ragged import Ragged
 from patterngraph.resources.release import __version__
@@ -32,16 +32,16 @@ class Cluster:
         self._client = client
         self._shipment: Any = None
         self._shipped: tuple[object, object] = None, None
-        self._hands, self._next_count = 0, 0.0
+        self._n_workers, self._next_count = 0, 0.0
 
     @property
-    def hands(self) -> int:
+    def n_workers(self) -> int:
         """The threads of all the workers, which come and go. It waits for there to be one."""
         if time.monotonic() >= self._next_count:
             self._next_count = time.monotonic() + RECOUNT
             with _explained():
-                self._hands = self._count_threads()
-        return self._hands
+                self._n_workers = self._count_threads()
+        return self._n_workers
 
     def ship(self, sequences: Ragged, reach: Array | None) -> None:
         """The scheduler keeps them, so that they outlast any worker. Later searches reuse them."""
@@ -63,9 +63,9 @@ class Cluster:
                 self._client.run(worker.forget, self._shipment.key, on_error="ignore")
 
     def search(
-        self, aim: Aim, tasks: list[Task], min_support: int, is_hungry: bool
+        self, parameters: TreeParameters, tasks: list[Task], min_support: int, needs_tasks: bool
     ) -> worker.Outcome:
-        call = worker.Call(aim, tasks, min_support, SHORT_TURN if is_hungry else TURN)
+        call = worker.Call(parameters, tasks, min_support, SHORT_TURN if needs_tasks else TURN)
         search = partial(worker.search, self._shipment.key, call)
         answer = self._result(search)
         if isinstance(answer, str):

@@ -12,9 +12,10 @@ from patterngraph.ragged import Ragged
 from patterngraph.sequences.database import Database
 from patterngraph.sequences.extents import weigh
 from patterngraph.sequences.notation import write_item
+from patterngraph.sequences.patterns import Patterns
 from patterngraph.sequences.steps import ITEM, split_events
 
-ENDLESS = 2**62
+UNLIMITED = 2**62
 
 
 @dataclass(frozen=True)
@@ -22,8 +23,8 @@ class Filters:
     """Items are codes. One that the database lacks has a code past all of its own."""
 
     min_length: int = 0
-    max_length: int = ENDLESS
-    max_support: int = ENDLESS
+    max_length: int = UNLIMITED
+    max_support: int = UNLIMITED
     required: tuple[int, ...] = ()
     excluded: tuple[int, ...] = ()
     first: int | None = None
@@ -40,15 +41,15 @@ class Filters:
 
         return Filters(
             filters.min_length or 0,
-            filters.max_length or ENDLESS,
-            filters.max_support.ceiling(len(database)) if filters.max_support else ENDLESS,
+            filters.max_length or UNLIMITED,
+            filters.max_support.ceiling(len(database)) if filters.max_support else UNLIMITED,
             tuple(map(code, filters.require)),
             tuple(map(code, filters.exclude)),
             code(filters.starts_with) if filters.starts_with else None,
             code(filters.ends_with) if filters.ends_with else None,
         )
 
-    def require_room(self, min_support: int) -> None:
+    def check_max_support(self, min_support: int) -> None:
         if self.max_support < min_support:
             raise InputError(f"--max-support is below the minimum support, {min_support:,}.")
 
@@ -62,12 +63,14 @@ class Filters:
             passes &= ~_has(patterns, self.excluded)
         if self.first is not None or self.last is not None:
             itemsets, events = split_events(patterns)
-            for wanted, end in (
-                (self.first, events.starts[:-1]),
-                (self.last, events.starts[1:] - 1),
-            ):
-                passes &= wanted is None or _has(itemsets, (wanted,))[end]
+            if self.first is not None:
+                passes &= _has(itemsets, (self.first,))[events.starts[:-1]]
+            if self.last is not None:
+                passes &= _has(itemsets, (self.last,))[events.starts[1:] - 1]
         return np.asarray(passes)
+
+    def select(self, patterns: Patterns) -> Patterns:
+        return patterns.take(np.flatnonzero(self.passes(patterns.steps, patterns.supports)))
 
     def passes_whole(self, patterns: Ragged, intents: Ragged, supports: Array) -> Array:
         """A concept needs a passing support, a pattern that passes, and no excluded item."""
@@ -89,7 +92,7 @@ class Filters:
     def needed(self) -> list[int]:
         """The items that every passing pattern has."""
         return sorted(
-            {item for item in (*self.required, self.first, self.last) if item is not None}
+            {*self.required, *(end for end in (self.first, self.last) if end is not None)}
         )
 
     @property
@@ -97,22 +100,26 @@ class Filters:
         return Filters(excluded=self.excluded)
 
     def narrowed(self, sequences: Ragged) -> Ragged:
-        """Empty the sequences that hold no passing pattern, nor any pattern larger than one."""
+        """Empty the sequences that lack a needed item. They support no pattern that passes."""
         for item in self.needed:
             sequences = sequences.keep(_has(sequences, (item,))[sequences.owners])
         return sequences
 
     def highest_support(self, sequences: Ragged) -> int:
-        """That a passing pattern can have."""
-        holders = (
-            np.count_nonzero(self.narrowed(sequences).sizes) if self.needed else sequences.n_rows
-        )
-        return min(int(holders), self.max_support)
+        """An upper bound on the support of a pattern that passes."""
+        if not self.needed:
+            return min(sequences.n_rows, self.max_support)
+        return min(int(np.count_nonzero(self.narrowed(sequences).sizes)), self.max_support)
 
     def limits(self, items: Array) -> tuple[int, int, int, Array]:
-        """The last fields of a `Goal`, for an index of the given items."""
+        """The last fields of `KernelParameters`, for an index of the given items."""
         first = -1 if self.first is None else [*items.tolist(), self.first].index(self.first)
         return self.min_length, self.max_length, first, np.isin(items, self.excluded)
+
+
+def kth_highest(supports: Array, k: int) -> int:
+    """The least support among the top k, or 0 if there are fewer than `k`."""
+    return int(np.partition(supports, -k)[-k]) if len(supports) >= k else 0
 
 
 def _has(rows: Ragged, items: tuple[int, ...]) -> Array:

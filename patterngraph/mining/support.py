@@ -1,39 +1,81 @@
-"""Choosing a minimum support for a caller who gave none."""
+"""Searching for a minimum support by trial, and choosing one for a caller who gave none."""
 
 import math
+from collections.abc import Callable, Iterator
 from dataclasses import replace
+from typing import NamedTuple, TypeVar
 
 import numpy as np
 
+from patterngraph.compiled import Array
 from patterngraph.mining.budget import OverBudgetError
-from patterngraph.mining.filters import Filters
+from patterngraph.mining.filters import Filters, kth_highest
 from patterngraph.mining.scheduler import SearchOptions, search_all
 from patterngraph.progress import Watcher, stage, watching
 from patterngraph.ragged import Ragged
 
 TARGET = 1000
+T = TypeVar("T")
 
 
-def choose_support(sequences: Ragged, request: SearchOptions, target: int = TARGET) -> int:
+class TooLow(NamedTuple):
+    support: int  # neither this one fits nor any below it
+
+
+def descend(
+    attempt: Callable[[int], T | TooLow],
+    high: int,
+    low: int = 1,
+    step: float = 0.5,
+    refused: int = 0,
+    tolerance: float = 0,
+) -> Iterator[tuple[int, T]]:
+    """Try supports from `high` down to `low`, and yield each that fits with what it gave.
+
+    It comes from above, since a search far below the answer takes the longest. Each trial is `step`
+    times the last that fit or, if that is higher, halfway on a log scale to the highest `refused`.
+    It ends when those two are neighbours, give or take a share of `tolerance`.
+
+    >>> dict(descend(lambda support: "fits" if support >= 20 else TooLow(support), 100))
+    {100: 'fits', 50: 'fits', 25: 'fits', 20: 'fits'}
+    """
+    trial = high
+    while trial > refused:
+        outcome = attempt(trial)
+        if isinstance(outcome, TooLow):
+            refused = outcome.support
+        else:
+            high = trial
+            yield trial, outcome
+        if high <= max(low, (1 + tolerance) * refused + 1):
+            return
+        trial = max(low, int(high * step), math.isqrt((refused + 1) * (high - 1)))
+
+
+def choose_support(sequences: Ragged, options: SearchOptions, target: int = TARGET) -> int:
     """The lowest support at which at most `target` patterns pass the filters, or else the highest.
 
     Whether a pattern is of the kind must not depend on the minimum support. Then any `target + 1`
     of them, even from a search that gave up, show that the answer is above their lowest support.
     """
-    request, sieve = replace(request, limit=4 * target), request.sieve
-    top = max(1, sieve.highest_support(sequences))
-    low, high, best = 1, top, 0  # the answer is from `low` to `high`
+    options = replace(options, limit=4 * target)
+    highest, best = max(1, options.filters.highest_support(sequences)), 0
+
+    def attempt(support: int) -> Array | TooLow:
+        nonlocal best
+        if support == highest:  # the last resort, whatever it gives
+            return np.empty(0, np.int64)
+        try:
+            return search_all(sequences, support, options).supports
+        except OverBudgetError as error:
+            best = max(best, kth_highest(error.supports, 1))
+            return TooLow(max(support, kth_highest(error.supports, target + 1)))
+
     with stage("Choosing a minimum support"), watching(Watcher()):
-        while low < high:
-            trial = max(math.isqrt(low * (high - 1)), high // 2)
-            try:
-                supports = search_all(sequences, trial, request).supports
-                high = trial
-            except OverBudgetError as error:
-                supports, low = error.supports, trial + 1
-            best = max(best, int(supports.max(initial=0)))
+        for support, supports in descend(attempt, highest):
+            chosen, best = support, max(best, kth_highest(supports, 1))
             if len(supports) > target:
-                above = int(np.sort(supports)[-target - 1]) + 1
-                low, high = min(above, top), min(max(high, above), top)
+                chosen = min(kth_highest(supports, target + 1) + 1, highest)
+                break
     # Where too many tie for the highest support, filters should still give them, and not nothing.
-    return min(high, best) if best and sieve != Filters() else high
+    return min(chosen, best) if best and options.filters != Filters() else chosen

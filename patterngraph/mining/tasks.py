@@ -1,54 +1,48 @@
 """Working on a part of the search tree, a slice at a time, and handing parts of it on."""
 
-from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
 
 from patterngraph.compiled import Array
 from patterngraph.mining.filters import Filters
-from patterngraph.mining.kernel import search as engine
-from patterngraph.mining.kernel.index import reduce
+from patterngraph.mining.kernel.index import build_index
 from patterngraph.mining.kernel.sampling import Sampling
-from patterngraph.mining.kernel.search import DONE, NEEDS_ROOM, Found, Goal, Task, search
-from patterngraph.mining.kernel.stack import Stack
+from patterngraph.mining.kernel.search import DONE, FULL, KINDS, Found, KernelParameters, search
+from patterngraph.mining.kernel.stack import Stack, Task
 from patterngraph.ragged import Ragged
 from patterngraph.sequences.steps import ITEM, JOIN
 
-SLICE = 5_000_000  # the work between two looks at the other threads and at Ctrl-C
-ROOM = 1 << 14  # the most patterns of a slice
-EVERYTHING = Task(np.empty(0, np.int32), 0, 2 * JOIN)
+SLICE = 5_000_000  # about the nanoseconds of one call of the kernel, after which Ctrl-C is seen
+BUFFER_SIZE = 1 << 14  # the most patterns of a slice
+WHOLE_TREE = Task(np.empty(0, np.int32), 0, 2 * JOIN)
 
-_WHOLE = Sampling.sized(0, 0)
-_KINDS = {
-    "frequent": engine.FREQUENT,
-    "generators": engine.GENERATORS,
-    "closed": engine.CLOSED,
-    "maximal": engine.MAXIMAL,
-}
+_NO_SAMPLING = Sampling.sized(0, 0)
 
 
-@dataclass(frozen=True)
-class Aim:
+class TreeParameters(NamedTuple):
+    """What decides the search tree, beside the sequences. Dask's workers are sent this."""
+
     kind: str
     min_support: int
-    sieve: Filters
+    filters: Filters
     with_extents: bool
 
 
 class Tree:
     """A search that is ready to run. The same arguments give the same codes in any process."""
 
-    def __init__(self, sequences: Ragged, reach: Array | None, aim: Aim) -> None:
-        if aim.kind != "generators" and reach is None:
-            sequences = aim.sieve.narrowed(sequences)
-        self.aim = aim
-        self.index, self.items, self.merged_into = reduce(sequences, aim.min_support, reach)
-        self.goal = Goal(_KINDS[aim.kind], aim.min_support, _WHOLE, *aim.sieve.limits(self.items))
+    def __init__(self, sequences: Ragged, reach: Array | None, parameters: TreeParameters) -> None:
+        kind, min_support, filters, _ = self.parameters = parameters
+        if kind != "generators" and reach is None:
+            sequences = filters.narrowed(sequences)
+        self.index, self.items, self.merged_into = build_index(sequences, min_support, reach)
+        code, limits = KINDS.index(kind), filters.limits(self.items)
+        self.for_kernel = KernelParameters(code, min_support, _NO_SAMPLING, SLICE, *limits)
 
 
-class Harvest(NamedTuple):
-    """What one slice gave."""
+class SliceResult(NamedTuple):
+    """What one call of the kernel gave."""
 
     found: Found  # the patterns that pass the filters, in the input's codes
     passes: Array  # for each that the filters looked at
@@ -64,14 +58,14 @@ class Searcher:
     """What one thread works in, from task to task."""
 
     def __init__(self, tree: Tree) -> None:
-        index, count = tree.index, ROOM
+        index, count = tree.index, BUFFER_SIZE
         steps = np.empty(16 * count + len(index.cell_item), np.int32)
-        words = np.empty(64 * count + len(index.weight) if tree.aim.with_extents else 0, np.uint64)
-        self._tree, self._stack, self._is_cramped = tree, Stack.for_index(index), False
-        self._room = Found(
+        n_words = 64 * count + len(index.weight) if tree.parameters.with_extents else 0
+        self._tree, self._stack, self._is_stack_full = tree, Stack.for_index(index), False
+        self._buffer = Found(
             patterns=Ragged(steps, np.zeros(count + 1, np.int64)),
             supports=np.empty(count, np.int64),
-            extents=Ragged(words, np.zeros(count + 1, np.int64)),
+            extents=Ragged(np.empty(n_words, np.uint64), np.zeros(count + 1, np.int64)),
         )
 
     def begin(self, task: Task) -> None:
@@ -82,17 +76,17 @@ class Searcher:
         """The length of the pattern whose children are being visited."""
         return int(self._stack.counters["depth"][0])
 
-    def step(self, min_support: int, sampling: Sampling = _WHOLE) -> Harvest:
-        if self._is_cramped:
+    def step(self, min_support: int, sampling: Sampling = _NO_SAMPLING) -> SliceResult:
+        if self._is_stack_full:
             self._stack = self._stack.doubled()
-        goal = self._tree.goal._replace(min_support=min_support, sampling=sampling)
-        status, count = search(self._tree.index, self._stack, self._task, goal, SLICE, self._room)
-        self._is_cramped = status == NEEDS_ROOM
-        growth = self._stack.growth * self._is_cramped
-        return Harvest(*self._sifted(count), growth, status == DONE)
+        parameters = self._tree.for_kernel._replace(min_support=min_support, sampling=sampling)
+        status, count = search(self._tree.index, self._stack, self._task, parameters, self._buffer)
+        self._is_stack_full = status == FULL
+        growth = self._stack.growth if self._is_stack_full else 0
+        return SliceResult(*self._filtered(count), growth, status == DONE)
 
     def split(self) -> Task | None:
-        """Give away the later half of the shallowest open choice, unless that is all there is."""
+        """Give away half of the unvisited children nearest the root, unless nothing would stay."""
         if not (depths := self._open_depths()):
             return None
         frame = self._stack.frames[depths[0]]
@@ -106,9 +100,9 @@ class Searcher:
         return [self._cut(at, self._stack.frames[at]["next"]) for at in self._open_depths()]
 
     def _open_depths(self) -> list[int]:
-        floor = len(self._task.prefix)
-        frames = self._stack.frames[floor : self.depth + 1]
-        return list((np.flatnonzero(frames["next"] < frames["limit"]) + floor).tolist())
+        task_depth = len(self._task.prefix)
+        frames = self._stack.frames[task_depth : self.depth + 1]
+        return list((np.flatnonzero(frames["next"] < frames["limit"]) + task_depth).tolist())
 
     def _cut(self, depth: int, node: int) -> Task:
         frame = self._stack.frames[depth]
@@ -116,11 +110,11 @@ class Searcher:
         frame["limit"] = node
         return Task(self._stack.path[:depth].copy(), low, last + 1)
 
-    def _sifted(self, count: int) -> tuple[Found, Array]:
-        room = self._room
-        steps, supports = room.patterns.span(0, count), room.supports[:count].copy()
+    def _filtered(self, count: int) -> tuple[Found, Array]:
+        buffer = self._buffer
+        steps, supports = buffer.patterns.span(0, count), buffer.supports[:count].copy()
         steps = steps.holding(self._tree.items[steps.values & ITEM] | steps.values & JOIN)
-        if (passes := self._tree.aim.sieve.passes(steps, supports)).all():
-            return Found(steps, supports, room.extents.head(count)), passes
+        if (passes := self._tree.parameters.filters.passes(steps, supports)).all():
+            return Found(steps, supports, buffer.extents.head(count)), passes
         rows = np.flatnonzero(passes)
-        return Found(steps.take(rows), supports[rows], room.extents.take(rows)), passes
+        return Found(steps.take(rows), supports[rows], buffer.extents.take(rows)), passes

@@ -1,9 +1,9 @@
-"""Seeing in a moment that a search would pass its budget, where getting there would take minutes.
+"""Tree size estimates (Knuth, 1975), to refuse in a moment a search that is far over its budget.
 
-A sample of the tree gives, on average, at most the true spending. So while that is within the
-budget, a gambler who is paid by each sample's share of the budget has no edge. By Ville's
-inequality, one who brings a new coin to each of n bets ever has `ODDS` coins with a chance of at
-most n / `ODDS`.
+Each sample gives a share x = estimated spending / budget, whose mean is at most 1 for a search that
+fits. The evidence against that is kept as a gambler's wealth: w = (w + 1) * (1 - STAKE + STAKE * x)
+after each sample. By Ville's inequality, a search that fits reaches w = `ODDS` within n samples
+with a chance of at most n / `ODDS`: here, one in a million.
 """
 
 import time
@@ -12,7 +12,7 @@ import numpy as np
 
 from patterngraph.mining.budget import Budget, Spending
 from patterngraph.mining.kernel.sampling import DEEP, Sampling
-from patterngraph.mining.tasks import EVERYTHING, ROOM, Searcher, Tree
+from patterngraph.mining.tasks import BUFFER_SIZE, WHOLE_TREE, Searcher, Tree
 
 ODDS, MOST_BETS = 1e8, 100
 EAGER_BETS = 30  # that follow each other with no pause, if the search seems near its budget
@@ -20,15 +20,15 @@ STAKE = 0.8  # of the gambler's wealth, on each bet
 COUNTED = 1000  # the depths at which candidates are counted
 
 
-class Lookout:
+class TreeSizeEstimator:
     def __init__(self, tree: Tree, budget: Budget) -> None:
-        self._searcher, self._min_support = Searcher(tree), tree.aim.min_support
-        self._sampling = Sampling.sized(len(tree.index.cell_item) + 2, ROOM)
+        self._searcher, self._min_support = Searcher(tree), tree.parameters.min_support
+        self._sampling = Sampling.sized(len(tree.index.cell_item) + 2, BUFFER_SIZE)
         self._budget, self._width, self._n_bets = budget, 10.0, 0
         self._wealth, self._recent = np.zeros(len(Spending._fields)), 0.0
-        self.pause: float | None = 0  # the seconds until another look is worth its time, if ever
+        self.pause: float | None = 0  # the seconds until the next sample, or None for no more
 
-    def look(self) -> str | None:
+    def update(self) -> str | None:
         """Take a sample. Returns how the search would pass its budget, once that is sure."""
         began = time.monotonic()
         spending, is_whole = self.sample(self._width, began + 0.02 + 0.004 * self._n_bets)
@@ -46,14 +46,12 @@ class Lookout:
         """An estimate, and whether it is of the whole tree or was cut short."""
         self._n_bets += 1
         sampling = self._sampling._replace(width=width * self._n_bets)
-        self._searcher.begin(EVERYTHING)
+        self._searcher.begin(WHOLE_TREE)
         totals, before, is_last = np.zeros(3), sampling.seen[:COUNTED].sum(), False
         while not is_last and time.monotonic() < deadline:
-            (steps, _, extents), passes, _, is_last = self._searcher.step(
-                self._min_support, sampling
-            )
+            found, passes, _, is_last = self._searcher.step(self._min_support, sampling)
             weights = sampling.found[: len(passes)].clip(max=1e100)
-            sizes = 4 * steps.sizes + 8 * extents.sizes
+            sizes = 4 * found.patterns.sizes + 8 * found.extents.sizes
             totals += weights[passes].sum(), weights.sum(), (weights[passes] * sizes).sum()
         candidates = min(sampling.seen[:COUNTED].sum() - before, 1e100)
         return Spending(*totals)._replace(candidates=candidates), is_last

@@ -6,30 +6,30 @@ Nothing depends on its having run, so Dask can run it again when a worker dies.
 
 import threading
 import time
-from collections.abc import Iterator
 from functools import partial
 from typing import Any, NamedTuple
 
 from patterngraph.compiled import Array
 from patterngraph.errors import ServerError
-from patterngraph.mining.kernel.search import Task
-from patterngraph.mining.tasks import Aim, Harvest, Searcher, Tree
+from patterngraph.mining.kernel.stack import Task
+from patterngraph.mining.tasks import Searcher, SliceResult, Tree, TreeParameters
 from patterngraph.ragged import Ragged
 from patterngraph.resources.release import __version__
 from patterngraph.resources.threads import per_thread
 
 ABANDONED = 600  # seconds after which unused sequences are taken for those of a killed job
+Results = list[tuple[Task, SliceResult]]
 
 
 class Call(NamedTuple):
-    aim: Aim
+    parameters: TreeParameters
     tasks: list[Task]
-    min_support: int  # for the top k, it is above the aim's
+    min_support: int  # for the top k, it is above the tree's
     seconds: float
 
 
 class Outcome(NamedTuple):
-    harvests: list[tuple[Task, Harvest]]
+    results: Results
     rest: list[list[Task]]  # each for a call of its own
 
 
@@ -42,30 +42,28 @@ class Shipment:
         # Arrays arrive read-only, for which every kernel would be compiled again.
         self._sequences = Ragged(sequences.values.copy(), sequences.starts.copy())
         self._reach = None if reach is None else reach.copy()
-        self._aim: Aim | None = None
+        self._parameters: TreeParameters | None = None
         self._lock, self.last_used = threading.Lock(), time.monotonic()
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Shipment, (__version__, self._sequences, self._reach)
 
     def search(self, call: Call) -> Outcome:
-        searcher, harvests = self._searcher(call.aim), list[tuple[Task, Harvest]]()
+        searcher, results = self._searcher(call.parameters), Results()
         waiting, self.last_used = list(call.tasks), time.monotonic()
         deadline = self.last_used + call.seconds
-        while waiting and (time.monotonic() < deadline or not harvests):
+        while waiting and (time.monotonic() < deadline or not results):
             task = waiting.pop()
-            harvests += (
-                (task, each) for each in _slices(searcher, task, call.min_support, deadline)
-            )
+            results += _slices(searcher, task, call.min_support, deadline)
             waiting += filter(None, [searcher.split(), *searcher.rest()])
         # The first are the shallowest, which tend to be the largest, so they go alone.
-        return Outcome(harvests, [*filter(None, (waiting[:1], waiting[1:2], waiting[2:]))])
+        return Outcome(results, [*filter(None, (waiting[:1], waiting[1:2], waiting[2:]))])
 
-    def _searcher(self, aim: Aim) -> Searcher:
+    def _searcher(self, parameters: TreeParameters) -> Searcher:
         with self._lock:
-            if aim != self._aim:
-                tree = Tree(self._sequences, self._reach, aim)
-                self._aim, self._own = aim, per_thread(partial(Searcher, tree))
+            if parameters != self._parameters:
+                tree = Tree(self._sequences, self._reach, parameters)
+                self._parameters, self._own = parameters, per_thread(partial(Searcher, tree))
             return self._own()
 
 
@@ -90,13 +88,14 @@ def forget(key: str) -> None:
     _kept.pop(key, None)
 
 
-def _slices(searcher: Searcher, task: Task, min_support: int, deadline: float) -> Iterator[Harvest]:
-    """Until the deadline, but for at least as many as it took to get to the task's prefix."""
+def _slices(searcher: Searcher, task: Task, min_support: int, deadline: float) -> Results:
+    """Until the deadline, but no fewer below the task's prefix than it took to get there."""
     searcher.begin(task._replace(prefix=task.prefix.copy()))
-    owed = 0
+    results, owed = Results(), 0
     while True:
         is_on_the_way = searcher.depth < len(task.prefix)
-        yield (harvest := searcher.step(min_support))
-        owed += 0 if harvest.growth else 1 if is_on_the_way else -1
-        if harvest.is_last or (owed <= 0 and not is_on_the_way and time.monotonic() > deadline):
-            return
+        results.append((task, result := searcher.step(min_support)))
+        if not result.growth:
+            owed += 1 if is_on_the_way else -1
+        if result.is_last or (owed <= 0 and not is_on_the_way and time.monotonic() > deadline):
+            return results

@@ -5,7 +5,9 @@ patterns has an excluded one. So only such sequences are searched, for only such
 what lets a filter reach the low support of a rare item.
 """
 
+from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 
@@ -13,10 +15,10 @@ from patterngraph.compiled import Array
 from patterngraph.lattice.concepts import Lattice, witnesses_of
 from patterngraph.lattice.pairs import valid_pairs
 from patterngraph.mining.budget import OverBudgetError
-from patterngraph.mining.filters import Filters
-from patterngraph.mining.finding import closed_sequences, descend, find, most_frequent
+from patterngraph.mining.filters import Filters, kth_highest
+from patterngraph.mining.patterns import TOP_STEP, closed_sequences, find
 from patterngraph.mining.scheduler import SearchOptions
-from patterngraph.mining.support import choose_support
+from patterngraph.mining.support import choose_support, descend
 from patterngraph.options.job import Job
 from patterngraph.options.kinds import USUAL_CONCEPTS
 from patterngraph.options.lattice import LatticeOptions
@@ -36,130 +38,123 @@ FOR_ENOUGH, FOR_ANY = 20_000, 100_000
 
 
 def of_valid_pairs(
-    database: Database, job: Job, floor: int, request: SearchOptions, sieve: Filters
+    database: Database, job: Job, min_support: int, options: SearchOptions
 ) -> Result:
-    floor = _support_for_top(database, floor, job.top, request, sieve) if job.top else floor
-    searched = replace(database, steps=sieve.narrowed(database.steps))
-    patterns = closed_sequences(searched, floor, replace(request, sieve=sieve.exclusions))
+    if job.top:
+        min_support = _support_for_top(database, min_support, job.top, options)
+    searched = replace(database, steps=options.filters.narrowed(database.steps))
+    excluding = replace(options, filters=options.filters.exclusions)
+    patterns = closed_sequences(searched, min_support, excluding)
     lattice = valid_pairs(patterns, job.threads)
-    return _finish(database, job, floor, patterns, lattice, request, sieve)
+    return _finish(database, job, min_support, patterns, lattice, options)
 
 
 def of_whole_lattice(
-    database: Database, job: Job, plan: LatticeOptions, request: SearchOptions, sieve: Filters
+    database: Database, job: Job, plan: LatticeOptions, options: SearchOptions
 ) -> Result:
     from patterngraph.lattice.building import Builder
 
+    unfiltered = options.unfiltered
     if (known := database.known_patterns) is not None:
-        database = replace(database, known_patterns=closed_sequences(database, 1, request))
-    searched = replace(database, steps=sieve.narrowed(database.steps))
-    builder = Builder(searched, plan, request)
+        database = replace(database, known_patterns=closed_sequences(database, 1, unfiltered))
+    searched = replace(database, steps=options.filters.narrowed(database.steps))
+    builder = Builder(searched, plan, unfiltered)
     if job.support:
-        note_support(len(database), floor := job.support.count(len(database)), "")
-        _, predicates, supports, lattice = builder.at(floor, job.max_concepts)
+        note_support(len(database), min_support := job.support.count(len(database)), "")
+        _, predicates, supports, lattice = builder.at(min_support, job.max_concepts)
     else:
         lowest = 1 if known is None else int(known.supports.min())
-        floor, predicates, supports, lattice = builder.lowest(lowest, job.max_concepts)
+        min_support, predicates, supports, lattice = builder.lowest(lowest, job.max_concepts)
         most = min(job.max_concepts, USUAL_CONCEPTS)
         reason = f", to keep to {most:,} concepts. --min-support sets another"
-        note_support(len(database), floor, reason * (floor > lowest))
+        note_support(len(database), min_support, reason if min_support > lowest else "")
     if job.complete:
-        patterns = closed_sequences(searched, floor, request)
+        patterns = closed_sequences(searched, min_support, unfiltered)
     else:
         extents = Scanner(*predicates).extents(database.steps)
-        places = None if lattice.selectors is None else predicates.placements
-        patterns = Patterns(predicates.steps, supports, *extents, places)
-    return _finish(database, job, floor, patterns, lattice, request, sieve)
+        placements = None if lattice.selectors is None else predicates.placements
+        patterns = Patterns(predicates.steps, supports, *extents, placements)
+    return _finish(database, job, min_support, patterns, lattice, options)
 
 
-def support_under_filters(database: Database, request: SearchOptions, sieve: Filters) -> int:
+def support_under_filters(database: Database, options: SearchOptions) -> int:
     """The usual one for the sequences that are searched, lowered while few concepts pass."""
-    searched, request = sieve.narrowed(database.steps), replace(request, sieve=sieve.exclusions)
-    highest = max(1, sieve.highest_support(database.steps))
-    support = trial = min(choose_support(searched, replace(request, with_extents=False)), highest)
-    n_kept = 0
-    with stage("Choosing a minimum support"), watching(Watcher()):
-        while trial and n_kept < ENOUGH:
-            limit = min(request.limit, FOR_ENOUGH if n_kept else FOR_ANY)
-            try:
-                found = find(searched, trial, replace(request, limit=limit))
-            except OverBudgetError:
+    filters, options = options.filters, replace(options, filters=options.filters.exclusions)
+    searched, n_kept = filters.narrowed(database.steps), 0
+    usual = choose_support(searched, replace(options, with_extents=False))
+    chosen = min(usual, max(1, filters.highest_support(database.steps)))
+
+    def count(support: int) -> int:
+        limit = min(options.limit, FOR_ENOUGH if n_kept else FOR_ANY)
+        found = find(searched, support, replace(options, limit=limit))
+        return len(_kept_supports(found, database, filters))
+
+    with stage("Choosing a minimum support"), watching(Watcher()), suppress(OverBudgetError):
+        for support, n_concepts in descend(count, chosen, step=7 / 8):
+            if n_concepts > n_kept:
+                chosen, n_kept = support, n_concepts
+            if n_kept >= ENOUGH:
                 break
-            if (n_now := len(_kept_supports(found, database, sieve))) > n_kept:
-                support, n_kept = trial, n_now
-            trial = trial * 7 // 8
-    return support
+    return chosen
 
 
 def _finish(
     database: Database,
     job: Job,
-    floor: int,
+    min_support: int,
     patterns: Patterns,
     lattice: Lattice,
-    request: SearchOptions,
-    sieve: Filters,
+    options: SearchOptions,
 ) -> Result:
     """Filter a lattice, and give it its partial orders and generators."""
-    sieve.require_room(floor)
+    options.filters.check_max_support(min_support)
     if job.filters or job.top:
-        patterns, lattice = _selected(database, job, patterns, lattice, sieve)
+        patterns, lattice = _selected(database, job, patterns, lattice, options.filters)
     orders = build_orders(patterns.steps, lattice.drawn(patterns.steps), job.threads)
     generators = None
-    if job.with_generators:  # at one support, both searches number the sequences alike
-        found = find(database.steps, floor, replace(request, kind="generators"))
-        found = _recounted(found, database) if sieve.needed else found
+    if job.with_generators:  # at one support, both searches give the sequences the same numbers
+        found = find(database.steps, min_support, replace(options.unfiltered, kind="generators"))
+        found = _recounted(found, database) if options.filters.needed else found
         generators = _of_concepts(found, patterns, lattice)
-    floor = int(lattice.supports[-1]) if job.top and len(lattice) >= job.top else floor
-    return OrdersResult(job, database, floor, patterns, lattice, orders, generators)
+    if job.top and len(lattice) >= job.top:
+        min_support = int(lattice.supports[-1])
+    return OrdersResult(job, database, min_support, patterns, lattice, orders, generators)
 
 
-def _support_for_top(
-    database: Database, floor: int, top: int, request: SearchOptions, sieve: Filters
-) -> int:
-    """A support at which at least `top` concepts pass the filters, or else the floor."""
-
-    def kth_support(found: Patterns) -> int:
-        supports = np.sort(_kept_supports(found, database, sieve))
-        return int(supports[-top]) if len(supports) >= top else 0
-
-    passing = descend(
-        lambda support: find(database.steps, support, replace(request, sieve=sieve)),
-        lambda found: kth_support(found) > 0,
-        len(database),
-        floor,
-    )
-    return kth_support(passing) or floor
+def _support_for_top(database: Database, min_support: int, top: int, options: SearchOptions) -> int:
+    """A support at which at least `top` concepts pass the filters, or else `min_support`."""
+    mine = partial(find, database.steps, options=options)
+    for _, found in descend(mine, len(database), min_support, TOP_STEP):
+        if support := kth_highest(_kept_supports(found, database, options.filters), top):
+            return support
+    return min_support
 
 
-def _kept_supports(closed: Patterns, database: Database, sieve: Filters) -> Array:
+def _kept_supports(closed: Patterns, database: Database, filters: Filters) -> Array:
     """Of the concepts that the filters keep and that have the extent of a passing pattern."""
-    passing = closed.take(np.flatnonzero(sieve.passes(closed.steps, closed.supports)))
+    passing = filters.select(closed)
     passing = passing.take(passing.extents.distinct()[0])
-    return np.asarray(
-        passing.supports[
-            sieve.avoids_excluded(database.steps, passing.merged_into, passing.extents)
-        ]
-    )
+    is_kept = filters.avoids_excluded(database.steps, passing.merged_into, passing.extents)
+    return np.asarray(passing.supports[is_kept])
 
 
 def _selected(
-    database: Database, job: Job, patterns: Patterns, lattice: Lattice, sieve: Filters
+    database: Database, job: Job, patterns: Patterns, lattice: Lattice, filters: Filters
 ) -> tuple[Patterns, Lattice]:
     from patterngraph.lattice.selection import select
 
-    is_kept = sieve.passes_whole(patterns.steps, lattice.intents, lattice.supports)
-    if sieve.excluded and not job.complete:  # those intents lack the patterns that were not mined
+    is_kept = filters.passes_whole(patterns.steps, lattice.intents, lattice.supports)
+    if filters.excluded and not job.complete:  # those intents lack the patterns that were not mined
         extents = patterns.extents.take(lattice.witnesses)
-        is_kept &= sieve.avoids_excluded(database.steps, patterns.merged_into, extents)
-    if sieve.needed:  # a pair that is valid among the searched sequences may not be among all
+        is_kept &= filters.avoids_excluded(database.steps, patterns.merged_into, extents)
+    if filters.needed:  # a pair that is valid among the searched sequences may not be among all
         patterns = _recounted(patterns, database)
         witnesses = witnesses_of(lattice.intents, lattice.supports, patterns.supports)
         lattice = replace(lattice, witnesses=witnesses, is_valid=witnesses >= 0)
         is_kept &= job.complete or lattice.is_valid
-    kept = np.flatnonzero(is_kept)
-    kept = kept[most_frequent(lattice.supports[kept], job.top)] if job.top else kept
-    return select(patterns, lattice, kept)
+    if job.top:
+        is_kept &= lattice.supports >= kth_highest(lattice.supports[is_kept], job.top)
+    return select(patterns, lattice, np.flatnonzero(is_kept))
 
 
 def _recounted(patterns: Patterns, database: Database) -> Patterns:
@@ -171,6 +166,6 @@ def _of_concepts(generators: Patterns, closed: Patterns, lattice: Lattice) -> Ge
     """Each generator whose extent is a concept's."""
     valid = np.flatnonzero(lattice.is_valid)
     own = closed.extents.take(lattice.witnesses[valid])
-    places = Ragged.stack([own, generators.extents]).distinct()[1][len(valid) :]
-    rows = np.flatnonzero(places < len(valid))
-    return Generators(generators.take(rows), valid[places[rows]])
+    groups = Ragged.stack([own, generators.extents]).distinct()[1][len(valid) :]
+    rows = np.flatnonzero(groups < len(valid))
+    return Generators(generators.take(rows), valid[groups[rows]])

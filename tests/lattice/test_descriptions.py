@@ -146,9 +146,9 @@ class Whim:
 
     def choose(self, extent):
         chance = random.Random(f"{self.seed} {sorted(extent)}")
-        places = [{}, {}, {"window": 2}, {"window": 3}, {"at_start": True}]
+        placements = [{}, {}, {"window": 2}, {"window": 3}, {"at_start": True}]
         return [
-            Predicate(random_sequence(chance, "abcz", 2, 2), **chance.choice(places))
+            Predicate(random_sequence(chance, "abcz", 2, 2), **chance.choice(placements))
             for _ in range(8)
         ]
 

@@ -12,7 +12,7 @@ from patterngraph.lattice import pairs
 from patterngraph.mining import budget, scheduler, tree_size
 from patterngraph.mining.budget import Budget
 from patterngraph.mining.filters import Filters
-from patterngraph.mining.tasks import Aim, Tree
+from patterngraph.mining.tasks import Tree, TreeParameters
 from tests import reference
 from tests.conftest import command
 from tests.examples import random_sequence
@@ -28,9 +28,10 @@ def strands(length):
     return [random.Random(seed).choices("ACGT", k=length) for seed in range(2)]
 
 
-def lookout(database, kind, min_support, limit):
-    tree = Tree(patterngraph.read(database).steps, None, Aim(kind, min_support, Filters(), False))
-    return tree_size.Lookout(tree, Budget(limit, "pattern"))
+def estimator_for(database, kind, min_support, limit):
+    parameters = TreeParameters(kind, min_support, Filters(), False)
+    tree = Tree(patterngraph.read(database).steps, None, parameters)
+    return tree_size.TreeSizeEstimator(tree, Budget(limit, "pattern"))
 
 
 def test_a_search_past_its_budget_is_refused_and_not_cut_short():
@@ -86,7 +87,7 @@ def test_where_no_support_fits_the_options_that_are_named_do(min_support):
 
 def test_a_search_that_needs_too_much_memory_is_refused(monkeypatch):
     monkeypatch.setattr(budget, "LEAST_MEMORY", 1)
-    monkeypatch.setattr(scheduler, "DOUBT", 1000)
+    monkeypatch.setattr(scheduler, "ESTIMATE_AFTER", 1000)
     with pytest.raises(BudgetError, match="of memory"):
         patterngraph.mine([list(range(1000))], 1, kind="frequent", max_patterns=5000)
 
@@ -106,18 +107,18 @@ def test_a_lattice_that_needs_too_much_memory_is_refused(monkeypatch):
 def test_samples_give_the_true_count_on_average(kind):
     for seed in range(2):
         count = len(reference.patterns_of(kind, dense(seed), 2))
-        watch = lookout(dense(seed), kind, 2, count)
-        estimates = [watch.sample(width=6.0, deadline=np.inf)[0].patterns for _ in range(1000)]
+        estimator = estimator_for(dense(seed), kind, 2, count)
+        estimates = [estimator.sample(width=6.0, deadline=np.inf)[0].patterns for _ in range(1000)]
         assert np.std(estimates) > 0
         assert np.mean(estimates) == pytest.approx(count, rel=0.15)
 
 
-def test_only_a_search_that_is_over_its_budget_is_foreseen_to_be():
+def test_only_a_search_that_is_over_its_budget_is_estimated_to_be():
     for seed in range(6):
         count = len(reference.patterns_of("frequent", dense(seed), 1))
         for limit, is_over in ((count, False), (count // 3, True)):
-            watch = lookout(dense(seed), "frequent", 1, limit)
-            assert any(watch.look() for _ in range(tree_size.MOST_BETS)) == is_over, seed
+            estimator = estimator_for(dense(seed), "frequent", 1, limit)
+            assert any(estimator.update() for _ in range(tree_size.MOST_BETS)) == is_over, seed
 
 
 def test_two_long_strands_are_refused_under_a_cap_on_memory(tmp_path):

@@ -5,7 +5,7 @@ import pytest
 
 import patterngraph
 from patterngraph.mining import scheduler
-from patterngraph.mining.support import choose_support
+from patterngraph.mining.support import TooLow, choose_support, descend
 from tests import reference
 from tests.examples import random_case, random_sequence
 from tests.reference import parse
@@ -66,6 +66,14 @@ def test_copies_of_many_different_items_have_one_closed_sequence(size):
     items = tuple(str(number) for number in range(size))
     for sequence in (tuple((item,) for item in items), (items,)):
         assert mined([sequence, sequence], 2) == {sequence: 2}
+
+
+@pytest.mark.parametrize("step", [1 / 2, 3 / 4, 7 / 8])
+@pytest.mark.parametrize("low", [1, 9, 40])
+@pytest.mark.parametrize("answer", [1, 2, 10, 39, 40, 41])
+def test_descending_ends_at_the_lowest_support_that_fits(step, low, answer):
+    fits = dict(descend(lambda s: s if s >= answer else TooLow(s), 40, low, step))
+    assert min(fits, default=41) == max(low, answer)
 
 
 def test_the_chosen_support_is_the_lowest_within_the_target():

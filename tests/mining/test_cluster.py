@@ -45,15 +45,12 @@ def test_calls_that_end_at_any_node_find_each_pattern_once(kind, monkeypatch):
         sequences, min_support = random_case(seed)
         database = patterngraph.read(sequences)
         shipment = worker.Shipment(patterngraph.__version__, database.steps, None)
-        aim, waiting, found = (
-            tasks.Aim(kind, min_support, Filters(), False),
-            [[tasks.EVERYTHING]],
-            [],
-        )
+        parameters = tasks.TreeParameters(kind, min_support, Filters(), False)
+        waiting, found = [[tasks.WHOLE_TREE]], []
         while waiting:
-            harvests, rest = shipment.search(worker.Call(aim, waiting.pop(), min_support, 0))
+            results, rest = shipment.search(worker.Call(parameters, waiting.pop(), min_support, 0))
             waiting += rest
-            found += (([*t.prefix, t.low], h.found.patterns.lists()) for t, h in harvests)
+            found += (([*t.prefix, t.low], r.found.patterns.lists()) for t, r in results)
         rows = [row for _, part in sorted(found, key=lambda each: each[0]) for row in part]
         assert rows == sorted(map(list, {*map(tuple, rows)})), seed
         assert len(rows) == len(reference.patterns_of(kind, sequences, min_support)), seed

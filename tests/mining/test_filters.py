@@ -12,7 +12,7 @@ from tests.examples import DATA, needs_data
 def noisy():
     """The common items use up the patterns long before the support falls to that of `rare`."""
     chance = random.Random(0)
-    return [chance.choices("abcde", k=12) + ["rare"] * (n < 12) for n in range(200)]
+    return [chance.choices("abcde", k=12) + (["rare"] if n < 12 else []) for n in range(200)]
 
 
 @pytest.mark.parametrize(

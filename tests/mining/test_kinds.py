@@ -103,12 +103,12 @@ def test_gaps_across_the_borders_of_blocks():
         sequence = chance.choices("xxxxxxxxxxxxabc", k=200)
         low, high = sorted(chance.choices([1, 2, 30, 63, 64, 65, 130], k=2))
         options = {"min_gap": low, "max_gap": high, "max_span": 135, "max_length": 3}
-        places = [place for place, item in enumerate(sequence) if item != "x"]
-        paths = level = [(place,) for place in places]
+        positions = [position for position, item in enumerate(sequence) if item != "x"]
+        paths = level = [(position,) for position in positions]
         for _ in range(2):
-            level = [(*p, q) for p in level for q in places if low <= q - p[-1] <= high]
+            level = [(*p, q) for p in level for q in positions if low <= q - p[-1] <= high]
             paths = paths + [path for path in level if path[-1] - path[0] <= 135]
-        wanted = {tuple((sequence[place],) for place in path): 1 for path in paths}
+        wanted = {tuple((sequence[position],) for position in path): 1 for path in paths}
         assert mined([sequence], 1, "frequent", exclude="x", **options) == wanted, seed
 
 

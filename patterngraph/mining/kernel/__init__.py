@@ -1,1 +1,1 @@
-"""The search itself, in compiled code."""
+"""The search itself, compiled. Inner loops multiply by a condition to avoid a branch."""

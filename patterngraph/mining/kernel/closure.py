@@ -3,11 +3,11 @@
 This is the backward check of BIDE (Wang and Han, 2004), extended to itemsets. An item fits before
 itemset i of the pattern in a sequence if it occurs after the earliest occurrence of the itemsets
 before i, and before the latest occurrence of those from i on. It fits into itemset i if some event
-between the itemsets before and after i holds both. If one item fits one place in every supporting
+between the itemsets before and after i holds both. If one item fits one period in every supporting
 sequence, the pattern is not closed.
 
 If it still fits when the last itemset is pinned to its earliest match, then it fits every
-descendant as well, since their last steps only move later. The whole subtree is then skipped.
+descendant as well, since their last steps only move later. BIDE's BackScan then prunes the subtree.
 """
 
 from typing import Any
@@ -19,26 +19,26 @@ from patterngraph.mining.kernel.periods import bounds, window_of
 from patterngraph.mining.kernel.stack import Stack
 from patterngraph.sequences.steps import ITEM
 
-TIGHT, LOOSE, HOPELESS = 0, 1, 2
+EMIT, SKIP, PRUNE = 0, 1, 2  # report a node; visit only its descendants; leave its subtree
 WIDE = 256  # events, past which all blocks propose at once: one at a time is quadratic
 
 
 @inlined
-def looseness(index: Index, stack: Stack, node: Any, n_itemsets: int) -> int:
-    """TIGHT if no item fits anywhere, HOPELESS if one fits all descendants too, or else LOOSE."""
-    place = 2 * n_itemsets - 1
-    verdict = TIGHT
+def backscan(index: Index, stack: Stack, node: Any, n_itemsets: int) -> int:
+    """EMIT if no item fits anywhere, PRUNE if one fits all descendants too, or else SKIP."""
+    period = 2 * n_itemsets - 1
+    verdict = EMIT
     stack.counters[0].serial += 1
-    while place >= 0 and verdict != HOPELESS:
-        possible = index.has_itemsets or place & 1 == 0
-        if possible and _some_item_fits(index, stack, node, n_itemsets, place, verdict == LOOSE):
-            is_pinned = verdict == LOOSE or (
-                place < 2 * n_itemsets - 1 and _ends_once(index, stack, node)
+    while period >= 0 and verdict != PRUNE:
+        possible = index.has_itemsets or period & 1 == 0
+        if possible and _some_item_fits(index, stack, node, n_itemsets, period, verdict == SKIP):
+            is_pinned = verdict == SKIP or (
+                period < 2 * n_itemsets - 1 and _ends_once(index, stack, node)
             )
-            verdict = HOPELESS if is_pinned else LOOSE
+            verdict = PRUNE if is_pinned else SKIP
             stack.counters[0].serial += 1  # pinning moves the latest occurrences
         else:
-            place -= 1
+            period -= 1
     return verdict
 
 
@@ -56,14 +56,14 @@ def _ends_once(index: Index, stack: Stack, node: Any) -> bool:
 
 @inlined
 def _some_item_fits(
-    index: Index, stack: Stack, node: Any, n_itemsets: int, place: int, pinned: bool
+    index: Index, stack: Stack, node: Any, n_itemsets: int, period: int, pinned: bool
 ) -> bool:
     """The first sequence proposes items, a block at a time, and the others keep those that fit."""
     # An item only stays with the last itemset as that grows if it is on every one of its matches.
-    if pinned and place == 2 * n_itemsets - 1:
+    if pinned and period == 2 * n_itemsets - 1:
         return _some_item_is_on_every(index, stack, node, n_itemsets - 1)
-    host = place >> 1 if place & 1 else -1
-    first, beyond = bounds(index, stack, node.start, n_itemsets, place, pinned)
+    host = period >> 1 if period & 1 else -1
+    first, beyond = bounds(index, stack, node.start, n_itemsets, period, pinned)
     for block in range(first >> 6, ((beyond - 1) >> 6) + 1):
         n_items = _propose(
             index, stack, block, window_of(index, stack, block, first, beyond, host), host
@@ -71,14 +71,14 @@ def _some_item_fits(
         match = node.start + 1
         while n_items and match < node.stop:
             if index.owner[stack.blocks[match]] != index.owner[stack.blocks[match - 1]]:
-                start, stop = bounds(index, stack, match, n_itemsets, place, pinned)
+                start, stop = bounds(index, stack, match, n_itemsets, period, pinned)
                 n_items = _keep_fitting(index, stack, start, stop, host, n_items)
             match += 1
         stack.counters[0].work += 20 * (match - node.start)
         if n_items:
             return True
         if beyond - first > WIDE:
-            return some_item_is_frequent(index, stack, node, n_itemsets, place, pinned, signed(0))
+            return some_item_is_frequent(index, stack, node, n_itemsets, period, pinned, signed(0))
     return False
 
 

@@ -14,7 +14,7 @@ import numpy as np
 
 from patterngraph.compiled import ALL, NONE, ONE, Bits, inlined, lowest, signed, sort
 from patterngraph.mining.kernel.index import Index, events_between
-from patterngraph.mining.kernel.stack import Stack, clear_tally
+from patterngraph.mining.kernel.stack import Stack, clear_tally, count_once
 from patterngraph.sequences.steps import ITEM
 
 CELL_COST = 5  # reading a cell twice, with its share of branches, against reading one match
@@ -147,23 +147,21 @@ def _scan_cells(index: Index, stack: Stack, node: Any, join: int, min_support: i
         child.mass = tally.mass
     _sweep(index, stack, node, True)
     for item in frequent:
-        tally = stack.tallies[item]
-        clear_tally(tally)
+        clear_tally(stack.tallies[item])
 
 
 @inlined
 def _sweep(index: Index, stack: Stack, node: Any, deliver: bool) -> int:
     """Visit each allowed cell once, to tally it or to deliver it to its item's node.
 
-    While tallying, an item's `last` is the last sequence that it was counted for, plus one.
-    While delivering, it is where the item's next match goes, and the matches of items that are
-    not frequent go to place 0, which is spare.
+    While delivering, a tally's `last` is where the item's next match goes. The matches of items
+    that are not frequent go to index 0, which is spare.
     """
     n_seen = 0
     block: Any = NONE
     for match in range(np.uint64(node.start), np.uint64(node.stop)):
         sequence = index.owner[stack.blocks[match]]
-        weight, mark = index.weight[sequence], signed(sequence) + 1
+        weight = index.weight[sequence]
         block = max(block, np.uint64(stack.blocks[match]))
         while block < index.first_block[sequence + ONE]:
             allowed = stack.allowed[block]
@@ -182,7 +180,6 @@ def _sweep(index: Index, stack: Stack, node: Any, deliver: bool) -> int:
                     n_seen += tally.size == 0
                     tally.size += 1
                     tally.mass += weight
-                    tally.support += weight * (tally.last != mark)
-                    tally.last = mark
+                    count_once(tally, signed(sequence), weight)
             block += ONE
     return n_seen

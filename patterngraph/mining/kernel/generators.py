@@ -1,14 +1,14 @@
 """Does the current pattern keep its support when one of its steps is deleted?
 
 If none does, it is a generator. If a deletion leaves the very same matches, it does so for every
-descendant, and the subtree is skipped. That is the pruning of FEAT (Gao, Wang, He and Zhou, 2008),
-extended to itemsets. Its forward prune is this test on each child.
+descendant, and the subtree is pruned. That is the backward prune of FEAT (Gao, Wang, He and Zhou,
+2008), extended to itemsets. Its forward prune is this test on each child.
 
-Nothing is counted afresh. For each step but its last, a pattern has a shadow: the sequences in
-which the pattern without that step ends earlier, or occurs while the pattern does not. Once the two
-end alike in a sequence they always will, so shadows shrink along a path. A shadow is a node above
-the pattern's children. Its "blocks" are sequences, and its "masks" the event after the first end.
-The shadow of the last step but one starts from an uncle, which is the pattern without that step.
+Nothing is counted afresh. For each step but its last, a pattern has a difference list: the
+sequences in which the pattern without that step ends earlier, or occurs while the pattern does not.
+For `a b` without `a`, it has `b a b` and `b`, but not `a b`. Once the two end on one event they
+always will, so the lists shrink along a path. Each is kept as a node above the pattern's children,
+with sequences in `blocks`, and in `masks` the event after the shorter pattern's first end.
 """
 
 from typing import Any
@@ -16,7 +16,7 @@ from typing import Any
 import numpy as np
 
 from patterngraph.compiled import ALL, NONE, Array, bit, inlined, lowest, signed
-from patterngraph.mining.kernel.closure import HOPELESS, LOOSE, TIGHT
+from patterngraph.mining.kernel.closure import EMIT, PRUNE, SKIP
 from patterngraph.mining.kernel.extend import push_node
 from patterngraph.mining.kernel.index import Index, events_with
 from patterngraph.mining.kernel.stack import Stack
@@ -24,44 +24,44 @@ from patterngraph.sequences.steps import ITEM, JOIN
 
 
 @inlined
-def redundancy(index: Index, stack: Stack, node: Any, depth: int, push: bool) -> int:
-    """TIGHT for a generator, HOPELESS if no descendant is one either, or else LOOSE.
+def backward_prune(index: Index, stack: Stack, node: Any, depth: int, push: bool) -> int:
+    """EMIT for a generator, PRUNE if no descendant is one either, or else SKIP.
 
-    With `push`, the node's shadows go on the stack for its children. Without, all that matters is
-    whether it is a generator.
+    With `push`, the node's difference lists go on the stack for its children. Without, all that
+    matters is whether it is a generator.
     """
     parent = stack.nodes[stack.frames[depth - 1].next - 1 if depth else 0]
-    verdict = LOOSE if parent.support == node.support else TIGHT
-    if verdict != TIGHT and not push:
+    verdict = SKIP if parent.support == node.support else EMIT
+    if verdict != EMIT and not push:
         return verdict
     serial = stack.frames[depth + 1].serial
     for match in range(node.stop - 1, node.start - 1, -1):
         end = stack.ends[index.owner[stack.blocks[match]]]
         end.serial, end.event = serial, _after_first(stack, match)
-    for place in range(depth):
-        deleted = place if push else depth - 1 - place
+    for position in range(depth):
+        deleted = position if push else depth - 1 - position
         if deleted + 2 <= depth and _is_repeated(stack.path, deleted):
             if push:
                 push_node(stack, 0, 0, 0)
             continue
         verdict = max(verdict, _follow(index, stack, depth, deleted, push))
-        if verdict == HOPELESS or (verdict == LOOSE and not push):
+        if verdict == PRUNE or (verdict == SKIP and not push):
             break
     return verdict
 
 
 @inlined
-def _is_repeated(path: Array, place: int) -> bool:
+def _is_repeated(path: Array, position: int) -> bool:
     """Whether deleting the next step instead gives the same pattern, however that goes on."""
-    return bool(path[place] == path[place + 1] and path[place + 2] < JOIN)
+    return bool(path[position] == path[position + 1] and path[position + 2] < JOIN)
 
 
 @inlined
 def _follow(index: Index, stack: Stack, depth: int, deleted: int, push: bool) -> int:
-    """Take the parent's shadow for a deleted step one step further."""
+    """Take the parent's difference list for a deleted step one step further."""
     top, below, step = stack.counters[0], stack.frames[depth + 1], stack.path[depth]
     last, is_new = stack.itemsets[below.itemsets - 1], deleted == depth - 1
-    source = stack.nodes[_uncle(stack, depth) if is_new else stack.frames[depth].stop + deleted]
+    source = stack.nodes[_shortened(stack, depth) if is_new else stack.frames[depth].stop + deleted]
     is_within = deleted >= last.start
     top.work += 5 * (source.stop - source.start)
     start = filled = np.uint64(top.matches)
@@ -88,7 +88,7 @@ def _follow(index: Index, stack: Stack, depth: int, deleted: int, push: bool) ->
             break
     if push:
         push_node(stack, 0, 0, signed(filled - start))
-    return TIGHT if has_loss else LOOSE if filled > start else HOPELESS
+    return EMIT if has_loss else SKIP if filled > start else PRUNE
 
 
 @inlined
@@ -97,8 +97,8 @@ def _after_first(stack: Stack, match: int) -> int:
 
 
 @inlined
-def _uncle(stack: Stack, depth: int) -> int:
-    """It is at least as frequent as the node, so it is among the parent's siblings."""
+def _shortened(stack: Stack, depth: int) -> int:
+    """The pattern without its last step but one. It is frequent, so a sibling of the parent."""
     wanted = stack.path[depth] & (ITEM | stack.path[depth - 1] & JOIN)
     low, high = stack.frames[depth - 1].start, stack.frames[depth - 1].stop - 1
     while low < high:
@@ -128,8 +128,8 @@ def _next(
     window = NONE - bit(start)
     for block in range(start >> 6, signed(index.first_block[np.uint64(sequence + 1)])):
         for position in range(last.start, last.stop):
-            holders = events_with(index, block, stack.path[position] & ITEM)
-            window &= holders if position != deleted else ~holders if lacking else ALL
+            events = events_with(index, block, stack.path[position] & ITEM)
+            window &= events if position != deleted else ~events if lacking else ALL
         if window:
             return block * 64 + lowest(window)
         window = ALL

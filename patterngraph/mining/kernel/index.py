@@ -32,7 +32,7 @@ class Index(NamedTuple):
     block_weight: Array  # by block: that of its sequence
     first_cell: Array  # by block, and one past the last
     first_probe: Array  # by block, and one past the last: its hash table in `probes`
-    probes: Array  # cells by item, with linear probing; 0 is a free place, and no cell
+    probes: Array  # cells by item, with linear probing; 0 is a free slot, and no cell
     cell_item: Array
     cell_mask: Array
     grid: Array  # masks by block and item, to spare the probing in the longest sequences
@@ -42,15 +42,10 @@ class Index(NamedTuple):
     has_itemsets: bool
 
 
-class Reduced(NamedTuple):
-    """An index, and the way back to the input."""
-
-    search_index: Index
-    items: Array  # the input's code of each item of the index
-    merged_into: Array  # the index's sequence for each of the input's
-
-
-def reduce(sequences: Ragged, min_support: int, reach: Array | None = None) -> Reduced:
+def build_index(
+    sequences: Ragged, min_support: int, reach: Array | None
+) -> tuple[Index, Array, Array]:
+    """Also the input's code for each item of the index, and where each input sequence went."""
     frequent = item_supports(sequences) >= min_support
     kept = recode(sequences, np.where(frequent, np.cumsum(frequent) - 1, -1).astype(np.int32))
     # Short sequences rule out the most, and most tests stop at the first sequence that says no.
@@ -62,7 +57,7 @@ def reduce(sequences: Ragged, min_support: int, reach: Array | None = None) -> R
         examples = np.unique(merged_into, return_index=True)[1]
         distinct, reach = kept.take(examples), reaches.take(examples).values.reshape(-1, 2)
     index = _build(distinct, np.bincount(merged_into), reach, int(frequent.sum()))
-    return Reduced(index, np.flatnonzero(frequent).astype(np.int32), merged_into)
+    return index, np.flatnonzero(frequent).astype(np.int32), merged_into
 
 
 def _reach_among_kept(sequences: Ragged, frequent: Array, reach: Array) -> Ragged:

@@ -1,6 +1,6 @@
 """Can an item be put inside the current pattern, so that it is still frequent?
 
-The places and their events are those of the closure check. There an item must fit in every
+The periods are those of the closure check. There an item must fit in every
 sequence. Here it may miss some, up to the slack between the pattern's support and the minimum.
 """
 
@@ -9,7 +9,7 @@ from typing import Any
 from patterngraph.compiled import NONE, Bits, inlined, signed
 from patterngraph.mining.kernel.index import Index, events_with
 from patterngraph.mining.kernel.periods import bounds, window_of
-from patterngraph.mining.kernel.stack import Stack, clear_tally
+from patterngraph.mining.kernel.stack import Stack, clear_tally, count_once
 from patterngraph.sequences.steps import ITEM
 
 
@@ -20,10 +20,10 @@ def some_insertion_is_frequent(
     """For a closed pattern."""
     slack = node.support - min_support
     stack.counters[0].serial += 1
-    for place in range(2 * n_itemsets - 1 if slack else -1, -1, -1):
-        is_possible = index.has_itemsets or place & 1 == 0
+    for period in range(2 * n_itemsets - 1 if slack else -1, -1, -1):
+        is_possible = index.has_itemsets or period & 1 == 0
         if is_possible and some_item_is_frequent(
-            index, stack, node, n_itemsets, place, False, slack
+            index, stack, node, n_itemsets, period, False, slack
         ):
             return True
     return False
@@ -31,13 +31,13 @@ def some_insertion_is_frequent(
 
 @inlined
 def some_item_is_frequent(
-    index: Index, stack: Stack, node: Any, n_itemsets: int, place: int, pinned: bool, slack: int
+    index: Index, stack: Stack, node: Any, n_itemsets: int, period: int, pinned: bool, slack: int
 ) -> bool:
-    host = stack.itemsets[place >> 1]
-    own = stack.path[host.start : host.stop if place & 1 else host.start]
+    host = stack.itemsets[period >> 1]
+    own = stack.path[host.start : host.stop if period & 1 else host.start]
     for step in own:
         stack.tallies[step & ITEM].size = 1  # as if listed, so that it never is
-    n_items = _list_frequent(index, stack, node, n_itemsets, place, pinned, slack)
+    n_items = _list_frequent(index, stack, node, n_itemsets, period, pinned, slack)
     for step in own:
         clear_tally(stack.tallies[step & ITEM])
     for item in stack.items[:n_items]:
@@ -47,17 +47,17 @@ def some_item_is_frequent(
 
 @inlined
 def _list_frequent(
-    index: Index, stack: Stack, node: Any, n_itemsets: int, place: int, pinned: bool, slack: int
+    index: Index, stack: Stack, node: Any, n_itemsets: int, period: int, pinned: bool, slack: int
 ) -> int:
     """Sequences propose items until a new one would have missed too many."""
-    host = place >> 1 if place & 1 else -1
+    host = period >> 1 if period & 1 else -1
     n_items, seen, previous = 0, 0, -1
     for match in range(node.start, node.stop):
         sequence = signed(index.owner[stack.blocks[match]])
         if sequence == previous:
             continue
         previous = sequence
-        start, stop = bounds(index, stack, match, n_itemsets, place, pinned)
+        start, stop = bounds(index, stack, match, n_itemsets, period, pinned)
         for block in range(start >> 6, ((stop - 1) >> 6) + 1):
             window = window_of(index, stack, block, start, stop, host)
             if window:
@@ -81,7 +81,7 @@ def _tally(
     if not propose and n_items < stop - first:
         for item in stack.items[:n_items]:
             if events_with(index, block, signed(item)) & window != NONE:
-                _add(stack.tallies[item], sequence, weight)
+                count_once(stack.tallies[item], sequence, weight)
         return n_items
     for cell in range(first, stop):
         tally = stack.tallies[index.cell_item[cell]]
@@ -89,14 +89,8 @@ def _tally(
             stack.items[n_items] = index.cell_item[cell]
             n_items += tally.size == 0
             tally.size = 1
-            _add(tally, sequence, weight)
+            count_once(tally, sequence, weight)
     return n_items
-
-
-@inlined
-def _add(tally: Any, sequence: int, weight: int) -> None:
-    tally.support += weight * (tally.last != sequence + 1)
-    tally.last = sequence + 1
 
 
 @inlined

@@ -1,6 +1,6 @@
-"""The events of a sequence on which an item could be put into the current pattern.
+"""BIDE's periods: the events of a sequence on which an item could be put into the pattern.
 
-Place 2i is before itemset i, and place 2i + 1 is inside it. An event is numbered 64 * block + bit.
+Period 2i is before itemset i, and 2i + 1 is inside it. An event is numbered 64 * block + bit.
 """
 
 import numpy as np
@@ -13,16 +13,16 @@ from patterngraph.sequences.steps import ITEM
 
 @inlined
 def bounds(
-    index: Index, stack: Stack, match: int, n_itemsets: int, place: int, pinned: bool
+    index: Index, stack: Stack, match: int, n_itemsets: int, period: int, pinned: bool
 ) -> tuple[int, int]:
-    """The events that a place spans in a sequence, which is given by its first match."""
+    """The events that a period spans in a sequence, which is given by its first match."""
     block = signed(stack.blocks[match])
     sequence = signed(index.owner[block])
     end = signed(index.first_block[sequence + 1]) * 64
     if pinned:
         end = block * 64 + lowest(stack.masks[match]) + 1
-    start = _after_earliest(index, stack, sequence, place >> 1)
-    return start, _latest(index, stack, sequence, (place + 1) >> 1, n_itemsets, end)
+    start = _after_earliest(index, stack, sequence, period >> 1)
+    return start, _latest(index, stack, sequence, (period + 1) >> 1, n_itemsets, end)
 
 
 @inlined

@@ -1,7 +1,7 @@
 """Thinning the search tree at random, as in Grassberger's pruned Rosenbluth method (1997).
 
-A node that is kept with a chance p stands for 1 / p times as many as its parent does, so the
-weights of the nodes visited add up, on average, to the number in the whole tree.
+A node that is kept with a chance p has the weight of its parent divided by p. So the weights of
+the nodes visited add up, on average, to the number of nodes in the whole tree.
 """
 
 from typing import NamedTuple

@@ -6,73 +6,64 @@ Children are visited in the order of their steps, so patterns are found in sorte
 from typing import Any, NamedTuple
 
 from patterngraph.compiled import ALL, NONE, Array, inlined, kernel, lowest, signed
-from patterngraph.mining.kernel.closure import HOPELESS, LOOSE, TIGHT, looseness
+from patterngraph.mining.kernel.closure import EMIT, PRUNE, SKIP, backscan
 from patterngraph.mining.kernel.extend import allow, push_children, push_node
-from patterngraph.mining.kernel.generators import redundancy
+from patterngraph.mining.kernel.generators import backward_prune
 from patterngraph.mining.kernel.index import Index, events_with
 from patterngraph.mining.kernel.maximality import some_insertion_is_frequent
 from patterngraph.mining.kernel.sampling import Sampling, is_kept
-from patterngraph.mining.kernel.stack import Stack
+from patterngraph.mining.kernel.stack import Stack, Task
 from patterngraph.ragged import Ragged
 from patterngraph.sequences.extents import add_member
 from patterngraph.sequences.steps import ITEM, JOIN
 
-DONE, PAUSED, NEEDS_ROOM = 0, 1, 2
-FREQUENT, GENERATORS, CLOSED, MAXIMAL = range(4)
+DONE, PAUSED, FULL = 0, 1, 2  # it is the stack that is full
+KINDS = "frequent", "generators", "closed", "maximal"
+FREQUENT, GENERATORS, CLOSED, MAXIMAL = range(len(KINDS))
 
 
-class Goal(NamedTuple):
+class KernelParameters(NamedTuple):
     """What to look for. The limits only spare the search subtrees that the filters would reject."""
 
     kind: int
     min_support: int  # it may rise from one call to the next
     sampling: Sampling
+    max_work: int  # about the nanoseconds that one call may take
     min_length: int
     max_length: int
     first_item: int  # that the first itemset must hold, or -1
     is_excluded: Array  # by item
 
 
-class Task(NamedTuple):
-    """The subtrees below those children of `prefix` whose steps are from `low` to before `high`."""
-
-    prefix: Array
-    low: int
-    high: int
-
-
 class Found(NamedTuple):
-    """Room for the patterns that one call of `search` finds."""
+    """Patterns found, or the buffers that one call of `search` fills with them."""
 
     patterns: Ragged
     supports: Array
-    extents: Ragged  # has no room for values if they are not wanted
+    extents: Ragged  # its `values` is empty if they are not wanted
 
 
 @kernel
 def search(
-    index: Index, stack: Stack, task: Task, goal: Goal, max_work: int, found: Found
+    index: Index, stack: Stack, task: Task, parameters: KernelParameters, found: Found
 ) -> tuple[int, int]:
-    """Go on with a task for about `max_work` nanoseconds. Returns a status and the number found.
-
-    The task begins if the stack's depth is -1.
-    """
+    """Go on with a task, or begin it at a depth of -1. Returns a status and the number found."""
     top = stack.counters[0]
     top.work = n_found = 0
-    floor = len(task.prefix)
-    while top.work < max_work and _has_room(index, stack, found, n_found):
+    task_depth = len(task.prefix)
+    while top.work < parameters.max_work and _has_space(index, stack, found, n_found):
         if top.nodes + 2 * index.n_items + top.depth + 1 >= len(stack.nodes):
-            return NEEDS_ROOM, n_found
-        shadows = top.matches if goal.kind == GENERATORS else 0
-        if top.matches + shadows + 2 * signed(index.first_cell[-1]) >= len(stack.masks):
-            return NEEDS_ROOM, n_found
+            return FULL, n_found
+        differences = top.matches if parameters.kind == GENERATORS else 0
+        if top.matches + differences + 2 * signed(index.first_cell[-1]) >= len(stack.masks):
+            return FULL, n_found
         depth = top.depth
         if depth < 0:
             node = _push_root(index, stack)
         else:
             frame = stack.frames[depth]
             if frame.next == frame.limit:
-                if depth <= floor:
+                if depth <= task_depth:
                     return DONE, n_found
                 top.depth -= 1
                 top.nodes, top.matches = frame.start, stack.nodes[frame.start - 1].stop
@@ -80,83 +71,81 @@ def search(
             node = _enter_next(stack, frame)
 
         # The nodes of the prefix belong to other tasks, and are only passed through.
-        verdict = _judge(index, stack, node, goal) if depth >= floor else LOOSE
-        if verdict == HOPELESS:
+        verdict = _verdict(index, stack, node, parameters) if depth >= task_depth else SKIP
+        if verdict == PRUNE:
             continue
-        children = _expand(index, stack, node, task, goal)
-        if goal.kind == GENERATORS and depth >= 0:
-            verdict = max(
-                verdict, redundancy(index, stack, node, depth, children.next < children.limit)
-            )
-            children.limit = children.next if verdict == HOPELESS else children.limit
-        if verdict == TIGHT and _is_of_kind(index, stack, node, children, goal):
+        children = _expand(index, stack, node, task, parameters)
+        if parameters.kind == GENERATORS and depth >= 0:
+            has_children = children.next < children.limit
+            verdict = max(verdict, backward_prune(index, stack, node, depth, has_children))
+            if verdict == PRUNE:
+                children.limit = children.next
+        if verdict == EMIT and _is_of_kind(index, stack, node, children, parameters):
             _record(index, stack, node, found, n_found)
-            if goal.sampling.width:
-                goal.sampling.found[n_found] = goal.sampling.weights[top.depth]
+            if parameters.sampling.width:
+                parameters.sampling.found[n_found] = parameters.sampling.weights[top.depth]
             n_found += 1
     return PAUSED, n_found
 
 
 @inlined
-def _judge(index: Index, stack: Stack, node: Any, goal: Goal) -> int:
-    """TIGHT if the node may be wanted, LOOSE if only its descendants may, or else HOPELESS."""
-    depth = stack.counters[0].depth
+def _verdict(index: Index, stack: Stack, node: Any, parameters: KernelParameters) -> int:
+    """EMIT if the node may be wanted, SKIP if only its descendants may, or else PRUNE."""
+    depth, serial = stack.counters[0].depth, stack.counters[0].serial
     n_itemsets = stack.frames[depth + 1].itemsets
-    if node.support < goal.min_support or goal.is_excluded[node.step & ITEM]:
-        return HOPELESS
-    if goal.sampling.width and not is_kept(goal.sampling, depth, stack.counters[0].serial):
-        return HOPELESS
-    lacking = goal.min_length - depth - 1
-    if lacking > 0 and _support_with_room(index, stack, node, lacking) < goal.min_support:
-        return HOPELESS
-    if goal.first_item >= 0 and n_itemsets == 2 and node.step < JOIN:
+    if node.support < parameters.min_support or parameters.is_excluded[node.step & ITEM]:
+        return PRUNE
+    if parameters.sampling.width and not is_kept(parameters.sampling, depth, serial):
+        return PRUNE
+    lacking = parameters.min_length - depth - 1
+    if lacking > 0 and _support_bound(index, stack, node, lacking) < parameters.min_support:
+        return PRUNE
+    if parameters.first_item >= 0 and n_itemsets == 2 and node.step < JOIN:
         has_first = False
         for step in stack.path[:depth]:
-            has_first |= step & ITEM == goal.first_item
+            has_first |= step & ITEM == parameters.first_item
         if not has_first:
-            return HOPELESS
-    return looseness(index, stack, node, n_itemsets) if goal.kind >= CLOSED else TIGHT
+            return PRUNE
+    return backscan(index, stack, node, n_itemsets) if parameters.kind >= CLOSED else EMIT
 
 
 @inlined
-def _support_with_room(index: Index, stack: Stack, node: Any, n_steps: int) -> int:
-    """At least the support of any descendant that is so many steps longer."""
+def _support_bound(index: Index, stack: Stack, node: Any, n_steps: int) -> int:
+    """An upper bound on the support of any descendant that is `n_steps` longer."""
     support, previous = 0, -1
     for match in range(node.start, node.stop):
         block = signed(stack.blocks[match])
         sequence = signed(index.owner[block])
         event = 64 * (block - signed(index.first_block[sequence])) + lowest(stack.masks[match])
         start = index.first_step[index.first_event[sequence] + event]
-        if (
-            sequence != previous
-            and index.first_step[index.first_event[sequence + 1]] - start > n_steps
-        ):
+        stop = index.first_step[index.first_event[sequence + 1]]
+        if sequence != previous and stop - start > n_steps:
             support += signed(index.weight[sequence])
         previous = sequence
     return support
 
 
 @inlined
-def _expand(index: Index, stack: Stack, node: Any, task: Task, goal: Goal) -> Any:
+def _expand(index: Index, stack: Stack, node: Any, task: Task, parameters: KernelParameters) -> Any:
     """Push the node's children, and return their frame."""
     top = stack.counters[0]
-    depth, floor = top.depth, len(task.prefix)
+    depth, task_depth = top.depth, len(task.prefix)
     children = stack.frames[depth + 1]
     children.start = children.next = top.nodes
-    is_last = depth + 1 >= goal.max_length
+    is_last = depth + 1 >= parameters.max_length
     # A generator is rarer than its parent. The other two kinds need children to judge a node by.
-    is_barren = goal.kind == GENERATORS and node.support <= goal.min_support
-    if depth + 1 < floor and goal.kind != GENERATORS:  # which looks at a node's uncles
+    is_barren = parameters.kind == GENERATORS and node.support <= parameters.min_support
+    if depth + 1 < task_depth and parameters.kind != GENERATORS:  # whose prune needs the siblings
         _push_child(index, stack, node, signed(task.prefix[depth + 1]))
-    elif not is_barren and (goal.kind >= CLOSED or not is_last):
-        has_siblings = depth >= floor and len(index.reach) == 0
-        for way in range(2 if index.has_itemsets and depth >= 0 else 1):
+    elif not is_barren and (parameters.kind >= CLOSED or not is_last):
+        has_siblings = depth >= task_depth and len(index.reach) == 0
+        for way in range(2 if index.has_itemsets and depth >= 0 else 1):  # append, then join
             siblings = _siblings(stack, depth, way * JOIN) if has_siblings else (0, 0)
-            push_children(index, stack, node, way * JOIN, siblings, goal.min_support)
+            push_children(index, stack, node, way * JOIN, siblings, parameters.min_support)
     children.stop = top.nodes
     children.limit = children.start if is_last else children.stop
-    if depth < floor:
-        step = signed(task.prefix[depth + 1]) if depth + 1 < floor else -1
+    if depth < task_depth:
+        step = signed(task.prefix[depth + 1]) if depth + 1 < task_depth else -1
         low, high = (step, step + 1) if step >= 0 else (task.low, task.high)
         _narrow(stack, children, low, high)
     top.depth += 1
@@ -164,12 +153,14 @@ def _expand(index: Index, stack: Stack, node: Any, task: Task, goal: Goal) -> An
 
 
 @inlined
-def _is_of_kind(index: Index, stack: Stack, node: Any, children: Any, goal: Goal) -> bool:
-    if goal.kind == MAXIMAL:
+def _is_of_kind(
+    index: Index, stack: Stack, node: Any, children: Any, parameters: KernelParameters
+) -> bool:
+    if parameters.kind == MAXIMAL:
         return children.start == children.stop and not some_insertion_is_frequent(
-            index, stack, node, children.itemsets, goal.min_support
+            index, stack, node, children.itemsets, parameters.min_support
         )
-    return goal.kind != CLOSED or not _has_equal_child(stack, node, children)
+    return parameters.kind != CLOSED or not _has_equal_child(stack, node, children)
 
 
 @inlined
@@ -253,7 +244,7 @@ def _has_equal_child(stack: Stack, node: Any, children: Any) -> bool:
 
 
 @inlined
-def _has_room(index: Index, stack: Stack, found: Found, n_found: int) -> bool:
+def _has_space(index: Index, stack: Stack, found: Found, n_found: int) -> bool:
     steps = found.patterns.starts[n_found] + stack.counters[0].depth + 1
     words = found.extents.starts[n_found] + len(index.weight) // 32 + 1
     has_words = len(found.extents.values) == 0 or words <= len(found.extents.values)

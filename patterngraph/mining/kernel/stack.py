@@ -12,23 +12,31 @@ import numpy as np
 from patterngraph.compiled import Array, inlined
 from patterngraph.mining.kernel.index import Index
 
+
+def _fields(*names: str, dtype: type = np.int64) -> np.dtype[Any]:
+    return np.dtype([(name, dtype) for name in names])
+
+
 # `mass` is the support with a sequence counted once for each of its matches.
-NODE = np.dtype([(field, np.int64) for field in ("step", "support", "mass", "start", "stop")])
+NODE = _fields("step", "support", "mass", "start", "stop")
 # The children of one node of the current path: the search visits those from `next` to `limit`.
 # `itemsets` and `serial` are the node's own.
-FRAME = np.dtype(
-    [(field, np.int64) for field in ("start", "next", "limit", "stop", "itemsets", "serial")]
-)
+FRAME = _fields("start", "next", "limit", "stop", "itemsets", "serial")
 # One itemset of the current pattern: its steps, and a serial number that is new when they are.
-ITEMSET = np.dtype([(field, np.int64) for field in ("start", "stop", "serial")])
+ITEMSET = _fields("start", "stop", "serial")
 # Where an itemset falls in a sequence. It holds for as long as `serial` is the current one.
 MEMO = np.dtype([("serial", np.int64), ("itemset", np.int32), ("event", np.uint32)])
-# The event after the earliest match of the node with this serial number.
-END = np.dtype([("serial", np.int64), ("event", np.int64)])
-TALLY = np.dtype([(field, np.uint32) for field in ("support", "mass", "size", "last")])
-COUNTERS = np.dtype(
-    [(field, np.int64) for field in ("depth", "nodes", "matches", "serial", "work")]
-)
+END = _fields("serial", "event")  # the event after the earliest match of the node with this serial
+TALLY = _fields("support", "mass", "size", "last", dtype=np.uint32)
+COUNTERS = _fields("depth", "nodes", "matches", "serial", "work")
+
+
+class Task(NamedTuple):
+    """The subtrees below those children of `prefix` whose steps are from `low` to before `high`."""
+
+    prefix: Array
+    low: int
+    high: int
 
 
 class Stack(NamedTuple):
@@ -72,12 +80,18 @@ class Stack(NamedTuple):
         return int(self.nodes.nbytes + self.blocks.nbytes + self.masks.nbytes)
 
     def doubled(self) -> "Stack":
-        """The same state with twice the room for nodes and matches."""
+        """The same state with twice the capacity for nodes and matches."""
         nodes, blocks, masks = (
             np.concatenate([array, np.zeros_like(array)])
             for array in (self.nodes, self.blocks, self.masks)
         )
         return self._replace(nodes=nodes, blocks=blocks, masks=masks)
+
+
+@inlined
+def count_once(tally: Any, sequence: int, weight: int) -> None:
+    tally.support += weight * (tally.last != sequence + 1)
+    tally.last = sequence + 1
 
 
 @inlined

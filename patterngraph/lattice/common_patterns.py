@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from patterngraph.compiled import NONE, ONE, Array, Bits, bit, count_bits, inlined, lowest, sort
-from patterngraph.lattice.prefilter import BYTES, Panel, objections, tabulate
+from patterngraph.lattice.prefilter import BYTES, Prefilter, ruled_out, tabulate
 from patterngraph.ragged import Ragged, row_of
 from patterngraph.sequences.extents import HALF, MEMBERS, group_of, is_subset, missing, seek
 
@@ -30,18 +30,19 @@ class Family(NamedTuple):
     extents: Ragged
     subpatterns: Ragged
     branches: Ragged  # a forest of links to larger patterns
-    panel: Panel
+    prefilter: Prefilter
     roots: Ragged  # by sequence, if it is the first of an extent: the roots that it contains
     concept_of: Array  # by pattern: the concept with its extent
     own: Ragged  # by concept: the patterns with its extent
 
 
 class Batch(NamedTuple):
-    """Working memory. Between batches, all but `found`, `union` and `table` is zero."""
+    """Working memory. Between batches, `marks`, `memberships` and `groups` are zero."""
 
     marks: Array  # by pattern
     found: Array  # a list of patterns
-    holders: Array  # by sequence: the extents of the batch that hold it
+    candidates: Array  # those of one extent, as pack(support, pattern)
+    memberships: Array  # by sequence: the extents of the batch that hold it
     groups: Array  # by group of 32 sequences: those in any extent of the batch
     union: Array  # the same, as an extent
     table: Array  # as `tabulate` fills it
@@ -52,7 +53,8 @@ class Batch(NamedTuple):
         return Batch(
             marks=np.zeros(n_patterns + 1, MARKS),
             found=np.empty(n_patterns + 1, np.int64),
-            holders=np.zeros(32 * n_groups, np.uint64),
+            candidates=np.empty(n_patterns + 1, np.int64),
+            memberships=np.zeros(32 * n_groups, np.uint64),
             groups=np.zeros(n_groups, np.uint64),
             union=np.empty(n_groups + 1, np.uint64),
             table=np.zeros((BYTES, 256), np.uint64),
@@ -66,13 +68,13 @@ def find_common(family: Family, batch: Batch, start: int, stop: int) -> int:
     Each comes with its `common` bits less the superseded ones. Returns how many there are.
     """
     n_words = _transpose(family, batch, start, stop)
-    tabulate(family.panel, batch.holders, batch.table)
+    tabulate(family.prefilter, batch.memberships, batch.table)
     _mark_subpatterns(family, batch, start, stop)
     n_found = _walk(family, batch, batch.union[:n_words], start, stop)
     for word in batch.union[:n_words]:
         batch.groups[group_of(word)] = NONE
         for sequence in range(group_of(word) * 32, group_of(word) * 32 + 32):
-            batch.holders[sequence] = NONE
+            batch.memberships[sequence] = NONE
 
     for pattern in batch.found[:n_found]:
         concept, common = family.concept_of[pattern], batch.marks[pattern].common
@@ -92,7 +94,7 @@ def find_common(family: Family, batch: Batch, start: int, stop: int) -> int:
 
 @inlined
 def _transpose(family: Family, batch: Batch, start: int, stop: int) -> int:
-    """Fill `holders` and `union`, and return the length of the latter."""
+    """Fill `memberships` and `union`, and return the length of the latter."""
     n_words = 0
     for concept in range(start, stop):
         for word in row_of(family.extents, _witness(family, concept)):
@@ -101,7 +103,7 @@ def _transpose(family: Family, batch: Batch, start: int, stop: int) -> int:
             n_words += batch.groups[group] == NONE
             batch.groups[group] |= members
             while members:
-                batch.holders[group * 32 + lowest(members)] |= bit(concept - start)
+                batch.memberships[group * 32 + lowest(members)] |= bit(concept - start)
                 members &= members - ONE
     sort(batch.union[:n_words])
     for i in range(n_words):
@@ -152,7 +154,7 @@ def _walk(family: Family, batch: Batch, union: Array, start: int, stop: int) -> 
             batch.found[n_found] = pattern
             n_found += 1
             for link in range(family.branches.starts[pattern], family.branches.starts[pattern + 1]):
-                possible = marks.common & ~objections(family.panel, batch.table, link)
+                possible = marks.common & ~ruled_out(family.prefilter, batch.table, link)
                 if possible != NONE:
                     larger = family.branches.values[link]
                     queue[n_queued], batch.marks[larger].queued = larger, possible
@@ -173,7 +175,7 @@ def _included(
         at = seek(extent, at, group)
         outside = missing(union[done], extent[at])
         while outside:
-            candidates &= ~batch.holders[np.uint64(group * 32 + lowest(outside))]
+            candidates &= ~batch.memberships[np.uint64(group * 32 + lowest(outside))]
             outside &= outside - ONE
         done += 1
     included = NONE
