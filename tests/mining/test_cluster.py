@@ -110,7 +110,8 @@ def test_a_cluster_that_grows_is_used(client, monkeypatch):
     """It has one thread when it is first asked, and then eight."""
     answers, under_way, most = iter([{"a": 1}]), [], []
     monkeypatch.setattr(client, "nthreads", lambda: next(answers, {"a": 1, "b": 7}))
-    monkeypatch.setattr(cluster, "RECOUNT", 0, raising=False)
+    monkeypatch.setattr(cluster, "RECOUNT", 0)
+    monkeypatch.setattr(cluster, "TURN", 0)  # or the first call may finish the whole search
     monkeypatch.setattr(cluster, "SHORT_TURN", 0)
     search = cluster.Cluster.search
 
@@ -123,7 +124,7 @@ def test_a_cluster_that_grows_is_used(client, monkeypatch):
             under_way.pop()
 
     monkeypatch.setattr(cluster.Cluster, "search", counted)
-    options = {"min_support": 60, "kind": "closed"}
+    options = {"min_support": 35, "kind": "closed"}
     assert patterns(LARGE, scheduler=client, **options) == patterns(LARGE, **options)
     assert 8 <= max(most) <= 16
 
