@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from contextvars import ContextVar
 from functools import partial
 
-from patterngraph.errors import DataWarning
+from patterngraph.errors import DataWarning, worded
 
 Advance = Callable[[int], None]
 
@@ -57,11 +57,11 @@ def stage(title: str, total: int | None = None) -> Iterator[Advance]:
 
 
 def note(message: str) -> None:
-    _watcher.get().note(message)
+    _watcher.get().note(worded(message))
 
 
 def warn(message: str) -> None:
-    _watcher.get().warn(message)
+    _watcher.get().warn(worded(message))
 
 
 def counted(number: int, noun: str) -> str:

@@ -16,6 +16,8 @@ from patterngraph.options.job import FIT_OPTIONS, MINE_OPTIONS
 from patterngraph.options.reading import READ_OPTIONS
 from patterngraph.options.synthetic import SyntheticOptions
 from patterngraph.options.target import TARGET_OPTIONS
+from tests.conftest import run_command
+from tests.examples import ORDERS
 
 
 @pytest.mark.parametrize(
@@ -52,3 +54,13 @@ def test_a_pickle_names_only_the_modules_that_earlier_ones_do():
     texts = {value for _, value, _ in pickletools.genops(data) if isinstance(value, str)}
     ours = {text for text in texts if text.startswith("patterngraph")}
     assert ours == {"patterngraph.features", "patterngraph.ragged"}
+
+
+def test_a_message_names_an_option_as_the_caller_does(tmp_path):
+    with pytest.raises(patterngraph.InputError) as raised:
+        patterngraph.mine(["a"], max_gap=0, kind="closed")
+    assert str(raised.value).startswith("`max_gap` must be 1 or more, not 0.")
+    with pytest.raises(patterngraph.InputError, match="`kind='closed'`"):
+        patterngraph.mine(["a"], max_gap=1)
+    said = run_command("mine", ORDERS, "--max-gap", 1, "--out", tmp_path / "a.csv", fails=True)
+    assert "Give --kind closed, --kind frequent or --kind maximal." in said.stderr

@@ -67,7 +67,7 @@ def test_partial_orders_draw_themselves_with_names_as_text(mine):
 def test_a_run_of_closed_sequences_says_that_it_has_no_concepts(mine):
     run = mine(["a b", "a b"], kind="closed")
     assert [str(pattern) for pattern in run.patterns()] == ["a b"]
-    with pytest.raises(patterngraph.InputError, match="--kind orders"):
+    with pytest.raises(patterngraph.InputError, match="`kind='orders'`"):
         run.match("a b")
 
 

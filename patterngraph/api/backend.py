@@ -41,7 +41,7 @@ class RunProperties:
         if self.kind != "orders":
             raise InputError(
                 f"Run {self.name!r} has only {NOUNS[self.kind]}s. "
-                "Mine with --kind orders to get concepts and partial orders."
+                "Mine with --kind=orders to get concepts and partial orders."
             )
 
     def require_model(self) -> None:

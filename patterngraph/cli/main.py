@@ -10,6 +10,7 @@ from typing import Annotated, NoReturn
 import typer
 
 import patterngraph
+from patterngraph import errors
 from patterngraph.cli import (
     backup_restore,
     generate,
@@ -78,6 +79,7 @@ def _interrupt(number: int, _: object) -> NoReturn:
 
 def main() -> NoReturn:
     startup.tune()
+    errors.is_command_line = True
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, _interrupt)
     if isinstance(sys.stdout, io.TextIOWrapper):

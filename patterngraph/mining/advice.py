@@ -56,11 +56,11 @@ def _other_options(
         short = replace(options, kind="frequent", filters=Filters(max_length=length))
         if (found := _count(database.steps, min_support, short)) is None:
             break
-        offers = [f"--kind frequent --max-length {length} ({counted(found, 'pattern')})"]
+        offers = [f"--kind=frequent --max-length {length} ({counted(found, 'pattern')})"]
     runs, reach = spaced(database, GapOptions(max_gap=1))
     adjacent = replace(
         options, kind="closed", filters=Filters(), reach=reach, limit=min(limit, 10 * OFFERED)
     )
     if (found := _count(runs, min_support, adjacent)) is not None:
-        offers.append(f"--kind closed --contiguous ({counted(found, 'pattern')})")
+        offers.append(f"--kind=closed --contiguous ({counted(found, 'pattern')})")
     return offers

@@ -55,7 +55,7 @@ class HmmOptions(Options):
         for name in sorted({*_TAKES["multi-path"], "states"} - {*_TAKES[self.architecture]}):
             if vars(self)[name] is not None:
                 raise InputError(
-                    f"{flag(name)} does not apply to --architecture {self.architecture}."
+                    f"{flag(name)} does not apply to --architecture={self.architecture}."
                 )
         return self
 

@@ -75,11 +75,11 @@ class Job(Options):
             raise InputError(
                 "Under gaps, a sequence can contain a pattern and not a part of it, so "
                 f"{'partial orders' if self.kind == 'orders' else 'generators'} are not defined. "
-                "Give --kind closed, frequent or maximal."
+                "Give --kind=closed, --kind=frequent or --kind=maximal."
             )
         if self.with_generators and self.kind != "orders":
             raise InputError(
-                "--with-generators adds them to partial orders. Use --kind generators."
+                "--with-generators adds them to partial orders. Use --kind=generators."
             )
         if self.from_closed and (self.kind != "orders" or self.with_generators):
             raise InputError("--from-closed builds partial orders. Other kinds need the data.")

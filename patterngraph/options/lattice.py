@@ -56,10 +56,10 @@ class LatticeOptions(Options):
 
     def checked(self) -> Self:
         if self.k and self.description != "kcs":
-            raise InputError("--k is the length of the patterns of --description kcs.")
+            raise InputError("--k is the length of the patterns of --description=kcs.")
         if bool(self.within) != (self.description == "wcs"):
             raise InputError(
-                "--description wcs goes with --within N, the number of events in a row that a "
+                "--description=wcs goes with --within, the number of events in a row that a "
                 "pattern must lie in. --window only cuts the input."
             )
         return replace(self, k=self.k or 2) if self.description == "kcs" else self

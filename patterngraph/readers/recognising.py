@@ -102,6 +102,6 @@ def _recurs(names: list[str], rows: list[list[str]]) -> bool:
 
 def _either(what: str, format: str) -> InputError:
     return InputError(
-        f"This could be {what} (--input-format {format}), or a sequence a line with spaces or "
-        "commas between the items (--input-format lines). Choose one."
+        f"This could be {what} (--input-format={format}), or a sequence a line with spaces or "
+        "commas between the items (--input-format=lines). Choose one."
     )

@@ -96,7 +96,7 @@ def _require_compatible_times(old: Database, new: Database) -> None:
         for each in (old, new)
     )
     if has != brings:
-        advice = " --time none reads a table without its times." if old.times is None else ""
+        advice = " --time=none reads a table without its times." if old.times is None else ""
         raise InputError(f"The dataset has {has}, but the input has {brings}.{advice}")
     for (ours, theirs), misfit in _MISFITS.items():
         if ours in old.conventions.time_kinds and theirs in new.conventions.time_kinds:

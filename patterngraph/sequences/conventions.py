@@ -70,7 +70,7 @@ class Conventions:
         for option in ("ties", "lifecycle"):
             used, given = vars(self)[option], vars(other)[option]
             if used and given and used != given:
-                raise contradiction(f"with --{option} {used}", f"--{option} {given}")
+                raise contradiction(f"with --{option}={used}", f"--{option}={given}")
         is_known = self.cutting or not self.is_windowed
         if is_known and not other.cutting.items() <= self.cutting.items():
             how = f"with {_as_options(self.cutting)}" if self.cutting else "without cutting"
@@ -91,9 +91,9 @@ def contradiction(how: str, given: str) -> InputError:
 def unsure_dates(orders: tuple[str, ...], purpose: str) -> InputError:
     return InputError(
         f"The dates do not show which number is the day and which the month, and {purpose} "
-        f"depends on it. Read the file with {' or '.join(f'--date-order {o}' for o in orders)}."
+        f"depends on it. Read the file with {' or '.join(f'--date-order={o}' for o in orders)}."
     )
 
 
 def _as_options(values: dict[str, str]) -> str:
-    return " ".join(f"--{name.replace('_', '-')} {value}" for name, value in values.items())
+    return " ".join(f"--{name.replace('_', '-')}={value}" for name, value in values.items())

@@ -88,7 +88,7 @@ def require_own_run(connection: Connection, name: str, dataset: str) -> None:
         other = shlex.quote(run["dataset"])
         raise ConflictError(
             f"Run {name!r} belongs to dataset {run['dataset']!r}, and this job is on {dataset!r}. "
-            f"If that dataset is meant, give --name {other} with --append or --replace. Otherwise "
+            f"If that dataset is meant, give --name={other} with --append or --replace. Otherwise "
             "choose another --run, or drop that run first. Nothing was changed."
         )
 

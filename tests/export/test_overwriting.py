@@ -46,7 +46,7 @@ def writers(format):
 def test_only_an_earlier_result_is_replaced(format, tmp_path):
     (path := tmp_path / f"file.{format}").write_text(THEIRS[format])
     first, *others = writers(format)
-    with pytest.raises(InputError, match=r"not overwritten.*--overwrite"):
+    with pytest.raises(InputError, match=r"not overwritten.*`overwrite`"):
         first(path)
     assert [each.read_text() for each in tmp_path.iterdir()] == [THEIRS[format]]
     first(path, overwrite=True)

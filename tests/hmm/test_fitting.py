@@ -87,7 +87,7 @@ def test_scores():
         ({"architecture": "deep"}, "one of"),
         ({"architecture": "full", "paths": 2}, "does not apply"),
         ({"rounds": 0}, "1 or more"),
-        ({"decay": 2}, "--decay"),
+        ({"decay": 2}, "`decay`"),
         ({"paths": 900, "start": "uniform"}, "states"),
         ({"deletes": False, "start": "uniform"}, "long enough"),
     ],
@@ -103,11 +103,11 @@ def test_a_listing_that_stops_short_says_so(pattern, kind):
     watcher.note = notes.append
     with watching(watcher):
         patterngraph.fit([[*pattern]] * 20 + ["z"], architecture=kind)
-    assert "--max-length" in notes[-1]
+    assert "`max_length`" in notes[-1]
 
 
 def test_all_parts_of_a_long_pattern_pass_the_budget():
-    with pytest.raises(BudgetError, match="--max-length"):
+    with pytest.raises(BudgetError, match="`max_length`"):
         patterngraph.fit([[*"abcdefghijklmnop"]] * 20 + ["z"], max_length=16, max_patterns=5000)
 
 

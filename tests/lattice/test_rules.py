@@ -74,7 +74,7 @@ def test_rules_in_files(tmp_path):
 
 def test_too_many_are_refused(monkeypatch):
     monkeypatch.setattr(implications, "MAX_SETS", 3)
-    with pytest.raises(BudgetError, match="--max-size"):
+    with pytest.raises(BudgetError, match="`max_size`"):
         patterngraph.mine(parse("AGT, GCG, TCA, TGCA"), 1).rules(2)
 
 

@@ -61,7 +61,7 @@ def test_the_support_that_is_named_fits(options):
         try:
             patterngraph.mine(dense(seed), 1, max_patterns=limit, **options)
         except BudgetError as error:
-            offer = re.search(r"--min-support (\d+) would fit, with (\d+)", str(error))
+            offer = re.search(r"`min_support=(\d+)` would fit, with (\d+)", str(error))
             support, count = map(int, offer.groups())
             run = patterngraph.mine(dense(seed), support, max_patterns=limit, **options)
             assert run.n_patterns == count or options["kind"] == "orders", seed
@@ -70,7 +70,7 @@ def test_the_support_that_is_named_fits(options):
 
 
 def test_a_whole_lattice_that_fits_at_no_support_names_options():
-    with pytest.raises(BudgetError, match="--kind frequent --max-length"):
+    with pytest.raises(BudgetError, match="`kind='frequent'` `max_length="):
         patterngraph.mine(strands(60), complete=True, max_patterns=3000)
 
 
@@ -78,7 +78,7 @@ def test_a_whole_lattice_that_fits_at_no_support_names_options():
 def test_where_no_support_fits_the_options_that_are_named_do(min_support):
     with pytest.raises(BudgetError, match="No higher support") as error:
         patterngraph.mine(strands(60), min_support, max_patterns=3000)
-    short = re.search(r"--kind frequent --max-length (\d+) \(([\d,]+)", str(error.value))
+    short = re.search(r"`kind='frequent'` `max_length=(\d+)` \(([\d,]+)", str(error.value))
     run = patterngraph.mine(
         strands(60), min_support or 2, kind="frequent", max_length=int(short[1])
     )

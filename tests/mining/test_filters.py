@@ -54,7 +54,7 @@ def test_the_hospital_log(filters):
         ({"require": ["b", "c"]}, "ask for b and c, found in only 0 sequences"),
         ({"require": "typo", "kind": "closed"}, "not in the data"),
         ({"require": "typo", "complete": True}, "not in the data"),
-        ({"min_support": 2, "min_length": 2}, "passes the filters. A lower --min-support"),
+        ({"min_support": 2, "min_length": 2}, "passes the filters. A lower `min_support`"),
     ],
 )
 def test_an_empty_result_says_why(options, reason):

@@ -148,15 +148,15 @@ def test_dense_data_whose_frequent_patterns_cannot_be_listed():
     [
         ({"max_gap": 2}, "partial orders are not defined"),
         ({"contiguous": True, "kind": "generators"}, "generators are not defined"),
-        ({"max_gap": "30m", "kind": "closed"}, "use --max-time-gap"),
+        ({"max_gap": "30m", "kind": "closed"}, "use `max_time_gap`"),
         ({"max_time_gap": 5, "kind": "closed"}, "needs times"),
         ({"min_gap": 3, "max_gap": 2, "kind": "closed"}, "more than the maximum"),
-        ({"min_length": 3, "max_length": 2}, "more than --max-length"),
+        ({"min_length": 3, "max_length": 2}, "more than `max_length`"),
         ({"require": "a", "exclude": ["a"]}, "both asked for and excluded"),
         ({"min_support": 2, "max_support": "50%"}, "below the minimum"),
         ({"top": 0}, "1 or more"),
-        ({"top": 3, "kind": "maximal"}, "depends on --min-support"),
-        ({"with_generators": True, "kind": "closed"}, "--kind generators"),
+        ({"top": 3, "kind": "maximal"}, "depends on `min_support`"),
+        ({"with_generators": True, "kind": "closed"}, "`kind='generators'`"),
     ],
 )
 def test_what_makes_no_sense_is_refused(options, message):

@@ -115,7 +115,7 @@ def test_random_times_in_each_order_of_day_and_month(read):
 
 def test_day_and_month_are_asked_for_only_when_the_order_depends_on_them(read):
     assert read(log("01/03/2024", "01/02/2024")) == {"1": "b a"}
-    with pytest.raises(patterngraph.InputError, match="--date-order dmy or --date-order mdy"):
+    with pytest.raises(patterngraph.InputError, match="`date_order='dmy'` or `date_order='mdy'`"):
         read(log("01/02/2024", "02/01/2024"))
     assert read(log("01/02/2024", "02/01/2024"), date_order="dmy") == {"1": "b a"}
     assert read(log("01/02/2024", "02/01/2024"), date_order="mdy") == {"1": "a b"}
@@ -160,15 +160,15 @@ def test_columns_can_be_chosen(read):
         ("case,activity,time\n", "no events"),
         ("case,activity,Duration\n1,a,00:09\n1,b,00:05\n", "times of day or durations"),
         ("case,activity,date,Waited\n1,a,2024-01-01,00:09\n", "times of day or durations"),
-        ("just some words\n", "no header row .* --input-format lines"),
+        ("just some words\n", "no header row .* `input_format='lines'`"),
         ("case,activity\n1,\n", "column 'activity' is empty"),
         ("case,activity\n1,a\n1,b\0\n", "Line 3 has a NUL"),
-        ("who,what\n1,a\n", "--case. The columns are 'who', 'what'"),
-        ("user_id,session_id,page\n1,2,a\n", "'user_id', 'session_id'. Choose one with --case"),
+        ("who,what\n1,a\n", "`case`. The columns are 'who', 'what'"),
+        ("user_id,session_id,page\n1,2,a\n", "'user_id', 'session_id'. Choose one with `case`"),
         ("case,activity,activity\n1,a,b\n", "different names"),
         (
             "case,activity,from,to\n1,a,2024-01-01,2024-01-02\n",
-            "'from', 'to'. Choose one with --time",
+            "'from', 'to'. Choose one with `time`",
         ),
         ("case,activity\n1,a\n1,b,c\n", "Line 3 has 3 cells"),
         ('case,activity\n1,"a\n1,b\n', "quotes in the row at line 2"),

@@ -74,5 +74,5 @@ def test_faults_are_named(read, text, message):
 
 
 def test_options_for_tables_are_not_ignored(read):
-    with pytest.raises(patterngraph.InputError, match="--case does not apply"):
+    with pytest.raises(patterngraph.InputError, match="`case` does not apply"):
         read("1 -1 -2\n", case="id")

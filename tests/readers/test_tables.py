@@ -185,7 +185,7 @@ def test_typed_dates_and_clocks_are_one_time(load):
 def test_sheets_are_asked_for_and_rows_numbered_as_shown(load):
     header = ["case", "event", "time"]
     book = as_workbook(Jan=[header, [1, "a", 1]], Feb=[[], [], header, [2, "b", 1], [2, "c"]])
-    with pytest.raises(InputError, match=r"'Jan', 'Feb'\. Choose with --sheet"):
+    with pytest.raises(InputError, match=r"'Jan', 'Feb'\. Choose with `sheet`"):
         load("a.xlsx", book)
     assert written(load("a.xlsx", book, sheet="jan")) == {"1": "a"}
     with pytest.raises(InputError, match="row 5, the event has no time"):

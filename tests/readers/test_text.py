@@ -59,7 +59,7 @@ def test_the_content_shows_the_format(load, content, sequences):
     ],
 )
 def test_where_it_does_not_the_user_is_asked(load, content, format):
-    with pytest.raises(InputError, match=f"--input-format {format}.*--input-format lines"):
+    with pytest.raises(InputError, match=f"`input_format='{format}'`.*`input_format='lines'`"):
         load("a.txt", content)
     assert len(load("a.txt", content, input_format="lines")) == content.count("\n")
 
@@ -112,7 +112,7 @@ def test_prose(load):
         ('a ""\n', "lines", "Line 1: .* without a name"),
         (",,\n", "lines", "no items"),
         ("ab\na()\n", "characters", "Line 2: .* empty itemset"),
-        ("ACGT\n", "fasta", "--input-format characters"),
+        ("ACGT\n", "fasta", "`input_format='characters'`"),
         (">x\nA\n>y\nC\n>x\nG\n", "fasta", "Records 1 and 3 are both named 'x'"),
         (">x\n", "fasta", "no letters"),
         ("1 1 1 a\n\n1 2 3 a b\n", "baskets", "Line 3 has the size 3 but 2 items"),
@@ -129,10 +129,10 @@ def test_faults_are_named(load, content, format, message):
 
 def test_the_limits(load, monkeypatch):
     long = ">x\n" + "A" * (limits.MAX_LENGTH + 1)
-    with pytest.raises(InputError, match=r"'x' has 1,000,001 items.* --window"):
+    with pytest.raises(InputError, match=r"'x' has 1,000,001 items.* `window`"):
         load("a.fa", long)
     assert len(load("a.fa", long, window=1000, window_step=1000)) == 1001
-    with pytest.raises(InputError, match=r"limit of 200,000,000 items.* --window-step"):
+    with pytest.raises(InputError, match=r"limit of 200,000,000 items.* `window_step`"):
         load("a.fa", long, window=1000)
     monkeypatch.setattr(streams, "MAX_BYTES", 10**6)
     for content in (long, gzip.compress(long.encode())):

@@ -117,7 +117,7 @@ def test_the_declared_encoding_is_used(load):
         ("<log>" + "<a>" * 2000, "deeper than the limit"),
         ("<log/>", "no events"),
         (log(event("a", text("time:timestamp", "2024-01-01")), event("b")), "line 3, the event"),
-        (log(event("é")).encode("cp1252"), "Name its --encoding"),
+        (log(event("é")).encode("cp1252"), "Name its `encoding`"),
     ],
     ids=lambda value: value[:20],
 )

@@ -74,14 +74,14 @@ def test_pieces_keep_their_labels_and_get_no_ids_that_the_input_lacks():
         ([1], {"idle": "30m"}, "plain numbers"),
         ([1], {"idle": "soon"}, "not a length of time"),
         ([1], {"idle": 1, "time": "none", "case": "none"}, "needs times"),
-        ([1], {"window": "30m"}, "use --time-window"),
+        ([1], {"window": "30m"}, "use `time_window`"),
         ([1], {"window": 2, "window_step": 3}, "from 1 to that number"),
         ([1], {"time_window": 2, "window_step": 3}, "at most as long"),
         ([1], {"time_window": 0}, "above 0"),
         ([1], {"time_window": 10**17}, "limit of 200,000,000"),
         ([1], {"window": 2, "idle": 1}, "only one of"),
-        ([1], {"window_step": 1}, "needs --window"),
-        (["01/02/2024", "01/03/2024"], {"idle": "2d"}, "--date-order dmy"),
+        ([1], {"window_step": 1}, "needs `window`"),
+        (["01/02/2024", "01/03/2024"], {"idle": "2d"}, "`date_order='dmy'`"),
     ],
 )
 def test_faults_are_named(times, options, message):
@@ -91,6 +91,6 @@ def test_faults_are_named(times, options, message):
 
 def test_a_column_that_may_be_the_case_is_asked_about():
     rows = [{"visitor": visitor, "event": "a", "time": 1} for visitor in "pq"]
-    with pytest.raises(InputError, match=r"--case none .* 'visitor'"):
+    with pytest.raises(InputError, match=r"`case='none'` .* 'visitor'"):
         patterngraph.read(rows, idle=5)
     assert patterngraph.read(rows, idle=5, case="none").cases == ["stream#1"]

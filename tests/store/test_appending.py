@@ -43,7 +43,7 @@ def test_overlapping_exports_add_up_to_the_whole_log(options):
 def test_runs_go_out_of_date_and_stay_right(repository, cypher):
     first, second = log((1, "a", 1), (1, "b", 2), (2, "a", 1)), log((1, "b", 2), (1, "c", 3))
     run = repository.mine(first, 1, name="log", run="old")
-    with pytest.raises(ConflictError, match="--append"):
+    with pytest.raises(ConflictError, match="`append`"):
         repository.mine(second, 1, name="log")
     assert written(repository.preview(second, "log")) == {"1": "a b c", "2": "a"}
     assert not repository.runs()[0]["out_of_date"]
@@ -104,7 +104,7 @@ def test_times_of_different_precision_are_joined():
     [
         ({}, [(1, "b")], {}, "has numbers as times, but the input has no times"),
         ({}, [(1, "b", "2024-01-01")], {}, "the input has dates"),
-        ({}, [(1, "b", 2)], {"replace": True}, "either --append or --replace"),
+        ({}, [(1, "b", 2)], {"replace": True}, "either `append` or `replace`"),
     ],
 )
 def test_what_does_not_fit_is_refused(repository, before, rows, after, message):

@@ -59,9 +59,9 @@ def test_nothing_is_lost_to_a_restore(repository, saved, cypher):
     repository.mine("f", 2, run="later")
     before = content(cypher)
     for options, message in [
-        ({}, "Add --replace"),
+        ({}, "Add `replace`"),
         ({"replace": True}, "runs that the backup lacks: later"),
-        ({"name": "copy", "replace": True}, "--run-prefix"),
+        ({"name": "copy", "replace": True}, "`run_prefix`"),
     ]:
         with pytest.raises(ConflictError, match=message):
             repository.restore(saved, **options)

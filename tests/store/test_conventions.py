@@ -123,14 +123,14 @@ WIDE = "user_id,order_id,activity,who,time,at"
 @pytest.mark.parametrize(
     ("before", "header", "after", "message"),
     [
-        ({"case": "order_id"}, WIDE, {"case": "user_id"}, "--case 'user_id' contradicts"),
-        ({}, WIDE, {"activity": "who"}, "--activity 'who' contradicts"),
+        ({"case": "order_id"}, WIDE, {"case": "user_id"}, "`case='user_id'` contradicts"),
+        ({}, WIDE, {"activity": "who"}, "`activity='who'` contradicts"),
         ({}, WIDE, {"activity": ["activity", "who"]}, "contradicts"),
-        ({}, WIDE, {"time": "at"}, "read with --time 'time'"),
-        ({"time": "none"}, WIDE, {"time": "at"}, "read with --time 'none'"),
-        ({"ties": "row-order"}, WIDE, {"ties": "group"}, "read with --ties row-order"),
-        ({}, WIDE, {"lifecycle": "all"}, "read with --lifecycle complete"),
-        ({"idle": 5}, WIDE, {"idle": 6}, "read with --idle 5"),
+        ({}, WIDE, {"time": "at"}, "read with `time='time'`"),
+        ({"time": "none"}, WIDE, {"time": "at"}, "read with `time='none'`"),
+        ({"ties": "row-order"}, WIDE, {"ties": "group"}, "read with `ties='row-order'`"),
+        ({}, WIDE, {"lifecycle": "all"}, "read with `lifecycle='complete'`"),
+        ({"idle": 5}, WIDE, {"idle": 6}, "read with `idle=5`"),
         ({}, WIDE, {"window": 2}, "read without cutting"),
         ({"case": "order_id"}, "user_id,x,activity,who,time,at", {}, "has no such column"),
         ({}, "session_id,x,activity,who,time,at", {}, "has no such column"),
@@ -176,7 +176,7 @@ def test_other_rows_cannot_turn_a_date_against_the_dataset():
     run = patterngraph.mine(table("case,event,time", "1,a,13/01/2024", "1,b,14/01/2024"))
     new = table("case,event,time", "9,a,02/01/2024", "9,b,01/02/2024", "8,a,01/13/2024")
     assert run.match_many(new[:2])[0].compatible == 1
-    with pytest.raises(InputError, match=r"dataset's order, dmy. Add --date-order mdy"):
+    with pytest.raises(InputError, match=r"dataset's order, dmy. Add `date_order='mdy'`"):
         run.match_many(new)
     assert run.match_many(new, date_order="mdy")[0].compatible == 0
     assert len(run.match_many(table("case,event,time", "9,a,Jan 2 2024"))) == 1
@@ -195,9 +195,9 @@ def test_the_same_untimed_events_are_never_dropped_in_silence(repository, tmp_pa
         file.write_text(f"case,activity\n1,{activity}\n")
     for file in files[:2]:
         repository.ingest(file, "s", append=True)
-    with pytest.warns(DataWarning, match=r"already holds this input.*--again"):
+    with pytest.warns(DataWarning, match=r"already holds this input.*`again`"):
         repository.ingest(files[0], "s", append=True)
-    with pytest.raises(ConflictError, match="add --again"):
+    with pytest.raises(ConflictError, match="add `again`"):
         repository.ingest(files[2], "s", append=True)
     for again in (True, False):
         repository.ingest(files[2], "s", append=True, again=again)

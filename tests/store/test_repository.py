@@ -109,7 +109,7 @@ def test_other_jobs_get_other_runs(repository):
 
 def test_versions_share_sequences_and_last_as_long_as_their_runs(repository, census):
     old = repository.mine({"1": "a b", "2": "a b c"}, 1, name="log", run="old")
-    with pytest.raises(ConflictError, match="--replace"):
+    with pytest.raises(ConflictError, match="`replace`"):
         repository.mine({"1": "a b", "2": "a d"}, 1, name="log", run="old")
     assert repository.ingest({"2": "a b c", "1": "a b"}, "log")["version"] == 1
     assert repository.ingest({"1": "a b", "2": "a d"}, "log", replace=True)["version"] == 2
@@ -125,7 +125,7 @@ def test_drop_asks_before_it_takes_more_than_was_named(repository):
     repository.mine(FIGURE, name="same", run="same")
     with pytest.raises(ConflictError, match="both"):
         repository.drop("same")
-    with pytest.raises(ConflictError, match="--with-runs"):
+    with pytest.raises(ConflictError, match="`with_runs`"):
         repository.drop("same", "dataset")
     with pytest.raises(NotFoundError):
         repository.drop("other")

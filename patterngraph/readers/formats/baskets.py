@@ -40,7 +40,7 @@ def read_baskets(stream: IO[bytes], options: ReadOptions) -> Database:
         fault = "has no size" if size is None else f"has the size {size} but {len(items)} items"
         raise InputError(
             f"Line {line} {fault}. A basket is: sequence event size item item… "
-            "If each line is a sequence, give --input-format lines."
+            "If each line is a sequence, give --input-format=lines."
         )
     header = ["sequence", "items", "event"]
     table = Table(header, dict(enumerate(rows[header])), on_lines(rows["line"].to_numpy()))

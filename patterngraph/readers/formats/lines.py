@@ -41,7 +41,7 @@ def read_fasta(stream: IO[bytes], options: ReadOptions) -> Database:
     if before.strip() or not records:
         raise InputError(
             "A FASTA file starts with a line such as >name. "
-            "If each line is a sequence, give --input-format characters."
+            "If each line is a sequence, give --input-format=characters."
         )
     titles, bodies = zip(*(record.split("\n", 1) for record in records), strict=True)
     letters = ["".join(body.split()).upper() for body in bodies]

@@ -66,7 +66,7 @@ def _choose_case(table: Table, options: ReadOptions, n_activities: int) -> int |
     n_named = sum(map(bool, table.header))
     if options.dataset.case_columns or n_named > n_activities + _n_times(table):
         raise InputError(
-            "Choose the case column with --case, or give --case none if all rows are one "
+            "Choose the case column with --case, or give --case=none if all rows are one "
             f"stream. The columns are {listing(table.header)}."
         )
     return None
@@ -126,7 +126,7 @@ def choose_time(table: Table, options: ReadOptions, rows: Array, chosen: Chosen)
         if kinds[column] == "clock" and column not in usual and not is_clock(table.header[column]):
             raise InputError(
                 f"Column {table.header[column]!r} may hold times of day or durations. Choose the "
-                "time column with --time, or order by row with --time none."
+                "time column with --time, or order by row with --time=none."
             )
     if [kinds[column] for column in found] == ["date", "clock"]:
         return found

@@ -162,6 +162,6 @@ def _in_agreed_order(owners: Array, times: Times, group: bool) -> Arrangement:
     if any(not np.array_equal(other.events, first.events) for other in others):
         raise unsure_dates(times.orders, "the order of events")
     if others:
-        ways = " or ".join(f"--date-order {order}" for order in times.orders)
+        ways = " or ".join(f"--date-order={order}" for order in times.orders)
         warn(f"The dates fit {ways}, with events in the same order. The first was used.")
     return first

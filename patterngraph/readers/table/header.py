@@ -60,6 +60,6 @@ def find_header(ways: Iterable[Header], options: ReadOptions) -> Header:
     if not streams and max(widths, default=0) < 2:
         raise InputError(
             "There is no header row that names a case column and an activity column. "
-            "If each line is a sequence, give --input-format lines."
+            "If each line is a sequence, give --input-format=lines."
         )
     return streams[0] if streams else headers[widths.index(max(widths))]

@@ -39,7 +39,7 @@ def apply_lifecycle(
     if not found:
         if rule == "all" and dataset.lifecycle_columns:
             raise InputError(
-                "The dataset was read with --lifecycle all, and this table has no column "
+                "The dataset was read with --lifecycle=all, and this table has no column "
                 f"{dataset.lifecycle_columns[0]!r}."
             )
         return Outcome(Items.joined(parts), rule)
@@ -85,7 +85,7 @@ def _cancel(
     if is_cancelled.any():
         warn(
             f"Left out {counted(int(is_cancelled.sum()), 'record')} of activities that also have "
-            "'complete' records. --lifecycle all keeps them."
+            "'complete' records. --lifecycle=all keeps them."
         )
     kept = [activities.where(~is_cancelled)]
     awaited = [np.where(is_open, activities.codes, -1)[~is_cancelled]]

@@ -52,7 +52,7 @@ def read_times(cells: pl.Series, locate: Locator, options: ReadOptions) -> Times
     column = _Column(cells if is_typed else as_text(cells), locate)
     column.refuse(
         column.cells.is_null().to_numpy(),
-        "the event has no time. Fill it in, remove the row, or order by row with --time none.",
+        "the event has no time. Fill it in, remove the row, or order by row with --time=none.",
     )
     if is_typed:
         ticks, unit = cells.to_physical().to_numpy(), getattr(cells.dtype, "time_unit", "us")
@@ -150,6 +150,6 @@ def _days(column: _Column, firsts: Array, dates: Array, options: ReadOptions) ->
     if np.any(np.abs(days[usual] - days[best]) > 0):
         fault = f"{{}} is not a date in the dataset's order, {usual}."
         column.refuse(
-            np.isnan(days[usual])[dates], f"{fault} Add --date-order {best} if that is meant."
+            np.isnan(days[usual])[dates], f"{fault} Add --date-order={best} if that is meant."
         )
     return fitting
