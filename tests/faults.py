@@ -93,8 +93,9 @@ class Arena:
         """In this process, which is quicker. A drop may have gone through already."""
         before = dict(os.environ)
         os.environ.update(environment_for(address or self.address))
+        harmless = [NotFoundError] if job == "drop" else []
         try:
-            with suppress(*[NotFoundError] * (job == "drop")), redirect_stdout(io.StringIO()):
+            with suppress(*harmless), redirect_stdout(io.StringIO()):
                 typer.main.get_command(app).main(self._arguments(job), standalone_mode=False)
         finally:
             os.environ.clear()

@@ -8,10 +8,12 @@ _LINKS = "MATCH (a)-[r]->(b) RETURN collect([elementId(a), type(r), properties(r
 
 
 def dump(cypher):
-    """Every node and relationship. A relationship names its ends by their places."""
+    """Every node and relationship. A relationship names its ends by their positions."""
     nodes = cypher(_NODES)[0][0]
-    place = {node[0]: number for number, node in enumerate(nodes)}
-    links = [[place[a], type, values, place[b]] for a, type, values, b in cypher(_LINKS)[0][0]]
+    position = {node[0]: number for number, node in enumerate(nodes)}
+    links = [
+        [position[a], type, values, position[b]] for a, type, values, b in cypher(_LINKS)[0][0]
+    ]
     return {"nodes": [[sorted(labels), values] for _, labels, values in nodes], "links": links}
 
 

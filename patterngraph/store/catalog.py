@@ -6,6 +6,9 @@ from typing import TYPE_CHECKING
 from patterngraph.errors import ConflictError, NotFoundError
 from patterngraph.sequences.notation import visible
 from patterngraph.store.connection import Connection
+from patterngraph.store.datasets.shape import ITEMS_AMONG
+from patterngraph.store.legacy.properties import complete_inputs, complete_run, complete_version
+from patterngraph.store.transactions.consistent import changed
 from patterngraph.tables import Row
 
 if TYPE_CHECKING:
@@ -14,8 +17,7 @@ if TYPE_CHECKING:
 
 _DATASET = """
 MATCH (dataset:PatternGraph {key: 'dataset:' + $name})-[current:CURRENT]->(version:PatternGraph)
-RETURN dataset.uid AS uid, properties(version) AS version,
-  coalesce(current.inputs, [version.digest + toString(version.has_case_ids)]) AS inputs,
+RETURN dataset.uid AS uid, properties(version) AS version, current.inputs AS inputs,
   [(dataset)-[:HAS_RUN]->(run:PatternGraph) | run.name] AS runs
 """
 _RUN = """
@@ -23,17 +25,26 @@ MATCH (run:PatternGraph {key: 'run:' + $name})-[:MINED_FROM]->(version:PatternGr
 MATCH (dataset:PatternGraph)-[:HAS_RUN]->(run)
 RETURN run {.*, dataset: dataset.name, version: properties(version)} AS run
 """
-_PRESENT = """
-MATCH (:PatternGraph {key: $uid})-[:HAS_ITEM]->(item:PatternGraph) WHERE item.name IN $items
-RETURN item.name AS name
+_OUTLINE = """
+MATCH (dataset:PatternGraph {key: 'dataset:' + $name})-[current:CURRENT]->(newest:PatternGraph)
+RETURN newest.number AS current, current.inputs AS inputs,
+  COLLECT {
+    MATCH (dataset)-[:HAS_VERSION]->(version:PatternGraph&Version)
+    RETURN version {.*, created: toString(version.created)} ORDER BY version.number
+  } AS versions,
+  COLLECT {
+    MATCH (dataset)-[:HAS_RUN]->(run:PatternGraph)-[:MINED_FROM]->(version:PatternGraph)
+    RETURN {properties: run {.*, created: toString(run.created)}, version: version.number,
+      rules: [(run)-[:HAS_RULES]->(set:PatternGraph) | set.uid]} ORDER BY run.name
+  } AS runs
 """
 _RUN_NAMES = "MATCH (run:Run:PatternGraph) RETURN run.name AS name ORDER BY name"
 _PUBLISH_RUN = """
 MATCH (run:PatternGraph {key: $uid})
 MATCH (dataset:PatternGraph:Dataset)-[:HAS_VERSION]->(version:PatternGraph {key: $version})
 REMOVE run:Draft
-SET run:Run, run += $facts, run.key = 'run:' + $name, run.name = $name,
-  run.created = coalesce(datetime($facts.created), datetime())
+SET run:Run, run += $properties, run.key = 'run:' + $name, run.name = $name,
+  run.created = coalesce(datetime($properties.created), datetime())
 CREATE (dataset)-[:HAS_RUN]->(run), (run)-[:MINED_FROM]->(version)
 """
 _PUBLISH_RULES = """
@@ -58,12 +69,24 @@ def find_dataset(connection: Connection, name: str) -> Row | None:
 
     `inputs` has the `fingerprint` of each input that went into that version.
     """
-    return next(iter(connection.read(_DATASET, name=visible(name))), None)
+    for row in connection.read(_DATASET, name=visible(name)):
+        version = complete_version(row["version"])
+        return row | {"version": version, "inputs": complete_inputs(row["inputs"], version)}
+    return None
 
 
 def find_run(connection: Connection, name: str) -> Row | None:
     """Its properties, with its `dataset`'s name and the properties of the `version` that it saw."""
-    return next((row["run"] for row in connection.read(_RUN, name=visible(name))), None)
+    for row in connection.read(_RUN, name=visible(name)):
+        return complete_run(row["run"]) | {"version": complete_version(row["run"]["version"])}
+    return None
+
+
+def outline(connection: Connection, name: str) -> Row:
+    """The versions, runs and rule sets of a dataset that was found before, as they are stored."""
+    if rows := connection.read(_OUTLINE, name=name):
+        return rows[0]
+    raise changed(f"Dataset {name!r}")
 
 
 def require_dataset(connection: Connection, name: str, what: str = "dataset") -> Row:
@@ -94,14 +117,14 @@ def require_own_run(connection: Connection, name: str, dataset: str) -> None:
 
 
 def absent_items(connection: Connection, version: Row, items: list[str]) -> list[str]:
-    present = {row["name"] for row in connection.read(_PRESENT, uid=version["uid"], items=items)}
+    present = {row["name"] for row in connection.read(ITEMS_AMONG, uid=version["uid"], items=items)}
     return [item for item in items if item not in present]
 
 
-def publish_run(change: "Change", uid: str, name: str, version: str, facts: Row) -> None:
+def publish_run(change: "Change", uid: str, name: str, version: str, properties: Row) -> None:
     """Make a draft the run of that name, in place of any that has it."""
     retire_run(change, name)
-    change.publish(_PUBLISH_RUN, uid=uid, name=name, version=version, facts=facts)
+    change.publish(_PUBLISH_RUN, uid=uid, name=name, version=version, properties=properties)
 
 
 def publish_rules(change: "Change", uid: str, run: str) -> None:

@@ -6,23 +6,12 @@ is the only constraint or index, so other data under labels such as `Item` is le
 
 from patterngraph.errors import ServerError
 from patterngraph.store.connection import Connection
+from patterngraph.store.transactions.lock import Lock, locked
 from patterngraph.tables import Row
 
 VERSION = 1
-# From a run, a version or a rule set to the nodes that it is made of.
-MEMBERS = (
-    *("HAS_ITEM", "HAS_SEQUENCE", "MINED", "HAS_CONCEPT", "HAS_GENERATOR", "HAS_ALPHABET"),
-    *("HAS_STATE", "HAS_SYMBOL", "HAS_RULE"),
-)
-LABELS = {"Item", "Sequence", "Pattern", "ClosedSequence", "Maximal", "Generator", "Alphabet"}
-LABELS |= {"Concept", "ValidPair", "PartialOrder", "State", "Symbol", "Rule"}
-# Between such nodes, each with the one of `MEMBERS` that leads to its start.
-LINKS = {
-    **dict.fromkeys(("HAS_PREDECESSOR", "HAS_PATTERN"), "HAS_CONCEPT"),
-    **dict.fromkeys(("TRANSITION", "EMITS"), "HAS_STATE"),
-    "GENERATES": "HAS_GENERATOR",
-    "IMPLIES": "HAS_RULE",
-}
+# The statements that lead from a version to the next. All that are due run in one transaction.
+MIGRATIONS: dict[int, tuple[str, ...]] = {}
 
 _READ = "MATCH (stamp:PatternGraph {key: 'repository'}) RETURN stamp.schema AS schema"
 _CONSTRAIN = (
@@ -33,20 +22,34 @@ _STAMP = """
 MERGE (stamp:PatternGraph:Repository {key: 'repository'})
 ON CREATE SET stamp.schema = $version, stamp.name = 'patterngraph'
 """
+_RESTAMP = "MATCH (stamp:PatternGraph {key: 'repository'}) SET stamp.schema = $version"
 
 
 def is_stamped(connection: Connection) -> bool:
-    """Whether the database holds a repository. Raises if that is of a later release."""
-    require_known(stamps := connection.read(_READ))
+    """Whether the database holds a repository. An earlier one is migrated, a later one refused."""
+    stamps = connection.read(_READ)
+    if _due(stamps):
+        with locked(connection) as lock:
+            migrate(lock)
     return bool(stamps)
 
 
-def require_known(stamps: list[Row]) -> None:
-    if stamps and stamps[0]["schema"] != VERSION:
+def migrate(lock: Lock) -> None:
+    """The version is read under the lock, since another job may have come first."""
+    for version in _due(lock.run(_READ)):
+        for statement in MIGRATIONS[version]:
+            lock.run(statement)
+        lock.run(_RESTAMP, version=version + 1)
+
+
+def _due(stamps: list[Row]) -> range:
+    stored = stamps[0]["schema"] if stamps else VERSION
+    if stored != VERSION and stored not in MIGRATIONS:
         raise ServerError(
-            f"This database has schema version {stamps[0]['schema']}, and this release of "
+            f"This database has schema version {stored}, and this release of "
             f"patterngraph knows only version {VERSION}. Upgrade patterngraph. Nothing was changed."
         )
+    return range(stored, VERSION)
 
 
 def prepare(connection: Connection) -> None:

@@ -9,21 +9,21 @@ PATIENCE = 3  # seconds
 _WRONG_NAME = (62, 64)  # OpenSSL's codes for a host name and an IP address that do not match
 _GREETING = bytes.fromhex("6060b017 00080805") + bytes(12)  # Bolt's, offering versions 5.0 to 5.8
 
-Place = tuple[str, int]
+Endpoint = tuple[str, int]
 
 
 def fault(uri: str) -> str | None:
     """The rest of a sentence about the server. It sends no login."""
     parts = urlsplit(uri)
     scheme, _, security = parts.scheme.partition("+")
-    place = (parts.hostname or "localhost", parts.port or 7687)
+    endpoint = (parts.hostname or "localhost", parts.port or 7687)
     unchecked = f"{scheme}+ssc://, which encrypts but does not check the certificate."
     try:
-        _shake_hands(place)
+        _shake_hands(endpoint)
     except ssl.SSLCertVerificationError as error:
         if security == "s" and error.verify_code in _WRONG_NAME:
             return (
-                f"has a TLS certificate for another host name than {place[0]!r}. "
+                f"has a TLS certificate for another host name than {endpoint[0]!r}. "
                 f"Use {scheme}+s:// with the name in the certificate, or {unchecked}"
             )
         if security == "s":
@@ -34,23 +34,23 @@ def fault(uri: str) -> str | None:
         advice = f"Its certificate is not trusted, so see to that for {scheme}+s://, or use "
         advice += unchecked
     except OSError:
-        if security and _speaks_plain_bolt(place):
+        if security and _speaks_plain_bolt(endpoint):
             return f"does not offer TLS. Turn that on, or use {scheme}://, which does not encrypt."
         return None
     else:
         advice = f"Use {scheme}+s://"
-    return None if security or _speaks_plain_bolt(place) else f"requires TLS. {advice}"
+    return None if security or _speaks_plain_bolt(endpoint) else f"requires TLS. {advice}"
 
 
-def _shake_hands(place: Place) -> None:
+def _shake_hands(endpoint: Endpoint) -> None:
     context = ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)  # as the driver makes it
     context.load_default_certs()
-    with socket.create_connection(place, PATIENCE) as plain:
-        context.wrap_socket(plain, server_hostname=place[0]).close()
+    with socket.create_connection(endpoint, PATIENCE) as plain:
+        context.wrap_socket(plain, server_hostname=endpoint[0]).close()
 
 
-def _speaks_plain_bolt(place: Place) -> bool:
-    with suppress(OSError), socket.create_connection(place, PATIENCE) as plain:
+def _speaks_plain_bolt(endpoint: Endpoint) -> bool:
+    with suppress(OSError), socket.create_connection(endpoint, PATIENCE) as plain:
         plain.sendall(_GREETING)
         return plain.recv(4).startswith(b"\0\0")
     return False

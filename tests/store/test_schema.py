@@ -1,9 +1,12 @@
 import json
+from concurrent.futures import ThreadPoolExecutor
 from datetime import datetime
 
 import pytest
 
-from patterngraph import ServerError
+from patterngraph import DataWarning, ServerError
+from patterngraph.store import catalog, schema
+from tests.conftest import repository_at
 from tests.graphs import content
 from tests.store.fixtures import FOLDER, answers
 
@@ -55,25 +58,85 @@ def test_schema_1_opens_whole_and_can_be_added_to_and_dropped(stored, cypher, tm
     assert not content(cypher)
 
 
-def test_a_backup_of_schema_1_opens_whole(repository, tmp_path):
-    repository.restore(FOLDER / "schema-1.backup")
-    found, known = answers(repository, tmp_path), json.loads(ANSWERS.read_text())
+@pytest.mark.parametrize("file", ["schema-1.backup", "format-2.backup"])
+def test_a_backup_gives_the_graph_that_it_was_made_of(file, stored, cypher, tmp_path):
+    stored.drop("closed", with_runs=True)
+    before = content(cypher, ignored=())
+    stored.drop("shop", with_runs=True)
+    stored.restore(FOLDER / file)
+    assert content(cypher, ignored=()) == before
+    found, known = answers(stored, tmp_path), json.loads(ANSWERS.read_text())
     assert known.keys() - found.keys() == {"dataset closed", "run borrowed"}
     assert all(holds(facts, known[name]) for name, facts in found.items())
+
+
+def test_what_an_earlier_release_left_out_is_filled_in(repository, cypher, tmp_path):
+    repository.mine(sequences := ["a b", "a c"], 1, name="d", run="r")
+    run = catalog.find_run(repository._connection, "r")
+    cypher(
+        """MATCH (r:Run)-[:MINED_FROM]->(v)<-[current:CURRENT]-()
+        REMOVE r.options, r.classes, r.class_sizes, v.has_labels, current.inputs"""
+    )
+    before = content(cypher)
+    repository.backup("d", tmp_path / "backup")
+    repository.restore(tmp_path / "backup", replace=True)
+    assert content(cypher) == before
+    found = catalog.find_run(repository._connection, "r")
+    for name in ("options", "classes", "class_sizes", "has_predicates"):
+        assert found[name] == run[name]
+    with pytest.warns(DataWarning, match="already holds this input"):
+        repository.ingest(sequences, "d", append=True)
+
+
+COUNT_UP = "MATCH (run:Run:PatternGraph) SET run.migrated = coalesce(run.migrated, 0) + 1"
+STATE = "MATCH (r:Repository), (run:Run) RETURN DISTINCT r.schema, run.migrated"
+
+
+def register(monkeypatch, *migrations):
+    monkeypatch.setattr(schema, "MIGRATIONS", dict(enumerate(migrations, 1)))
+    monkeypatch.setattr(schema, "VERSION", 1 + len(migrations))
+
+
+def test_every_earlier_schema_has_a_migration():
+    assert sorted(schema.MIGRATIONS) == [*range(1, schema.VERSION)]
+
+
+def test_migrations_run_once_and_in_order(stored, address, cypher, monkeypatch):
+    register(monkeypatch, (COUNT_UP,), ("MATCH (run:Run) SET run.migrated = 10 * run.migrated",))
+
+    def count_runs(_):
+        with repository_at(address) as repository:
+            return len(repository.runs())
+
+    with ThreadPoolExecutor(3) as pool:
+        assert [*pool.map(count_runs, range(3))] == [8] * 3
+    assert [*map(tuple, cypher(STATE))] == [(3, 10)]
+    assert stored.restore(FOLDER / "format-2.backup", replace=True)["name"] == "shop"
+
+
+def test_a_migration_that_fails_leaves_no_trace(stored, cypher, monkeypatch):
+    assert stored.runs()
+    before = content(cypher, ignored=())
+    register(monkeypatch, (COUNT_UP,), (COUNT_UP, "MATCH (run:Run) SET run.migrated = 1 / 0"))
+    with pytest.raises(ServerError, match="by zero"):
+        stored.drop("orders")
+    assert [*map(tuple, cypher(STATE))] == [(1, None)]
+    assert content(cypher, ignored=()) == before
 
 
 def test_a_later_schema_is_refused_untouched(stored, cypher, tmp_path):
     assert stored.runs()
     cypher("MATCH (r:Repository) SET r.schema = 2 CREATE (:PatternGraph:Draft {key: 'theirs'})")
     before = content(cypher, ignored=())
-    for is_connected in (True, False):
-        for job in [
-            lambda: stored.drop("orders"),
-            lambda: stored.ingest(["a"], "new"),
-            lambda: stored.restore(FOLDER / "schema-1.backup", "copy", run_prefix="c"),
-            lambda: stored.drop("absent"),
-            *[stored.list, lambda: stored.backup("shop", tmp_path / "out")] * (not is_connected),
-        ]:
+    changes = [
+        lambda: stored.drop("orders"),
+        lambda: stored.ingest(["a"], "new"),
+        lambda: stored.restore(FOLDER / "schema-1.backup", "copy", run_prefix="c"),
+        lambda: stored.drop("absent"),
+    ]
+    reads = [stored.list, lambda: stored.backup("shop", tmp_path / "out")]
+    for jobs in (changes, changes + reads):  # on the open connection, and then on a new one
+        for job in jobs:
             with pytest.raises(ServerError, match="schema version 2"):
                 job()
         stored.close()

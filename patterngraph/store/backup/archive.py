@@ -1,4 +1,4 @@
-"""Reading a backup file, a section at a time. `backup` describes it."""
+"""Reading a backup file, a version, run or rule set at a time. `write` describes it."""
 
 import gzip
 import json
@@ -6,66 +6,87 @@ import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import Any
 
 from patterngraph.errors import InputError, PatternGraphError
 from patterngraph.store import schema
-from patterngraph.store.backup.write import FORMAT, OPENING
+from patterngraph.store.legacy.format1 import translated
+from patterngraph.store.transactions.tables import Columns, Listing, Shape, Tables
 from patterngraph.tables import Row
 
-BATCH_BYTES = 150_000
-_DAMAGE = (
-    *(gzip.BadGzipFile, EOFError, zlib.error, StopIteration),
-    *(ValueError, KeyError, TypeError, RecursionError),
-)
-
-
-def is_backup(path: Path) -> bool:
-    with suppress(gzip.BadGzipFile, EOFError, zlib.error), gzip.open(path) as file:
-        return file.read(len(OPENING)) == OPENING
-    return False
+FORMAT = 2
+OPENING = b'{"patterngraph_backup":'
+_NOT_GZIP = (gzip.BadGzipFile, EOFError, zlib.error)
+_DAMAGE = (StopIteration, ValueError, LookupError, TypeError, AttributeError, OverflowError)
 
 
 class Archive:
     def __init__(self, lines: Iterator[bytes]) -> None:
         self._lines, self.head = lines, json.loads(next(lines))
-        if (self.head["patterngraph_backup"], self.head["schema"]) != (FORMAT, schema.VERSION):
-            raise InputError(
-                f"This backup is from patterngraph {self.head['release']}, which stores data in a "
-                "later form. Upgrade patterngraph. Nothing was changed."
-            )
-        self._ahead = next(lines)
+        if self.head["patterngraph_backup"] > FORMAT or self.head["schema"] > schema.VERSION:
+            raise self._too_late()
+        self._ahead = dict(json.loads(next(lines)))
 
-    def sections(self) -> Iterator[Row]:
-        """Each one's `batches` must be used before the next is asked for."""
-        while "end" not in (section := dict(json.loads(self._ahead))):
-            self._ahead = next(self._lines, b"")
-            yield section
+    def parts(self) -> Iterator[Row]:
+        """The heading of each version, run and rule set, whose `tables` must then be asked for."""
+        while "end" not in self._ahead:
+            yield self._ahead
         if next(self._lines, None):  # reading to the end also checks gzip's checksum
             raise ValueError("there is more after the end")
 
-    def batches(self) -> Iterator[list[Any]]:
-        while self._ahead.startswith(b"["):
-            rows, size = [], 0
-            while self._ahead.startswith(b"[") and size < BATCH_BYTES:
-                rows.append(json.loads(self._ahead))
-                size += len(self._ahead)
-                self._ahead = next(self._lines, b"")
-            yield rows
+    def tables(self, shape: Shape) -> Tables:
+        """Lines are held as they are, and decoded as they are used."""
+        sections: list[tuple[Row, list[bytes]]] = []
+        while True:
+            if (line := next(self._lines, b"")).startswith(b"["):
+                sections[-1][1].append(line)
+            elif (heading := dict(json.loads(line))).keys() & {"version", "run", "rules", "end"}:
+                break
+            else:
+                sections.append((heading, []))
+        self._ahead, failure = heading, ValueError("a table is not whole")
+        if self.head["patterngraph_backup"] == 1:
+            return Tables(shape, translated(sections, shape), "Restoring", failure)
+        found = {heading["table"]: (heading["columns"], lines) for heading, lines in sections}
+        if any(name not in shape or {*found[name][0]} - {*shape[name].columns} for name in found):
+            raise self._too_late()
+        return Tables(shape, lambda name: _pages(shape[name], *found[name]), "Restoring", failure)
+
+    def _too_late(self) -> InputError:
+        return InputError(
+            f"This backup is from patterngraph {self.head['release']}, which stores data in a "
+            "later form. Upgrade patterngraph. Nothing was changed."
+        )
 
 
 @contextmanager
 def opened(path: Path) -> Iterator[Archive]:
     try:
-        if not is_backup(path):
+        if not _is_backup(path):
             raise InputError(f"{path}: This is not a file that patterngraph backup wrote.")
         with gzip.open(path) as file:
             yield Archive(iter(file))
     except PatternGraphError:
         raise
-    except _DAMAGE:
+    except (*_NOT_GZIP, *_DAMAGE, RecursionError):
         raise InputError(
             f"{path}: This backup is damaged or cut short. Nothing was changed."
         ) from None
     except OSError as error:
         raise InputError(f"{path}: Could not read it: {error.strerror}.") from None
+
+
+def portable(properties: Row) -> Row:
+    return {name: value for name, value in properties.items() if name not in ("key", "uid")}
+
+
+def _is_backup(path: Path) -> bool:
+    with suppress(*_NOT_GZIP), gzip.open(path) as file:
+        return file.read(len(OPENING)) == OPENING
+    return False
+
+
+def _pages(listing: Listing, names: list[str], lines: list[bytes]) -> Iterator[Columns]:
+    for columns in map(json.loads, lines):
+        if {*names} != {*listing.columns} or len({*map(len, columns)}) != 1:
+            raise ValueError("a column is missing or short")
+        yield dict(zip(names, columns, strict=True))

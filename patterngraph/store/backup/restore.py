@@ -1,78 +1,28 @@
-"""Writing a backup into a repository. It all goes under drafts, and is put in place at the end."""
+"""Writing a backup into a repository, with the writers that store any dataset and run."""
 
 import secrets
-from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from patterngraph.errors import ConflictError
-from patterngraph.progress import Advance, stage
-from patterngraph.store import catalog, schema
-from patterngraph.store.backup.archive import Archive
+from patterngraph.store import catalog
+from patterngraph.store.backup.archive import Archive, portable
+from patterngraph.store.backup.checks import check_database, check_result, require
 from patterngraph.store.connection import Connection
-from patterngraph.store.transactions.batches import load
+from patterngraph.store.datasets.shape import version_shape
+from patterngraph.store.datasets.versions import Content, database_of, write_version
+from patterngraph.store.legacy.properties import complete_run, complete_version
+from patterngraph.store.runs.read import result_of
+from patterngraph.store.runs.rules import write_rule_table
+from patterngraph.store.runs.shape import RULE_SET, run_shape
+from patterngraph.store.runs.write import write_run
 from patterngraph.store.transactions.drafts import Change
-from patterngraph.store.transactions.writer import PERMITS
-from patterngraph.tables import Row
-
-_MEMBERS = """
-MATCH (root:PatternGraph {key: $uid})
-UNWIND $rows AS row
-MERGE (node:PatternGraph {key: $prefix + row[0]})
-ON CREATE SET node:PatternGraph<labels>, node += row[1], node.key = $prefix + row[0]
-CREATE (root)-[link:<type>]->(node) SET link = row[2]
-"""
-_ORDERS = """
-UNWIND $rows AS row
-MATCH (concept:PatternGraph {key: $prefix + row[0]})
-CREATE (:PatternGraph:Check {name: 'check', itemsets: row[3]})-[:ADMITS]->(concept)
-WITH concept, row
-CALL (concept, row) {
-  UNWIND range(0, size(row[1]) - 1) AS position
-  CREATE (concept)-[:HAS_VERTEX]->(vertex:PatternGraph:Vertex {
-    name: row[1][position][0], items: row[1][position][1..], position: position})
-  RETURN collect(vertex) AS vertices
-}
-UNWIND row[2] AS edge
-WITH vertices[edge[0]] AS earlier, vertices[edge[1]] AS later
-CREATE (earlier)-[:PRECEDES]->(later)
-"""
-_CHECKS = """
-UNWIND $rows AS row
-MATCH (:PatternGraph {key: $prefix + row[0]})<-[:ADMITS]-(check)
-MATCH (trunk:PatternGraph {key: $prefix + row[1]})
-OPTIONAL MATCH (trunk)<-[:ADMITS]-(earlier)
-WITH check, coalesce(earlier, trunk) AS earlier
-CREATE (earlier)-[:HAS_CHECK]->(check)
-"""
-_LINKS = """
-UNWIND $rows AS row
-MATCH (source:PatternGraph {key: $prefix + row[0]})
-UNWIND row[1] AS end
-MATCH (target:PatternGraph {key: $run + end[0]})
-CREATE (source)-[link:<type>]->(target) SET link = end[1]
-"""
-_PUBLISH_VERSIONS = """
-CREATE (dataset:PatternGraph:Dataset {key: 'dataset:' + $name, name: $name, uid: $family})
-WITH dataset
-UNWIND $versions AS each
-MATCH (version:PatternGraph {key: each.uid})
-REMOVE version:Draft
-SET version:Version, version += each.facts, version.created = datetime(each.facts.created),
-  version.name = $name + ' v' + toString(each.facts.number)
-CREATE (dataset)-[:HAS_VERSION]->(version)
-WITH dataset, version WHERE version.number = $current
-CREATE (dataset)-[:CURRENT {inputs: $inputs}]->(version)
-"""
 
 
-@dataclass
-class Restoration:
+class Restoration(NamedTuple):
     archive: Archive
     name: str
     run_prefix: str
     replace: bool
-    _family: str = field(default_factory=lambda: secrets.token_hex(6))
-    _versions: dict[int, Row] = field(default_factory=dict)
-    _runs: list[Row] = field(default_factory=list)
 
     @property
     def run_names(self) -> list[str]:
@@ -99,50 +49,24 @@ class Restoration:
         return list(own)
 
     def store(self, change: Change) -> None:
-        replaced = self.check(change.connection)
-        with stage("Restoring") as advance:
-            for section in self.archive.sections():
-                self._write(change, section, advance)
-        for run in replaced:
-            catalog.retire_run(change, run)
+        for name in self.check(change.connection):
+            catalog.retire_run(change, name)
         catalog.delete_dataset(change, self.name)
-        head = {name: self.archive.head[name] for name in ("current", "inputs")}
-        versions = list(self._versions.values())
-        change.publish(
-            _PUBLISH_VERSIONS, name=self.name, family=self._family, versions=versions, **head
-        )
-        for each in self._runs:
-            name = self.run_prefix + each["facts"]["name"]
-            catalog.publish_run(change, each["uid"], name, each["version"], each["facts"])
-            if "rules" in each:
-                catalog.publish_rules(change, each["rules"], name)
-
-    def _write(self, change: Change, section: Row, advance: Advance) -> None:
-        if "version" in section:
-            self._uid, self._prefix = change.draft(), self._family
-            facts = section["version"]
-            self._versions[facts["number"]] = {"uid": self._uid, "facts": facts}
-        elif "run" in section:
-            self._uid = self._prefix = change.draft()
-            version = self._versions[section["mined_from"]]["uid"]
-            self._runs.append({"uid": self._uid, "facts": section["run"], "version": version})
-        elif "rules" in section:
-            self._uid = self._prefix = self._runs[-1]["rules"] = change.draft()
-        else:
-            # Two writers that link the same nodes would often deadlock.
-            writers = 1 if "links" in section or "checks" in section else PERMITS
-            run = self._runs[-1]["uid"] if self._runs else None
-            keys: Row = {"uid": self._uid, "prefix": self._prefix, "run": run}
-            load(
-                change.writer, _statement(section), self.archive.batches(), advance, writers, **keys
-            )
-
-
-def _statement(section: Row) -> str:
-    """Labels and types cannot be parameters, so only the schema's own get into the text."""
-    if section.get("members") in schema.MEMBERS and {*section["labels"]} <= schema.LABELS:
-        labels = "".join(f":{label}" for label in section["labels"])
-        return _MEMBERS.replace("<labels>", labels).replace("<type>", section["members"])
-    if section.get("links") in schema.LINKS:
-        return _LINKS.replace("<type>", section["links"])
-    return {"orders": _ORDERS, "checks": _CHECKS}[min(section, default="")]
+        archive, head, family = self.archive, self.archive.head, secrets.token_hex(6)
+        versions, runs = {}, []
+        for part in archive.parts():
+            if "version" in part:
+                version = complete_version(properties := portable(part["version"]))
+                content = Content(database_of(version, archive.tables(version_shape(version))))
+                check_database(content.database)
+                uid = write_version(change, self.name, content, family, head["inputs"], properties)
+                versions[version["number"]] = uid, content.database
+            elif "run" in part:
+                run = complete_run(properties := portable(part["run"]))
+                name, (uid, database) = self.run_prefix + run["name"], versions[part["mined_from"]]
+                check_result(result := result_of(run, archive.tables(run_shape(run)), database))
+                runs.append({"name": name, "uid": write_run(change, name, result, uid, properties)})
+            else:
+                write_rule_table(change, runs[-1], archive.tables(RULE_SET).pages("rules"), None)
+        require([run["name"] for run in runs] == self.run_names)  # only those were checked
+        require([*versions][-1] == head["current"])

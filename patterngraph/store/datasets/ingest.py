@@ -2,6 +2,7 @@
 
 import hashlib
 import os
+import secrets
 from collections.abc import Callable
 from functools import cached_property
 from pathlib import Path
@@ -17,7 +18,6 @@ from patterngraph.sequences.conventions import Conventions
 from patterngraph.sequences.database import Database
 from patterngraph.store import catalog
 from patterngraph.store.connection import Connection
-from patterngraph.store.datasets.awaited import stored_digest
 from patterngraph.store.datasets.versions import (
     Content,
     load_version,
@@ -43,21 +43,24 @@ class Ingest:
             raise InputError("--from-closed reads no events, so --append does not apply.")
         self.name = target.dataset_name(name_of(source))
         self._connect, self._target = connect, target
-        if target.append and self._dataset:
-            options = options.like(Conventions.among(self._dataset["version"]))
+        self._base = catalog.find_dataset(connect(), self.name) if target.append else None
+        if self._base:
+            options = options.like(Conventions.among(self._base["version"]))
         self._input = Content((read_patterns if is_closed else read)(source, options))
         self._options, self._file = options, _file_digest(source)
+        self._content: Content | None = None  # the base with the input, once that is asked for
 
     @property
     def database(self) -> Database:
         """All that the dataset will hold."""
-        return self._content.database
+        return self._whole().database
 
     def check(self) -> None:
         """Raise now, rather than after long work, if the name is taken."""
-        if self._target.replace or self._target.append or not self._dataset:
+        if self._target.replace or self._target.append:
             return
-        if self._dataset["version"]["digest"] != self._input.digest:
+        dataset = catalog.find_dataset(self._connect(), self.name)
+        if dataset and dataset["version"]["digest"] != self._input.digest:
             raise ConflictError(
                 f"Dataset {self.name!r} exists and holds other sequences. Add --append to add "
                 "these, or --replace to make them its new version (its runs keep the old one), "
@@ -66,10 +69,11 @@ class Ingest:
 
     def store(self, change: Change) -> str:
         """Returns the uid of the version that holds `database`."""
-        seen, dataset = self._dataset, catalog.find_dataset(change.connection, self.name)
-        self._dataset, is_appended = dataset, self._target.append
-        if is_appended and _version(seen) != _version(dataset):
-            self._require_still_fits()
+        dataset = catalog.find_dataset(change.connection, self.name)
+        if self._target.append:
+            if _version(self._base) != _version(dataset):
+                self._require_still_fits(dataset)
+            self._base = dataset
         self.check()
         if dataset and self._is_repeat:
             return str(dataset["version"]["uid"])
@@ -77,30 +81,25 @@ class Ingest:
             note(f"Dataset {self.name!r} already holds these sequences.")
             revise_version(change, dataset["version"], self.database.conventions)
             return str(dataset["version"]["uid"])
-        inputs = [*(dataset["inputs"] if dataset and is_appended else ()), self._input.fingerprint]
+        inputs = [*(self._base["inputs"] if self._base else ()), self._input.fingerprint]
         if self._file and not self._can_overlap:
             inputs.append(f"{self._input.fingerprint} {self._file}")
-        family = dataset["uid"] if dataset else None
-        return write_version(change, self.name, self._content, family, inputs)
+        family, content = dataset["uid"] if dataset else secrets.token_hex(6), self._whole()
+        return write_version(change, self.name, content, family, inputs, content.properties())
 
-    @cached_property
-    def _dataset(self) -> Row | None:
-        return catalog.find_dataset(self._connect(), self.name)
+    def _whole(self) -> Content:
+        if self._content is None and self._base:
+            stored = load_version(self._connect(), self._base["version"])
+            whole = stored if self._is_repeat else appending.append(stored, self._input.database)
+            self._content = Content(whole)
+        self._content = self._content or self._input
+        return self._content
 
-    @cached_property
-    def _content(self) -> Content:
-        if not (self._target.append and self._dataset):
-            return self._input
-        stored = load_version(self._connect(), self._dataset["version"])
-        return Content(
-            stored if self._is_repeat else appending.append(stored, self._input.database)
-        )
-
-    def _require_still_fits(self) -> None:
+    def _require_still_fits(self, dataset: Row | None) -> None:
         """Another job has stored a version since the input was read."""
-        if "_content" in vars(self):
+        if self._content is not None:
             raise ConflictError(f"Dataset {self.name!r} was changed while it was being mined.")
-        now = Conventions.among(self._dataset["version"]) if self._dataset else Conventions()
+        now = Conventions.among(dataset["version"]) if dataset else Conventions()
         read_as = self._options.dataset.activity_columns and self._options.dataset
         if not now.has_columns_of(read_as or self._input.database.conventions):
             raise ConflictError(
@@ -109,8 +108,8 @@ class Ingest:
             )
 
     def _is_held(self, version: Row) -> bool:
-        content = self._content
-        return (version["digest"], stored_digest(version)) == (content.digest, content.awaited)
+        content = self._whole()
+        return (version["digest"], version["awaited_digest"]) == (content.digest, content.awaited)
 
     @property
     def _can_overlap(self) -> bool:
@@ -121,7 +120,7 @@ class Ingest:
     def _is_repeat(self) -> bool:
         """Whether the input is appended a second time, as by a job that is run again."""
         fingerprint = self._input.fingerprint
-        inputs = self._dataset["inputs"] if self._target.append and self._dataset else []
+        inputs = self._base["inputs"] if self._base else []
         if fingerprint not in inputs or self._target.again or self._can_overlap:
             return False
         files = [each.split()[1] for each in inputs if each.startswith(f"{fingerprint} ")]

@@ -1,6 +1,6 @@
 """Storing a run's implications. They hang from a `RuleSet`, so that a new set appears whole."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from itertools import islice
 
 from patterngraph.progress import stage
@@ -8,29 +8,44 @@ from patterngraph.sequences.notation import caption, write
 from patterngraph.store.catalog import publish_rules
 from patterngraph.store.transactions.batches import BATCH, load
 from patterngraph.store.transactions.drafts import Change
+from patterngraph.store.transactions.tables import Columns
 from patterngraph.tables import Row
 
 _RULES = """
 MATCH (set:PatternGraph {key: $uid})
-UNWIND $rows AS row
+<rows>
 CREATE (set)-[:HAS_RULE]->(rule:PatternGraph:Rule {
-  key: $uid + toString(row[0]), position: row[0], name: row[1], premise: row[2],
-  conclusion: row[3], support: row[4], lift: row[5]})
-WITH rule, row
-MATCH (concept:PatternGraph {key: $run + row[6]})
-CREATE (rule)-[:IMPLIES]->(concept)
+  key: $uid + toString(position), position: position, name: name, premise: premise,
+  conclusion: conclusion, support: support, lift: lift})
+WITH rule, concept
+MATCH (implied:PatternGraph {key: $run + concept})
+CREATE (rule)-[:IMPLIES]->(implied)
 """
 
 
 def write_rules(change: Change, run: Row, rules: Iterable[Row], count: int) -> None:
-    uid, rows = change.draft(), map(_row, range(count), rules)
-    batches = iter(lambda: list(islice(rows, BATCH // 4)), [])
+    """The first `count` of the rules are the implications."""
+    write_rule_table(change, run, _batches(iter(rules), count), count)
+
+
+def write_rule_table(change: Change, run: Row, pages: Iterable[Columns], count: int | None) -> None:
+    uid = change.draft()
     with stage("Storing the implications", count) as advance:
-        load(change.writer, _RULES, batches, advance, writers=1, uid=uid, run=run["uid"])
+        load(change.writer, _RULES, pages, advance, writers=1, uid=uid, run=run["uid"])
     publish_rules(change, uid, run["name"])
 
 
-def _row(position: int, rule: Row) -> list[object]:
-    premise, conclusion = ([*map(write, rule[side])] for side in ("if", "then"))
-    name = f"{' & '.join(premise)} ⇒ {caption(rule['then'])}"
-    return [position, name, premise, conclusion, rule["support"], rule["lift"], rule["concept"]]
+def _batches(rules: Iterator[Row], count: int) -> Iterator[Columns]:
+    for start in range(0, count, BATCH // 4):
+        batch = list(islice(rules, min(BATCH // 4, count - start)))
+        premises = [[*map(write, rule["if"])] for rule in batch]
+        yield {
+            "position": range(start, start + len(batch)),
+            "name": [
+                f"{' & '.join(premise)} ⇒ {caption(rule['then'])}"
+                for premise, rule in zip(premises, batch, strict=True)
+            ],
+            "premise": premises,
+            "conclusion": [[*map(write, rule["then"])] for rule in batch],
+            **{name: [rule[name] for rule in batch] for name in ("support", "lift", "concept")},
+        }

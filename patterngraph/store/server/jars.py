@@ -46,7 +46,7 @@ def fetch_jars() -> Path:
     folder = cache / f"neo4j-{hashlib.sha256(pins.encode()).hexdigest()[:12]}"
     digests = {line[65:]: line[:64] for line in pins.splitlines() if not line.startswith("#")}
     with FileLock(cache / "fetch.lock"):
-        wanted = [name for name in digests if not _place(folder, name).exists()]
+        wanted = [name for name in digests if not _path(folder, name).exists()]
         if not wanted:
             return folder
         note(f"Fetching Neo4j Community (GPL-3.0, 140 MB) into {cache}. This happens once.")
@@ -63,7 +63,7 @@ def fetch_jars() -> Path:
     return folder
 
 
-def _place(folder: Path, coordinate: str) -> Path:
+def _path(folder: Path, coordinate: str) -> Path:
     return folder / (coordinate.replace(":", "-") + ".jar")
 
 
@@ -89,4 +89,4 @@ def _fetch(folder: Path, coordinate: str, digest: str | None) -> None:
         raise ServerError(f"{coordinate} arrived with the wrong checksum and was not used.")
     with jar.open("r+b") as file:
         os.fsync(file.fileno())
-    jar.rename(_place(folder, coordinate))
+    jar.rename(_path(folder, coordinate))

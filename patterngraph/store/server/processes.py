@@ -30,11 +30,11 @@ def find(folder: Path, noted_pid: object, port: int) -> psutil.Process | None:
         with suppress(psutil.Error, OSError):
             if ENTRY not in (process := psutil.Process(pid)).cmdline():
                 continue
-            place = _working_folder(process)
-            if _is_same(place, folder):
+            path = _working_folder(process)
+            if _is_same(path, folder):
                 return process
             # A move to another disk copies the folder and deletes the one that the server is in.
-            if pid == noted_pid and not os.path.exists(place) and _has_port(process, port):
+            if pid == noted_pid and not os.path.exists(path) and _has_port(process, port):
                 return process
     return None
 
@@ -43,7 +43,7 @@ def was_moved(process: psutil.Process, folder: Path) -> bool:
     """Whether the folder is no longer where the server looks for its files."""
     with suppress(psutil.Error, OSError):
         homes = [word.removeprefix(HOME) for word in process.cmdline() if word.startswith(HOME)]
-        return not all(_is_same(place, folder) for place in [*homes, _working_folder(process)])
+        return not all(_is_same(path, folder) for path in [*homes, _working_folder(process)])
     return False
 
 
@@ -61,8 +61,8 @@ def _working_folder(process: psutil.Process) -> str:
     return os.readlink(f"/proc/{process.pid}/cwd") if psutil.LINUX else process.cwd()
 
 
-def _is_same(place: str, folder: Path) -> bool:
-    return os.path.exists(place) and folder.samefile(place)
+def _is_same(path: str, folder: Path) -> bool:
+    return os.path.exists(path) and folder.samefile(path)
 
 
 def _has_port(process: psutil.Process, port: int) -> bool:

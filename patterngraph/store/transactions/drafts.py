@@ -80,6 +80,7 @@ def tidy(connection: Connection, patience: float | None = None) -> None:
 def _turn(connection: Connection, patience: float | None = None) -> Iterator[Change]:
     """Take the lock, catch up with its last holder, and clear away all drafts."""
     with locked(connection, patience) as lock:
+        schema.migrate(lock)
         change = Change(connection, lock)
         drafts = lock.run(_DRAFTS)  # there, so that they are surely no live job's
         change.writer.revoke([draft["key"] for draft in drafts if draft["is_permit"]])

@@ -23,7 +23,6 @@ from neo4j.exceptions import DriverError, Neo4jError
 
 from patterngraph.errors import ConflictError, InputError, ServerError
 from patterngraph.progress import stage
-from patterngraph.store import schema
 from patterngraph.store.connection import Connection, was_ended
 from patterngraph.tables import Row
 
@@ -35,10 +34,7 @@ LOST = (
     "broke. Nothing is stored in part, so try again."
 )
 
-_TAKE = """
-MATCH (stamp:PatternGraph {key: 'repository'}) SET stamp.changed = datetime()
-RETURN stamp.schema AS schema
-"""
+_TAKE = "MATCH (stamp:PatternGraph {key: 'repository'}) SET stamp.changed = datetime()"
 # Jobs of release 0.4.0 have no pulse, so they never count as gone.
 _TRANSACTIONS = """
 SHOW TRANSACTIONS YIELD database, transactionId, metaData, startTime, elapsedTime, status
@@ -126,19 +122,19 @@ def locked(connection: Connection, patience: float | None = None) -> Iterator[Lo
     with connection.transaction({"patterngraph": job, **pulse}) as transaction:
         lock = Lock(transaction)
         with _pulsing(connection, lock, pulse):
-            schema.require_known(_take(lock, _Wait(connection, token, patience), patience))
+            _take(lock, _Wait(connection, token, patience), patience)
             yield lock
         lock.require_held()
 
 
-def _take(lock: Lock, wait: _Wait, patience: float) -> list[Row]:
+def _take(lock: Lock, wait: _Wait, patience: float) -> None:
     n_looks = math.ceil(patience / (2 * PULSE))
     try:
         with (
             _repeating(wait.look, patience / n_looks),
             stage("Waiting for another job to finish writing"),
         ):
-            stamps = lock.run(_TAKE)
+            lock.run(_TAKE)
     except (ServerError, Neo4jError):
         if wait.holder is None:
             raise
@@ -147,7 +143,6 @@ def _take(lock: Lock, wait: _Wait, patience: float) -> list[Row]:
             f"Gave up after {patience:g} s of waiting for another job to finish writing"
             f"{wait.holder}. Nothing was changed. PATTERNGRAPH_WAIT sets the seconds to wait."
         )
-    return stamps
 
 
 @contextmanager

@@ -1,0 +1,36 @@
+"""What a backup must keep to before compiled code, which checks no bounds, may see it."""
+
+import numpy as np
+
+from patterngraph.compiled import Array, unpack
+from patterngraph.pipeline.result import OrdersResult, Result
+from patterngraph.sequences.database import Database
+from patterngraph.sequences.steps import ITEM
+
+
+def require(condition: object) -> None:
+    if not condition:
+        raise ValueError("the backup contradicts itself")
+
+
+def check_database(database: Database) -> None:
+    require(database.times is None or database.times.shape == (database.n_itemsets,))
+
+
+def check_result(result: Result) -> None:
+    require(len(np.unique(result.pattern_ids)) == len(result.patterns))
+    groups, _ = unpack(result.patterns.extents.values)  # of 32 sequences each
+    _require_below(groups, len(result.database) // 32 + 1)
+    if isinstance(result, OrdersResult):
+        lattice, orders = result.lattice, result.orders
+        require(len(np.unique(result.concept_ids)) == len(lattice) and lattice.intents.sizes.all())
+        _require_below(lattice.intents.values, len(result.patterns))
+        _require_below(lattice.predecessors.values, lattice.predecessors.owners)
+        _require_below(orders.itemsets.values & ITEM, len(result.database.names))
+        earlier, later = unpack(orders.edges.values)
+        _require_below(earlier, later)
+        _require_below(later, orders.vertices.sizes[orders.edges.owners])
+
+
+def _require_below(positions: Array, limits: Array | int) -> None:
+    require(np.all((positions >= 0) & (positions < limits)))

@@ -1,0 +1,1 @@
+"""Every allowance for what earlier releases stored."""

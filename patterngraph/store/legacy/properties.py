@@ -1,0 +1,23 @@
+"""Properties that a stored node may lack, filled in with what their absence means."""
+
+from patterngraph.tables import Row
+
+
+def complete_version(version: Row) -> Row:
+    # No digest tells what `unfinished` stands for, so no input counts as the same.
+    awaited = "unknown" if version.get("unfinished") else None
+    return {"time_unit": None, "awaited_digest": awaited, "unfinished": []} | version
+
+
+def complete_run(run: Row) -> Row:
+    return {"options": "{}", "classes": [], "class_sizes": [], "has_predicates": False} | run
+
+
+def complete_inputs(inputs: list[str] | None, version: Row) -> list[str]:
+    """Where they were not recorded, the version's own fingerprint stands for them."""
+    return inputs or [version["digest"] + str(version["has_case_ids"]).lower()]
+
+
+def has_column(version: Row, name: str) -> bool:
+    """A version says nothing of a case column that came after it."""
+    return bool(version.get(f"has_{name}s"))
