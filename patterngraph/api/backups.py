@@ -10,8 +10,8 @@ from patterngraph.progress import counted, note
 from patterngraph.store.backup import archive
 from patterngraph.store.backup.restore import Restoration
 from patterngraph.store.backup.write import write_backup
+from patterngraph.store.changes.drafts import changing
 from patterngraph.store.connection import Connection
-from patterngraph.store.transactions.drafts import changing
 
 
 def back_up(connection: Connection, dataset: str, path: Path, overwrite: bool) -> None:

@@ -20,9 +20,9 @@ from patterngraph.progress import counted, note
 from patterngraph.sequences.notation import SequenceLike
 from patterngraph.store import catalog, queries, schema
 from patterngraph.store.address import Address
+from patterngraph.store.changes.drafts import changing, tidy
 from patterngraph.store.connection import Connection
 from patterngraph.store.transactions.consistent import surely
-from patterngraph.store.transactions.drafts import changing, tidy
 from patterngraph.tables import Row, Table
 
 if TYPE_CHECKING:

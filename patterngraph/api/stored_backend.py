@@ -12,10 +12,10 @@ from patterngraph.export.fields import fields_with
 from patterngraph.sequences.conventions import Conventions
 from patterngraph.sequences.notation import Events
 from patterngraph.store.catalog import absent_items, require_run
+from patterngraph.store.changes.drafts import changing
 from patterngraph.store.connection import Connection, is_graph
 from patterngraph.store.queries import Query, named
 from patterngraph.store.transactions.consistent import changed, consistently, surely
-from patterngraph.store.transactions.drafts import changing
 from patterngraph.tables import Row
 
 if TYPE_CHECKING:

@@ -6,13 +6,13 @@ from typing import TYPE_CHECKING
 from patterngraph.errors import ConflictError, NotFoundError
 from patterngraph.sequences.notation import visible
 from patterngraph.store.connection import Connection
-from patterngraph.store.datasets.shape import ITEMS_AMONG
 from patterngraph.store.legacy.properties import complete_inputs, complete_run, complete_version
+from patterngraph.store.shapes.version import ITEMS_AMONG
 from patterngraph.store.transactions.consistent import changed
 from patterngraph.tables import Row
 
 if TYPE_CHECKING:
-    from patterngraph.store.transactions.drafts import Change
+    from patterngraph.store.changes.drafts import Change
 
 
 _DATASET = """

@@ -8,9 +8,9 @@ import time
 import pytest
 
 from patterngraph import ServerError
+from patterngraph.store.changes.drafts import changing
 from patterngraph.store.datasets import versions
 from patterngraph.store.runs import rows
-from patterngraph.store.transactions.drafts import changing
 from tests.conftest import bare_driver, command, repository_at
 from tests.examples import ORDERS
 from tests.faults import Arena

@@ -8,8 +8,8 @@ import pytest
 
 from patterngraph import ConflictError, ServerError
 from patterngraph.store import connection
+from patterngraph.store.changes.drafts import changing
 from patterngraph.store.transactions import lock
-from patterngraph.store.transactions.drafts import changing
 from tests.conftest import repository_at
 from tests.graphs import content
 from tests.reference import parse

@@ -8,8 +8,8 @@ import pytest
 
 from patterngraph import ConflictError, InputError, NotFoundError, ServerError
 from patterngraph.store import queries
+from patterngraph.store.changes.drafts import changing
 from patterngraph.store.transactions import consistent
-from patterngraph.store.transactions.drafts import changing
 from tests.conftest import environment_for, repository_at, run_command
 from tests.graphs import content, wipe
 from tests.reference import parse

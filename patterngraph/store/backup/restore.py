@@ -7,15 +7,15 @@ from patterngraph.errors import ConflictError
 from patterngraph.store import catalog
 from patterngraph.store.backup.archive import Archive, portable
 from patterngraph.store.backup.checks import check_database, check_result, require
+from patterngraph.store.changes.drafts import Change
 from patterngraph.store.connection import Connection
-from patterngraph.store.datasets.shape import version_shape
 from patterngraph.store.datasets.versions import Content, database_of, write_version
 from patterngraph.store.legacy.properties import complete_run, complete_version
 from patterngraph.store.runs.read import result_of
 from patterngraph.store.runs.rules import write_rule_table
-from patterngraph.store.runs.shape import RULE_SET, run_shape
 from patterngraph.store.runs.write import write_run
-from patterngraph.store.transactions.drafts import Change
+from patterngraph.store.shapes.run import RULE_SET, run_shape
+from patterngraph.store.shapes.version import version_shape
 
 
 class Restoration(NamedTuple):

@@ -13,9 +13,9 @@ from patterngraph.resources.release import __version__
 from patterngraph.store import catalog, schema
 from patterngraph.store.backup.archive import FORMAT, portable
 from patterngraph.store.connection import Connection
-from patterngraph.store.datasets.shape import version_shape
 from patterngraph.store.legacy.properties import complete_run, complete_version
-from patterngraph.store.runs.shape import RULE_SET, run_shape
+from patterngraph.store.shapes.run import RULE_SET, run_shape
+from patterngraph.store.shapes.version import version_shape
 from patterngraph.store.transactions.consistent import changed, surely
 from patterngraph.store.transactions.tables import Shape, in_graph
 from patterngraph.tables import Row

@@ -17,6 +17,7 @@ from patterngraph.sequences import appending
 from patterngraph.sequences.conventions import Conventions
 from patterngraph.sequences.database import Database
 from patterngraph.store import catalog
+from patterngraph.store.changes.drafts import Change
 from patterngraph.store.connection import Connection
 from patterngraph.store.datasets.versions import (
     Content,
@@ -24,7 +25,6 @@ from patterngraph.store.datasets.versions import (
     revise_version,
     write_version,
 )
-from patterngraph.store.transactions.drafts import Change
 from patterngraph.tables import Row
 
 

@@ -23,11 +23,11 @@ from patterngraph.sequences.database import Database
 from patterngraph.sequences.ids import hash_sequences, hash_texts, spell_ids
 from patterngraph.sequences.notation import item_order
 from patterngraph.sequences.steps import JOIN, item_supports, split_events
+from patterngraph.store.changes.drafts import Change
 from patterngraph.store.connection import Connection
-from patterngraph.store.datasets.shape import version_shape
 from patterngraph.store.legacy.unfinished import with_unfinished
+from patterngraph.store.shapes.version import version_shape
 from patterngraph.store.transactions.batches import BATCH, load, split
-from patterngraph.store.transactions.drafts import Change
 from patterngraph.store.transactions.tables import Columns, Tables, in_graph
 from patterngraph.tables import Row
 

@@ -10,7 +10,7 @@ from patterngraph.hmm.network import SILENT, Network
 from patterngraph.progress import stage
 from patterngraph.ragged import Ragged, spans
 from patterngraph.store.connection import Connection
-from patterngraph.store.runs.shape import run_tables
+from patterngraph.store.shapes.run import run_tables
 from patterngraph.store.transactions.batches import BATCH, load, split
 from patterngraph.store.transactions.tables import Columns, Tables
 from patterngraph.store.transactions.writer import Writer

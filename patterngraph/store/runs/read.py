@@ -33,7 +33,7 @@ from patterngraph.sequences.steps import decode, encode, split_itemsets
 from patterngraph.store.connection import Connection
 from patterngraph.store.datasets.versions import load_names, load_version, steps_of
 from patterngraph.store.runs.models import networks_of
-from patterngraph.store.runs.shape import run_tables
+from patterngraph.store.shapes.run import run_tables
 from patterngraph.store.transactions.tables import Columns, Tables
 from patterngraph.tables import Row
 

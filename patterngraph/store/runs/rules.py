@@ -6,8 +6,8 @@ from itertools import islice
 from patterngraph.progress import stage
 from patterngraph.sequences.notation import caption, write
 from patterngraph.store.catalog import publish_rules
+from patterngraph.store.changes.drafts import Change
 from patterngraph.store.transactions.batches import BATCH, load
-from patterngraph.store.transactions.drafts import Change
 from patterngraph.store.transactions.tables import Columns
 from patterngraph.tables import Row
 

@@ -6,10 +6,10 @@ from patterngraph.pipeline.result import ModelResult, OrdersResult, Result
 from patterngraph.progress import stage
 from patterngraph.resources.release import __version__
 from patterngraph.store.catalog import find_run, publish_run
+from patterngraph.store.changes.drafts import Change
 from patterngraph.store.runs.models import write_model
 from patterngraph.store.runs.rows import write_concepts, write_patterns
-from patterngraph.store.runs.shape import COUNT
-from patterngraph.store.transactions.drafts import Change
+from patterngraph.store.shapes.run import COUNT
 from patterngraph.tables import Row
 
 _RENEW = "MATCH (run:PatternGraph {key: $key}) SET run.created = datetime()"

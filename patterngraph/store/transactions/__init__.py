@@ -1,1 +1,1 @@
-"""How a change appears whole or not at all, and how it is read."""
+"""The lock, writing in batches, and reading in pages and consistently."""

@@ -14,8 +14,8 @@ from typing import Any
 from patterngraph.errors import ConflictError, ServerError
 from patterngraph.progress import note
 from patterngraph.store import schema
+from patterngraph.store.changes.delete import clear
 from patterngraph.store.connection import Connection
-from patterngraph.store.transactions.delete import clear
 from patterngraph.store.transactions.lock import Lock, locked
 from patterngraph.store.transactions.writer import Writer
 

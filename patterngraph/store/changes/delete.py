@@ -8,8 +8,7 @@ from collections.abc import Iterator
 
 from patterngraph.progress import stage
 from patterngraph.store.connection import Connection
-from patterngraph.store.datasets import shape as version
-from patterngraph.store.runs import shape as run
+from patterngraph.store.shapes import run, version
 from patterngraph.store.transactions.batches import BATCH, load
 from patterngraph.store.transactions.lock import Lock
 from patterngraph.store.transactions.tables import Columns

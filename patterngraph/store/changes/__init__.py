@@ -1,0 +1,1 @@
+"""How a change appears whole or not at all."""
