@@ -139,9 +139,9 @@ class StoredBackend:
             n_sequences=run["version"]["sequences"],
             n_patterns=run["patterns"],
             n_concepts=run["concepts"],
-            options=json.loads(run.get("options", "{}")),
-            classes=dict(zip(run.get("classes", ()), run.get("class_sizes", ()), strict=True)),
-            has_predicates=bool(run.get("has_predicates")),
+            options=json.loads(run["options"]),
+            classes=dict(zip(run["classes"], run["class_sizes"], strict=True)),
+            has_predicates=run["has_predicates"],
         )
         return str(run["uid"])
 

@@ -101,6 +101,22 @@ def test_nothing_is_lost_to_a_backup(repository, saved, tmp_path, monkeypatch):
     assert (log.read_text(), saved.read_bytes()) == ("case,activity", before)
 
 
+@pytest.mark.parametrize(
+    "cut",
+    [
+        "MATCH (:Concept)-[:HAS_VERTEX]->(v) WITH v LIMIT 1 DETACH DELETE v",
+        "MATCH (c:Concept) WITH c LIMIT 1 MATCH (c)-[link:HAS_PATTERN]->() DELETE link",
+        "MATCH (p:Pattern) WITH p LIMIT 1 DETACH DELETE p",
+    ],
+)
+def test_a_run_that_lost_a_part_does_not_replace_a_sound_backup(repository, saved, cypher, cut):
+    before = saved.read_bytes()
+    cypher(cut)
+    with pytest.raises(ConflictError, match="deleted with Cypher"):
+        repository.backup("f", saved)
+    assert saved.read_bytes() == before
+
+
 def test_a_run_that_is_added_meanwhile_does_not_stop_a_backup(repository, saved, monkeypatch):
     lines = backup._lines
 

@@ -48,6 +48,10 @@ _CONCEPT_COLUMNS = plain("id", "support") | {
 _SELECTORS = "[(node)-[:HAS_PATTERN {selector: true}]->(own:PatternGraph) | own.position]"
 _ORDER = """[(node)-[:HAS_VERTEX]->(vertex:PatternGraph) | [vertex.position, vertex.items,
   [(vertex)-[:PRECEDES]->(later:PatternGraph) | later.position]]]"""
+# A concept that lost vertices or its patterns is left out, so that the table falls short.
+_WHOLE_CONCEPTS = """MATCH (root)-[:HAS_CONCEPT]->(node:PatternGraph)
+WHERE COUNT { (node)-[:HAS_VERTEX]->() } = node.size AND EXISTS { (node)-[:HAS_PATTERN]->() }
+WITH node ORDER BY node.position"""
 _GENERATORS = Listing(
     """MATCH (root)-[:HAS_GENERATOR]->(node:PatternGraph)-[link:GENERATES]->(:PatternGraph)
     WITH node ORDER BY link.position""",
@@ -86,7 +90,7 @@ def run_shape(run: Row, for_matching: bool = False) -> Shape:
     if run["has_predicates"]:
         concepts["selectors"] = _SELECTORS
     if run["kind"] == "orders":
-        shape["concepts"] = Listing(_members("HAS_CONCEPT"), concepts, run["concepts"])
+        shape["concepts"] = Listing(_WHOLE_CONCEPTS, concepts, run["concepts"])
         shape["orders"] = Listing(_members("HAS_CONCEPT"), {"vertices": _ORDER}, run["concepts"])
     if options.get("with_generators"):
         shape["generators"] = _GENERATORS

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator
 from typing import Any, NamedTuple
 
+from patterngraph.errors import ConflictError
 from patterngraph.progress import stage
 from patterngraph.store.connection import Connection
 from patterngraph.store.transactions.consistent import changed
@@ -61,7 +62,11 @@ class Tables(NamedTuple):
 
 
 def in_graph(connection: Connection, key: str, shape: Shape, title: str, what: str) -> Tables:
-    return Tables(shape, lambda name: shape[name].read(connection, key), title, changed(what))
+    failure = ConflictError(
+        f"{changed(what)} If that fails too, a part of it was deleted with Cypher: "
+        "store it again or restore a backup."
+    )
+    return Tables(shape, lambda name: shape[name].read(connection, key), title, failure)
 
 
 def plain(*names: str) -> dict[str, str]:
