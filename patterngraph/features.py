@@ -14,7 +14,7 @@ from patterngraph.pipeline.jobs import run_job
 from patterngraph.pipeline.result import OrdersResult
 from patterngraph.ragged import Ragged
 from patterngraph.readers.formats.lists import read_lists
-from patterngraph.sequences.containment import Scanner, holders_by_sequence
+from patterngraph.sequences.containment import Scanner, rows_by_sequence
 from patterngraph.sequences.database import Database
 from patterngraph.sequences.notation import SequenceLike, events_of, write
 from patterngraph.sequences.steps import decode
@@ -76,7 +76,7 @@ class PatternVectorizer(TransformerMixin, BaseEstimator):  # type: ignore[misc]
             fits = np.bitwise_and.reduceat(
                 scanner.scan(batch)[features.values], features.starts[:-1]
             )
-            rows.append(holders_by_sequence(fits, batch.n_rows))
+            rows.append(rows_by_sequence(fits, batch.n_rows))
         columns, starts = Ragged.stack(rows)
         shape = steps.n_rows, features.n_rows
         return sparse.csr_matrix((np.ones(len(columns)), columns, starts), shape)

@@ -80,7 +80,7 @@ class Concept:
 
     @property
     def predicates(self) -> tuple[Predicate, ...]:
-        """All that a sequence must satisfy: `patterns` in their places, and then any selectors."""
+        """All that a sequence must satisfy: `patterns` as placed, and then any selectors."""
         return predicates_of(self._row)
 
     def predecessors(self) -> "Concepts":

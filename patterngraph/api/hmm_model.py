@@ -8,8 +8,8 @@ import numpy as np
 
 from patterngraph.compiled import Array
 from patterngraph.errors import InputError
-from patterngraph.hmm.chances import Chances, probability_of
 from patterngraph.hmm.network import SILENT, Network, symbols_of
+from patterngraph.hmm.probabilities import PatternProbabilities, probability_of
 from patterngraph.hmm.sampling import sample
 from patterngraph.hmm.trellis import count
 from patterngraph.options.declaring import takes
@@ -51,7 +51,7 @@ class Model:
         if not all(item in code_of for itemset in events for item in itemset):
             return 0.0
         codes = tuple(tuple(code_of[item] for item in itemset) for itemset in events)
-        return probability_of(codes, self._chances)
+        return probability_of(codes, self._probabilities)
 
     def score(self, sequence: SequenceLike) -> float:
         """The natural logarithm of the probability of exactly this sequence."""
@@ -75,8 +75,8 @@ class Model:
     def sample(self, count: int, seed: int = 0) -> Database:
         """Random sequences. The same seed gives the same ones."""
         require_few(10 * count_of(count, "--count"), "The sample")
-        chance = np.random.RandomState(count_of(seed, "--seed", least=0))
-        return Database(self.items, sample(self.networks[0], int(count), chance))
+        random = np.random.RandomState(count_of(seed, "--seed", least=0))
+        return Database(self.items, sample(self.networks[0], int(count), random))
 
     def states(self, round: int = 1) -> Table:
         """Each state with its likeliest emissions, and the states that it leads to."""
@@ -112,8 +112,8 @@ class Model:
         return {name: code for code, name in enumerate(self.items)}
 
     @cached_property
-    def _chances(self) -> list[Chances]:
-        return [Chances(network) for network in self.networks]
+    def _probabilities(self) -> list[PatternProbabilities]:
+        return [PatternProbabilities(network) for network in self.networks]
 
     def _network(self, round: int) -> Network:
         if not 1 <= round <= len(self.networks):
@@ -122,10 +122,10 @@ class Model:
 
     def _scores(self, database: Database) -> Array:
         steps = database.in_codes_of(self.items)
-        distinct, places = deduplicate(steps)
+        distinct, merged_into = deduplicate(steps)
         symbols = symbols_of(distinct, len(self.items))
         scores = count(self.networks[0], symbols, np.zeros(distinct.n_rows), False, None).scores
-        return np.where(steps.sizes < database.steps.sizes, -np.inf, scores[places])
+        return np.where(steps.sizes < database.steps.sizes, -np.inf, scores[merged_into])
 
     def _emits(self, network: Network) -> list[list[str]]:
         """By state. What insert states emit is the background, which says little."""

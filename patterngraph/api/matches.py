@@ -30,15 +30,17 @@ class Matches(Sequence[Match], Tabular):
     def __getitem__(self, index: slice) -> list[Match]: ...
     def __getitem__(self, index: int | slice) -> Match | list[Match]:
         if isinstance(index, slice):
-            return [self[place] for place in range(len(self))[index]]
-        place = range(len(self))[index]
-        count, _, missed, _ = self._matched.verdicts[place].item()
+            return [self[position] for position in range(len(self))[index]]
+        position = range(len(self))[index]
+        count, _, missed, _ = self._matched.summaries[position].item()
         return Match(
-            sequence=self._cases[place],
-            score=round(float(self._matched.scores[place]), 9),
+            sequence=self._cases[position],
+            score=round(float(self._matched.scores[position]), 9),
             compatible=count,
             missed=self._ids[missed] if missed >= 0 else None,
-            concepts=[self._ids[concept] for concept in self._matched.concepts.row(place).tolist()],
+            concepts=[
+                self._ids[concept] for concept in self._matched.concepts.row(position).tolist()
+            ],
         )
 
     def rows(self) -> Iterator[Row]:

@@ -40,7 +40,7 @@ class PartialOrder:
         return picture(self.vertices, self.edges, notes, remarks(self.limits))
 
     def to_networkx(self) -> "nx.DiGraph[int]":
-        """Nodes are places in `vertices`, with the attributes `items` and `label`."""
+        """Nodes are positions in `vertices`, with the attributes `items` and `label`."""
         import networkx as nx
 
         graph: nx.DiGraph[int] = nx.DiGraph()

@@ -86,8 +86,8 @@ def _implications(result: OrdersResult, max_size: int | None, min_support: int) 
     patterns, premises, conclusions, supports = implications(
         database, closed, min_support, max_size
     )
-    sieve = Filters.of(result.job.filters, database)
-    kept = np.flatnonzero(sieve.passes_whole(patterns, conclusions, supports))
+    filters = Filters.of(result.job.filters, database)
+    kept = np.flatnonzero(filters.passes_concepts(patterns, conclusions, supports))
     ids = name_concepts(conclusions, hash_sequences(patterns, database.names))
     concepts = np.where(np.isin(ids, result.concept_ids), ids.astype(str).astype(object), None)  # type: ignore[call-overload]
     sides = Ragged.stack([premises, conclusions])

@@ -73,7 +73,7 @@ class StoredBackend:
         return {*items} - {*absent_items(self._connection, self._run["version"], items)}
 
     def conventions(self) -> Conventions:
-        return Conventions.among(self._refresh()["version"])
+        return Conventions.from_properties(self._refresh()["version"])
 
     def result(self) -> "Result":
         from patterngraph.store.runs import read
@@ -201,4 +201,4 @@ def _model(connection: Connection, run: Row) -> "Model":
     from patterngraph.store.runs.models import read_networks
 
     items = [*load_names(connection, run["version"])]
-    return Model(items, read_networks(connection, run), Conventions.among(run["version"]))
+    return Model(items, read_networks(connection, run), Conventions.from_properties(run["version"]))

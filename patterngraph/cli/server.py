@@ -29,21 +29,21 @@ def _server() -> "LocalServer":
 
 def _report(server: "LocalServer", format: options.Format) -> None:
     process = server.process()
-    facts: dict[str, object] = {"status": "running" if process else "stopped"}
+    status: dict[str, object] = {"status": "running" if process else "stopped"}
     if process:
-        facts |= {
+        status |= {
             "pid": process.pid,
             "uri": server.address.uri,
             "browser": server.browser_url,
             "username": server.address.username,
             "password_file": str(server.password_file),
         }
-    facts["folder"] = str(server.folder)
+    status["folder"] = str(server.folder)
     if format == "table":
-        for name, value in facts.items():
+        for name, value in status.items():
             print(f"{name.replace('_', ' '):<14} {visible(str(value))}")
     else:
-        print_rows([facts], format)
+        print_rows([status], format)
 
 
 @app.command()

@@ -1,7 +1,7 @@
 """A layered drawing of a directed graph, from sizes alone, in pixels with y downwards.
 
 The steps are Sugiyama's, with x positions after Brandes and Köpf. Boxes and notes lie in rows, and
-an edge has a place of its own in each row that it passes, which keeps it off the boxes.
+an edge has a position of its own in each row that it passes, which keeps it off the boxes.
 """
 
 import math
@@ -37,7 +37,7 @@ class _Vertex:
     extra: float = 0  # room on its right for a note or a loop
     above: list["_Vertex"] = field(default_factory=list)
     below: list["_Vertex"] = field(default_factory=list)
-    place: int = 0  # in its row
+    position: int = 0  # in its row
     x: float = 0
     xs: list[float] = field(default_factory=list)  # at the top and at the bottom of its row
     ys: tuple[float, float] = (0, 0)  # of the same
@@ -154,35 +154,35 @@ def _first_order(boxes: list[_Vertex]) -> Rows:
 
 
 def _number(row: list[_Vertex]) -> list[_Vertex]:
-    for place, vertex in enumerate(row):
-        vertex.place = place
+    for position, vertex in enumerate(row):
+        vertex.position = position
     return row
 
 
 def _sort_by_barycentre(row: list[_Vertex], neighbours: Rows) -> None:
-    """A vertex without neighbours keeps its place."""
+    """A vertex without neighbours keeps its position."""
     pairs = zip(row, neighbours, strict=True)
-    centres = {v: sum(u.place for u in near) / len(near) for v, near in pairs if near}
+    centres = {v: sum(u.position for u in near) / len(near) for v, near in pairs if near}
     moved = iter(sorted(centres, key=centres.__getitem__))
     row[:] = _number([next(moved) if v in centres else v for v in row])
 
 
 def _transpose(row: list[_Vertex]) -> None:
     """Swaps two neighbours wherever that takes crossings away."""
-    for place in range(len(row) - 1):
-        a, b = row[place : place + 2]
+    for position in range(len(row) - 1):
+        a, b = row[position : position + 2]
         pairs = (*product(a.above, b.above), *product(a.below, b.below))
-        if sum((u.place > v.place) - (u.place < v.place) for u, v in pairs) > 0:
-            row[place], row[place + 1], b.place, a.place = b, a, place, place + 1
+        if sum((u.position > v.position) - (u.position < v.position) for u, v in pairs) > 0:
+            row[position], row[position + 1], b.position, a.position = b, a, position, position + 1
 
 
 def _crossings(row: list[_Vertex]) -> int:
     """Among the edges that leave a row downwards."""
     count, ends = 0, list[int]()
     for vertex in row:
-        for place in sorted(v.place for v in vertex.below):
-            count += len(ends) - bisect(ends, place)
-            insort(ends, place)
+        for position in sorted(v.position for v in vertex.below):
+            count += len(ends) - bisect(ends, position)
+            insort(ends, position)
     return count
 
 
@@ -194,7 +194,7 @@ def _add_note_rows(rows: Rows, chains: Chains, notes: dict[Edge, float]) -> Rows
     for edge, chain in chains.items():
         chains[edge] = chain[:1]
         for upper, lower in pairwise(chain):
-            dummy = _Vertex(upper.layer, above=[upper], place=upper.place + lower.place)
+            dummy = _Vertex(upper.layer, above=[upper], position=upper.position + lower.position)
             upper.below.append(dummy)
             if lower.layer == upper.layer + 1:
                 dummy.below.append(lower)
@@ -202,12 +202,12 @@ def _add_note_rows(rows: Rows, chains: Chains, notes: dict[Edge, float]) -> Rows
             between[upper.layer].append(dummy)
             chains[edge] += dummy, lower
         _holder(chains[edge]).extra = notes[edge]
-    between = [_number(sorted(row, key=lambda v: v.place)) for row in between]
+    between = [_number(sorted(row, key=lambda v: v.position)) for row in between]
     return [row for pair in zip(rows, between, strict=True) for row in pair][:-1]
 
 
 def _holder(chain: list[_Vertex]) -> _Vertex:
-    """The middle one of its dummies in note rows, which are at its odd places."""
+    """The middle one of its dummies in note rows, which are at its odd positions."""
     return chain[(len(chain) - 2) // 2 | 1]
 
 
@@ -233,15 +233,15 @@ def _align(rows: Rows, down: bool, side: int) -> dict[_Vertex, _Vertex]:
     for row in rows if down else rows[::-1]:
         pairs = []
         for v in row[::side]:
-            near = sorted(v.above if down else v.below, key=lambda u: side * u.place)
+            near = sorted(v.above if down else v.below, key=lambda u: side * u.position)
             pairs += [(u, v) for u in near[(len(near) - 1) // 2 : len(near) // 2 + 1]]
         taken = [(-1, -1), (len(root), len(root))]
         # Links between dummies come first, which keeps long edges straight.
         for u, v in sorted(pairs, key=lambda pair: pair[0].height + pair[1].height > 0):
-            at = bisect(taken, (u.place, v.place))
+            at = bisect(taken, (u.position, v.position))
             (u0, v0), (u1, v1) = taken[at - 1 : at + 1]
-            if u0 < u.place < u1 and v0 < v.place < v1:
-                taken.insert(at, (u.place, v.place))
+            if u0 < u.position < u1 and v0 < v.position < v1:
+                taken.insert(at, (u.position, v.position))
                 root[v] = root[u]
     return root
 
@@ -286,12 +286,12 @@ def _tighten(rows: Rows) -> None:
         slope = (lower.xs[0] - x0) / (lower.ys[0] + lower.height / 2 - y0)
         for end in 0, 1:
             x = x0 + slope * (v.ys[end] - y0)
-            if v.place > 0:
-                left = row[v.place - 1]
+            if v.position > 0:
+                left = row[v.position - 1]
                 limit = max(left.xs) if left.extra else left.xs[end]
                 x = max(x, limit + _distance(left, v) - GAP / 3)
             if v is not row[-1]:
-                right = row[v.place + 1]
+                right = row[v.position + 1]
                 limit = min(right.xs) if v.extra else right.xs[end]
                 x = min(x, limit - _distance(v, right) + GAP / 3)
             v.xs[end] = x

@@ -17,7 +17,15 @@ from patterngraph.progress import stage
 from patterngraph.ragged import Ragged, spans
 from patterngraph.sequences.contrast import Contrast
 from patterngraph.sequences.predicates import describe_placement
-from patterngraph.sequences.texts import beside, fixed, listed, numbers, spelled, spelling, texts
+from patterngraph.sequences.texts import (
+    beside,
+    fixed,
+    item_forms,
+    listed,
+    numbers,
+    pattern_texts,
+    texts,
+)
 
 CHUNK = 100_000  # pieces of text rendered at once
 
@@ -29,7 +37,7 @@ class Records:
         """By default, concepts list their sequences and patterns do not."""
         self._result, patterns = result, result.patterns
         names = _quoted(result.database.names)
-        self._spelling = spelling(names, "[{}]", first="[{}", inner="{}", last="{}]")
+        self._forms = item_forms(names, "[{}]", first="[{}", inner="{}", last="{}]")
         self.classes = result.contrast.classes if result.contrast else []
         traits = traits_of(result.job.kind, patterns.placements is not None, bool(self.classes))
         sizes, supports = patterns.steps.sizes, patterns.supports
@@ -72,7 +80,7 @@ class Records:
             case "support", _:
                 return numbers(self._supports[chosen])
             case "pattern", _:
-                return spelled(patterns.steps.take(chosen), self._spelling, ", ")
+                return pattern_texts(patterns.steps.take(chosen), self._forms, ", ")
             case "probability", ModelResult(probabilities=probabilities):
                 return numbers(probabilities[chosen])
             case "maximal", ModelResult(is_maximal=is_maximal):
@@ -125,7 +133,7 @@ class Records:
 
     def _patterns(self, steps: Ragged, rows: Ragged) -> Ragged:
         """Each row as the patterns that it names."""
-        each = beside("[", spelled(steps.take(rows.values), self._spelling, ", "), "]")
+        each = beside("[", pattern_texts(steps.take(rows.values), self._forms, ", "), "]")
         return listed(each, rows.numbered(), ", ")
 
     @cached_property
@@ -138,7 +146,7 @@ class Records:
 
     @cached_property
     def _labels(self) -> Ragged:
-        return spelled(self._result.with_orders().orders.itemsets, self._spelling, ", ")
+        return pattern_texts(self._result.with_orders().orders.itemsets, self._forms, ", ")
 
     @cached_property
     def _generators(self) -> tuple[Ragged, Ragged]:

@@ -88,7 +88,7 @@ function chip(item) {
 function render() {
   const text = byId("search").value.trim().toLowerCase();
   const typed = used.filter((item) => data.items[item].toLowerCase().includes(text));
-  const offered = typed.filter((item, place) => place < CHIPS && !picked.has(item));
+  const offered = typed.filter((item, position) => position < CHIPS && !picked.has(item));
   const rest = typed.length > CHIPS ? ` and ${count(typed.length - CHIPS)} more: type to find them` : "";
   byId("items").replaceChildren(...[...picked, ...offered].map(chip), rest);
 

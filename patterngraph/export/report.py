@@ -39,10 +39,10 @@ def report(name: str, result: OrdersResult, max_concepts: int) -> str:
         "concepts": concepts,
         "cases": {case: _case(result, case) for case in cases},
     }
-    facts = f"{database}. {str(result).capitalize()}."
+    overview = f"{database}. {str(result).capitalize()}."
     if len(chosen) < len(lattice):
         cut = f"holds the summary and the {counted(max_concepts, 'most frequent partial order')}"
-        facts += f" This page {cut}."
+        overview += f" This page {cut}."
         warn(f"The page {cut}, of {len(lattice):,}. --max-concepts takes more.")
 
     page, style, script = (
@@ -50,10 +50,10 @@ def report(name: str, result: OrdersResult, max_concepts: int) -> str:
         for kind in ("html", "css", "js")
     )
     packed = gzip.compress(json.dumps(data, separators=(",", ":")).encode(), 6, mtime=0)
-    cards = (_card(concepts[place], len(database)) for place in np.searchsorted(chosen, summary))
+    cards = (_card(concepts[index], len(database)) for index in np.searchsorted(chosen, summary))
     return Template(page).substitute(
         name=escape(visible(name)),
-        facts=facts,
+        overview=overview,
         delays="" if database.times is None else " The figure beside it is the median delay.",
         summary="\n".join(cards) or "<p>No pattern reaches the minimum support.</p>",
         style=style,

@@ -15,7 +15,7 @@ from patterngraph.ragged import Ragged
 from patterngraph.sequences.database import Database
 from patterngraph.sequences.notation import visible
 from patterngraph.sequences.steps import join_events, split_events
-from patterngraph.sequences.texts import beside, listed, numbers, spelled, spelling, texts
+from patterngraph.sequences.texts import beside, item_forms, listed, numbers, pattern_texts, texts
 
 
 def write_spmf(result: Result, file: BinaryIO, with_sequences: bool | None) -> None:
@@ -36,11 +36,11 @@ def write_spmf(result: Result, file: BinaryIO, with_sequences: bool | None) -> N
         itemsets = itemsets.holding(np.argsort(np.argsort(given))[itemsets.values]).sorted()
         patterns = replace(patterns, steps=join_events(itemsets, events.starts))
         names = tuple(str(number) for number, _ in legend)
-    table = _spelling(names)
+    table = _forms(names)
     positions = texts(map(str, range(len(result.database) if with_sequences else 0)))
 
     def render(chosen: Array) -> Ragged:
-        line: list[Ragged | str] = [spelled(patterns.steps.take(chosen), table, " ")]
+        line: list[Ragged | str] = [pattern_texts(patterns.steps.take(chosen), table, " ")]
         line += [" #SUP: ", numbers(patterns.supports[chosen])]
         if with_sequences:
             line += [
@@ -55,13 +55,13 @@ def write_spmf(result: Result, file: BinaryIO, with_sequences: bool | None) -> N
 
 def write_sequences(database: Database, file: BinaryIO) -> None:
     """SPMF's input format, for a database whose items are numbers."""
-    table = _spelling(database.names)
+    table = _forms(database.names)
 
     def render(chosen: Array) -> Ragged:
-        return beside(spelled(database.steps.take(chosen), table, " "), " -2\n")
+        return beside(pattern_texts(database.steps.take(chosen), table, " "), " -2\n")
 
     write_lines(file, database.steps.sizes, render, None)
 
 
-def _spelling(names: Sequence[str]) -> Ragged:
-    return spelling(names, alone="{} -1", first="{}", inner="{}", last="{} -1")
+def _forms(names: Sequence[str]) -> Ragged:
+    return item_forms(names, alone="{} -1", first="{}", inner="{}", last="{} -1")

@@ -14,8 +14,8 @@ import numpy as np
 
 from patterngraph.compiled import Array
 from patterngraph.errors import BudgetError
-from patterngraph.hmm.chances import WIDEST, Chances, Codes
 from patterngraph.hmm.network import Network
+from patterngraph.hmm.probabilities import WIDEST, Codes, PatternProbabilities
 
 MAX_ITEMS, MAX_ITEMSETS = 10_000, 50_000  # that may be tried
 USUAL_PATTERNS = 20_000  # the most of one network, where no length is given
@@ -52,7 +52,7 @@ def decode(network: Network, threshold: Threshold, limit: int) -> Decoded:
     A pattern of n items has 2 ** n subpatterns. So unless a length is given, listing stops before
     the length that would pass `USUAL_PATTERNS`. Longer patterns are read only off whole paths.
     """
-    anywhere, main = Chances(network), Chances(network, only_main=True)
+    anywhere, main = PatternProbabilities(network), PatternProbabilities(network, only_main=True)
     items = np.flatnonzero(anywhere.expected() >= threshold.first).tolist()
     singles: list[Codes] = [((item,),) for item in items]
     found = [single for single in singles if anywhere.of(single) >= threshold.first]
@@ -94,11 +94,11 @@ def _path_patterns(network: Network) -> list[Codes]:
 
 
 class _Grower:
-    def __init__(self, chances: Chances, min_probability: float) -> None:
-        self.chances, self._n_itemsets = chances, 0
-        self._items = np.flatnonzero(chances.expected() >= min_probability)
+    def __init__(self, probabilities: PatternProbabilities, min_probability: float) -> None:
+        self.probabilities, self._n_itemsets = probabilities, 0
+        self._items = np.flatnonzero(probabilities.expected() >= min_probability)
         self._require(len(self._items) <= MAX_ITEMS, f"over {MAX_ITEMS:,} items to combine")
-        self._may_join = chances.expected_together(self._items) >= min_probability
+        self._may_join = probabilities.expected_together(self._items) >= min_probability
         self._joined = cache(self._join)
 
     def longer(self, level: _Level, min_probability: float, limit: int) -> _Level:
@@ -113,7 +113,7 @@ class _Grower:
             steps += [(itemset, np.array(own), True) for itemset in self._joined(last)]
         patterns, befores, afters = list[Codes](), [level.before[:0]], [level.after[:0]]
         for itemset, rows, replaces in steps:
-            past = self.chances.past(itemset)
+            past = self.probabilities.past(itemset)
             start = level.before[rows] if replaces else level.after
             passes = start @ past.sum(axis=1) >= min_probability
             kept = slice(-1 if replaces else None)

@@ -7,9 +7,9 @@ from numpy.random import RandomState
 
 from patterngraph.errors import InputError
 from patterngraph.hmm.architectures import Lengths, Shape, build
-from patterngraph.hmm.chances import Chances, Codes
 from patterngraph.hmm.decoding import Threshold, decode
 from patterngraph.hmm.network import Network, steps_from, symbols_of
+from patterngraph.hmm.probabilities import Codes, PatternProbabilities
 from patterngraph.hmm.seeds import Bounds, find_seeds
 from patterngraph.hmm.training import Schedule, train
 from patterngraph.hmm.trellis import count
@@ -92,7 +92,7 @@ def _masked(network: Network, symbols: Ragged, share: float, threads: int | None
     A best path has one occurrence of one pattern, and a sequence may have several. A state that
     is too seldom visited to be decoded may only have lost to another path, and gets another round.
     """
-    is_decoded = Chances(network, only_main=True).visits() >= share
+    is_decoded = PatternProbabilities(network, only_main=True).visits() >= share
     for _ in range(PASSES):
         states = count(network, symbols, np.ones(symbols.n_rows), True, threads).states
         is_sure = network.emissions[network.tables[states], symbols.values] >= EXPLAINED

@@ -51,7 +51,7 @@ class Lattice:
             return self.intents
         firsts, groups = patterns.distinct()
         return most_specific(
-            Placed.alike(patterns), self.intents.holding(firsts[groups[self.intents.values]]), 0
+            Placed.uniform(patterns), self.intents.holding(firsts[groups[self.intents.values]]), 0
         )
 
     def extents(self, patterns: Patterns, concepts: Array) -> Ragged:

@@ -12,7 +12,7 @@ import numpy as np
 from patterngraph.compiled import Array, count_bits, inlined, pack, unpack
 from patterngraph.errors import BudgetError
 from patterngraph.ragged import Ragged
-from patterngraph.sequences.containment import Batch, Scanner, holders_by_sequence
+from patterngraph.sequences.containment import Batch, Scanner, rows_by_sequence
 from patterngraph.sequences.database import Database
 from patterngraph.sequences.extents import as_bits
 from patterngraph.sequences.placements import Placed
@@ -62,7 +62,7 @@ class Objects:
             theirs = as_bits(self._known.extents, len(self._objects))
             for start in range(0, len(self._known), 64):
                 steps = self._known.steps.span(start, start + 64)
-                held = holders_by_sequence(scanner.scan(steps), steps.n_rows)
+                held = rows_by_sequence(scanner.scan(steps), steps.n_rows)
                 for row in range(steps.n_rows):
                     bits[held.row(row)] |= theirs[start + row]
         return Context(bits, self._digits, self._classes, self.everyone)

@@ -26,12 +26,12 @@ def predicates_of(
         predicates = Placed.of(given, database.code_of)
         return predicates.take(predicates.order())
     if plan.description == "pcs":
-        return Placed.alike(closed_prefixes(database.steps, min_support, options), AT_START)
+        return Placed.uniform(closed_prefixes(database.steps, min_support, options), AT_START)
     if plan.k:
         exactly = replace(options, kind="frequent", filters=Filters(plan.k, plan.k))
-        return Placed.alike(find(database.steps, min_support, exactly).steps)
+        return Placed.uniform(find(database.steps, min_support, exactly).steps)
     if plan.within:
         windows, reach = spaced(database, GapOptions(max_span=plan.within - 1))
         found = find(windows, min_support, replace(options, reach=reach))
-        return Placed.alike(found.steps, plan.within)
-    return Placed.alike(closed_sequences(database, min_support, options).steps)
+        return Placed.uniform(found.steps, plan.within)
+    return Placed.uniform(closed_sequences(database, min_support, options).steps)

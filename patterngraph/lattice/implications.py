@@ -57,7 +57,7 @@ def implications(
     is_empty = int(len(order) > 0 and listed.sizes[order[0]] == 0)
     patterns, rows = listed.take(order[is_empty:]), rows - is_empty
     own, closed_rows, deleted = np.split(rows, np.cumsum([generators.n_rows, closed.n_rows]))
-    context = Objects(database).context(Placed.alike(patterns))
+    context = Objects(database).context(Placed.uniform(patterns))
 
     candidates = _Candidates(own, generators.holding(deleted))
     levels = _minimal_sets(context, candidates, min_support, max_size)

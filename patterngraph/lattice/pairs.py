@@ -17,7 +17,7 @@ from patterngraph.lattice.prefilter import Prefilter
 from patterngraph.mining.budget import OverBudgetError
 from patterngraph.progress import gigabytes
 from patterngraph.ragged import Ragged
-from patterngraph.resources.memory import memory_room
+from patterngraph.resources.memory import memory_for_results
 from patterngraph.resources.threads import map_spans, per_thread
 from patterngraph.sequences.extents import among_firsts, members
 from patterngraph.sequences.patterns import Patterns
@@ -67,8 +67,8 @@ def _require_memory(patterns: Patterns, n_concepts: int, work: _Work) -> None:
         reached, (intents, covers) = work(start, start + 8, halt)
         n_done += reached - start
         size += len(intents.values) + len(covers.values)
-    if BYTES_PER_LINK * size * n_concepts / n_done > memory_room():
-        at_hand = gigabytes(memory_room())
+    if BYTES_PER_LINK * size * n_concepts / n_done > memory_for_results():
+        at_hand = gigabytes(memory_for_results())
         excess = f"the partial orders need more than the {at_hand} of memory at hand"
         raise OverBudgetError(int(patterns.supports.min()), excess, patterns.supports)
 

@@ -7,7 +7,7 @@ import numpy as np
 from patterngraph.compiled import Array
 from patterngraph.errors import BudgetError
 from patterngraph.progress import gigabytes
-from patterngraph.resources.memory import memory_room
+from patterngraph.resources.memory import memory_for_results
 
 LEAST_MEMORY = 2 << 30  # bytes that a search may take beyond its input, however low its limit
 MEMORY_PER_PATTERN = 1 << 10
@@ -35,7 +35,7 @@ class Budget:
     def __init__(self, limit: int, noun: str) -> None:
         scale = max(limit, 100_000)
         # Results are copied once when they are put together, and a stack when it is doubled.
-        memory = min(max(LEAST_MEMORY, MEMORY_PER_PATTERN * limit), memory_room() // 3)
+        memory = min(max(LEAST_MEMORY, MEMORY_PER_PATTERN * limit), memory_for_results() // 3)
         most = Spending(limit, FILTERED_PER_PATTERN * scale, memory, CANDIDATES_PER_PATTERN * scale)
         self._most = np.array(most, float)
         self.excesses = (

@@ -72,7 +72,7 @@ class Filters:
     def select(self, patterns: Patterns) -> Patterns:
         return patterns.take(np.flatnonzero(self.passes(patterns.steps, patterns.supports)))
 
-    def passes_whole(self, patterns: Ragged, intents: Ragged, supports: Array) -> Array:
+    def passes_concepts(self, patterns: Ragged, intents: Ragged, supports: Array) -> Array:
         """A concept needs a passing support, a pattern that passes, and no excluded item."""
         passes = intents.totals(self.passes(patterns, np.zeros(patterns.n_rows))) > 0
         passes &= intents.totals(_has(patterns, self.excluded)) == 0

@@ -11,7 +11,7 @@ from patterngraph.mining.support import descend
 from patterngraph.progress import counted, warn
 from patterngraph.ragged import Ragged
 from patterngraph.sequences.database import Database
-from patterngraph.sequences.maximal import largest
+from patterngraph.sequences.maximal import maximal_indices
 from patterngraph.sequences.patterns import Patterns
 
 TOP_STEP = 3 / 4  # by which the support falls until there are k patterns
@@ -36,7 +36,9 @@ def closed_sequences(database: Database, min_support: int, options: SearchOption
     if database.known_patterns is None:
         return find(database.steps, min_support, options)
     listed = database.known_patterns
-    closed = listed.take(largest(listed.steps, listed.extents.distinct()[1], options.threads))
+    closed = listed.take(
+        maximal_indices(listed.steps, listed.extents.distinct()[1], options.threads)
+    )
     if left_out := len(listed) - len(closed):
         warn(f"Left out {counted(left_out, 'pattern')} that a larger one equals in its sequences.")
     return closed.take(np.flatnonzero(closed.supports >= min_support))
@@ -50,5 +52,5 @@ def _find_all(sequences: Ragged, min_support: int, options: SearchOptions) -> Pa
     everything = replace(options.unfiltered, kind="frequent", top=None)
     found = search_all(sequences, min_support, everything)
     groups = found.supports if options.kind == "closed" else np.zeros_like(found.supports)
-    found = found.take(largest(found.steps, groups, options.threads))
+    found = found.take(maximal_indices(found.steps, groups, options.threads))
     return options.filters.select(found)

@@ -19,13 +19,13 @@ from patterngraph.compiled import ALL, NONE, ONE, Array, Bits, inlined, kernel, 
 from patterngraph.lattice.concepts import Lattice
 from patterngraph.ragged import Ragged, row_of
 from patterngraph.resources.threads import map_spans
-from patterngraph.sequences.containment import Scanner, holders_by_sequence
+from patterngraph.sequences.containment import Scanner, rows_by_sequence
 from patterngraph.sequences.database import Database
 from patterngraph.sequences.steps import deduplicate
 
 # For one sequence: the number and summed support of its compatible concepts, and the concept with
 # the highest expectation that it fails (or -1), with that expectation.
-VERDICT = np.dtype(
+SUMMARY = np.dtype(
     [("count", np.int64), ("support", np.int64), ("missed", np.int64), ("expectation", np.float64)]
 )
 
@@ -34,7 +34,7 @@ class Matched(NamedTuple):
     """A row or a value for each sequence."""
 
     concepts: Ragged
-    verdicts: Array
+    summaries: Array
     scores: Array
 
 
@@ -67,25 +67,25 @@ class Matcher:
         def work(start: int, stop: int, halt: Array) -> tuple[int, tuple[Ragged, Array]]:
             batch = distinct.span(start, min(start + 64, stop))
             compatible, refined = np.zeros((2, len(self._links.supports)), np.uint64)
-            verdicts = np.zeros(batch.n_rows, VERDICT)
-            verdicts["missed"] = -1
-            _combine(self._scanner.scan(batch), self._links, compatible, refined, verdicts)
+            summaries = np.zeros(batch.n_rows, SUMMARY)
+            summaries["missed"] = -1
+            _combine(self._scanner.scan(batch), self._links, compatible, refined, summaries)
             listed = compatible & ~refined if most_specific else compatible
-            return start + batch.n_rows, (holders_by_sequence(listed, batch.n_rows), verdicts)
+            return start + batch.n_rows, (rows_by_sequence(listed, batch.n_rows), summaries)
 
         concepts, parts = zip(*map_spans("Matching", distinct.n_rows, work, threads), strict=True)
-        verdicts, total = np.concatenate(parts)[merged_into], self._links.supports.sum()
-        has = verdicts["support"] / total if total else 1
-        scores = 1 - has * (1 - verdicts["expectation"])
-        return Matched(Ragged.stack(concepts).take(merged_into), verdicts, scores)
+        summaries, total = np.concatenate(parts)[merged_into], self._links.supports.sum()
+        has = summaries["support"] / total if total else 1
+        scores = 1 - has * (1 - summaries["expectation"])
+        return Matched(Ragged.stack(concepts).take(merged_into), summaries, scores)
 
 
 @kernel
 def _combine(
-    contained: Array, links: _Links, compatible: Array, refined: Array, verdicts: Array
+    contained: Array, links: _Links, compatible: Array, refined: Array, summaries: Array
 ) -> None:
-    everyone = ALL >> np.uint64(64 - len(verdicts))
-    least = 0.0  # the minimum of verdicts.expectation: a miss at or below it changes nothing
+    everyone = ALL >> np.uint64(64 - len(summaries))
+    least = 0.0  # the minimum of summaries.expectation: a miss at or below it changes nothing
     for concept in range(len(compatible)):
         having, support = everyone, links.supports[concept]
         for pattern in row_of(links.intents, concept):
@@ -95,33 +95,33 @@ def _combine(
         compatible[concept] = having
 
         lacking = everyone & ~having
-        least = _note_miss(verdicts, lacking, concept, support / (links.n_sequences + 1), least)
+        least = _note_miss(summaries, lacking, concept, support / (links.n_sequences + 1), least)
         for predecessor in row_of(links.predecessors, concept):
             refined[predecessor] |= having
             expectation = support / (links.supports[predecessor] + 1)
             failing = lacking & compatible[predecessor]
-            least = _note_miss(verdicts, failing, concept, expectation, least)
+            least = _note_miss(summaries, failing, concept, expectation, least)
         while having:
-            verdicts[lowest(having)].count += 1
-            verdicts[lowest(having)].support += support
+            summaries[lowest(having)].count += 1
+            summaries[lowest(having)].support += support
             having &= having - ONE
 
 
 @inlined
 def _note_miss(
-    verdicts: Array, failing: Bits, concept: int, expectation: float, least: float
+    summaries: Array, failing: Bits, concept: int, expectation: float, least: float
 ) -> float:
     """Record the concept for the failing sequences whose worst miss it is. Returns `least`."""
     if expectation <= least or failing == NONE:
         return least
     is_raised = False
     while failing:
-        verdict = verdicts[lowest(failing)]
-        if expectation > verdict.expectation:
-            verdict.missed, verdict.expectation, is_raised = concept, expectation, True
+        summary = summaries[lowest(failing)]
+        if expectation > summary.expectation:
+            summary.missed, summary.expectation, is_raised = concept, expectation, True
         failing &= failing - ONE
     if is_raised:
         least = expectation
-        for verdict in verdicts:
-            least = min(least, verdict.expectation)
+        for summary in summaries:
+            least = min(least, summary.expectation)
     return least

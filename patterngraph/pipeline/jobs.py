@@ -91,8 +91,10 @@ def _fitted(database: Database, job: Job, plan: HmmOptions) -> Result:
     min_support = job.support.count(len(database))
     note_support(len(database), min_support, ", as the model expects it")
     learned = learn(database, plan, min_support / len(database), job.max_patterns, job.threads)
-    patterns, chances, is_maximal = check(learned, database, job.threads)
-    return ModelResult(job, database, min_support, patterns, learned.networks, chances, is_maximal)
+    patterns, probabilities, is_maximal = check(learned, database, job.threads)
+    return ModelResult(
+        job, database, min_support, patterns, learned.networks, probabilities, is_maximal
+    )
 
 
 def _min_support(database: Database, sequences: Ragged, job: Job, options: SearchOptions) -> int:

@@ -143,7 +143,7 @@ def _selected(
 ) -> tuple[Patterns, Lattice]:
     from patterngraph.lattice.selection import select
 
-    is_kept = filters.passes_whole(patterns.steps, lattice.intents, lattice.supports)
+    is_kept = filters.passes_concepts(patterns.steps, lattice.intents, lattice.supports)
     if filters.excluded and not job.complete:  # those intents lack the patterns that were not mined
         extents = patterns.extents.take(lattice.witnesses)
         is_kept &= filters.avoids_excluded(database.steps, patterns.merged_into, extents)

@@ -13,7 +13,7 @@ from patterngraph.options.kinds import noun_of
 from patterngraph.progress import counted
 from patterngraph.ragged import Ragged
 from patterngraph.sequences.database import Database
-from patterngraph.sequences.ids import hash_sequences, name_concepts, spell_ids
+from patterngraph.sequences.ids import format_ids, hash_sequences, name_concepts
 from patterngraph.sequences.patterns import Patterns
 
 if TYPE_CHECKING:
@@ -61,7 +61,7 @@ class Result:
     def pattern_ids(self) -> Array:
         if self.recorded:
             return self.recorded.pattern_ids
-        return spell_ids("p", self.pattern_hashes)
+        return format_ids("p", self.pattern_hashes)
 
     @cached_property
     def pattern_contrast(self) -> "Contrast | None":

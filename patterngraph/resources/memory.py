@@ -16,7 +16,7 @@ def memory_cap() -> int:
     return min(_caps())
 
 
-def memory_room() -> int:
+def memory_for_results() -> int:
     """The bytes of `memory_cap` that are left for results."""
     return max(memory_cap() - BASE, memory_cap() // 2)
 

@@ -88,7 +88,7 @@ class Scanner:
         return Ragged.grouped(np.concatenate(patterns), np.concatenate(words), count), merged_into
 
 
-def holders_by_sequence(words: Array, n_sequences: int) -> Ragged:
+def rows_by_sequence(words: Array, n_sequences: int) -> Ragged:
     """For each sequence of a batch, the indices of the words that have its bit."""
     indices = np.flatnonzero(words).astype(np.int32)
     bits = np.unpackbits(words[indices].astype("<u8").view(np.uint8), bitorder="little")

@@ -41,7 +41,7 @@ class Conventions:
         return asdict(self)
 
     @staticmethod
-    def among(properties: dict[str, Any]) -> "Conventions":
+    def from_properties(properties: dict[str, Any]) -> "Conventions":
         given = {f.name: properties[f.name] for f in fields(Conventions) if f.name in properties}
         frozen: Any = {k: tuple(v) if isinstance(v, list) else v for k, v in given.items()}
         return Conventions(**frozen)

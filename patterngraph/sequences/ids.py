@@ -25,10 +25,10 @@ def hash_sequences(steps: Ragged, names: Sequence[str], placements: Array | None
     return np.where(placements == 0, rows.hashes(), placed.hashes())
 
 
-def spell_ids(letter: str, hashes: Array) -> Array:
+def format_ids(letter: str, hashes: Array) -> Array:
     """Ids as ASCII bytes. The letter keeps them from being taken for numbers.
 
-    >>> spell_ids("c", np.array([255], np.uint64)).tolist()
+    >>> format_ids("c", np.array([255], np.uint64)).tolist()
     [b'c00000000000000ff']
     """
     ids = np.full((len(hashes), 17), ord(letter), np.uint8)
@@ -39,4 +39,4 @@ def spell_ids(letter: str, hashes: Array) -> Array:
 
 def name_concepts(intents: Ragged, pattern_hashes: Array) -> Array:
     """Intents list their patterns in sorted order, which depends only on item names."""
-    return spell_ids("c", intents.holding(pattern_hashes[intents.values]).hashes())
+    return format_ids("c", intents.holding(pattern_hashes[intents.values]).hashes())

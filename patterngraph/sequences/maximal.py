@@ -5,11 +5,11 @@ import numpy as np
 from patterngraph.compiled import Array
 from patterngraph.ragged import Ragged
 from patterngraph.resources.threads import map_spans
-from patterngraph.sequences.containment import Scanner, holders_by_sequence
+from patterngraph.sequences.containment import Scanner, rows_by_sequence
 from patterngraph.sequences.subpatterns import find_subpatterns
 
 
-def largest(patterns: Ragged, groups: Array, threads: int | None) -> Array:
+def maximal_indices(patterns: Ragged, groups: Array, threads: int | None) -> Array:
     """The indices of the maximal patterns, ascending. The patterns are sorted and distinct."""
     links = find_subpatterns(patterns, threads)
     is_within = np.zeros(patterns.n_rows, bool)
@@ -21,7 +21,7 @@ def largest(patterns: Ragged, groups: Array, threads: int | None) -> Array:
 
     def work(start: int, stop: int, halt: Array) -> tuple[int, Array]:
         batch = steps.span(start, min(start + 64, stop))
-        held = holders_by_sequence(scanner.scan(batch), batch.n_rows)
+        held = rows_by_sequence(scanner.scan(batch), batch.n_rows)
         hosts = held.owners + start
         is_part = (theirs[held.values] == theirs[hosts]) & (held.values != hosts)
         return start + batch.n_rows, held.values[is_part]

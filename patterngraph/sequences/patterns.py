@@ -32,7 +32,7 @@ class Patterns:
     def placed(self) -> Placed:
         """With a placement for each, also where all may lie anywhere."""
         if self.placements is None:
-            return Placed.alike(self.steps)
+            return Placed.uniform(self.steps)
         return Placed(self.steps, self.placements)
 
     def take(self, rows: Array) -> "Patterns":

@@ -19,7 +19,7 @@ class Placed(NamedTuple):
     placements: Array  # int64
 
     @staticmethod
-    def alike(steps: Ragged, placement: int = ANYWHERE) -> "Placed":
+    def uniform(steps: Ragged, placement: int = ANYWHERE) -> "Placed":
         """The same placement for all. A single itemset fits any window, so it gets none."""
         placements = np.full(steps.n_rows, placement)
         if placement > 0:

@@ -61,15 +61,15 @@ def listed(table: Ragged, rows: Ragged, separator: str) -> Ragged:
     return Ragged.stack([table, beside(separator, table)]).regroup(rows.holding(pieces))
 
 
-def spelling(names: Sequence[str], alone: str, first: str, inner: str, last: str) -> Ragged:
-    """A table for `spelled`: each name in the form for each position in an itemset."""
+def item_forms(names: Sequence[str], alone: str, first: str, inner: str, last: str) -> Ragged:
+    """A table for `pattern_texts`: each name in the form for each position in an itemset."""
     return texts(form.format(name) for name in names for form in (alone, first, last, inner))
 
 
-def spelled(steps: Ragged, table: Ragged, separator: str) -> Ragged:
+def pattern_texts(steps: Ragged, table: Ragged, separator: str) -> Ragged:
     """
-    >>> table = spelling("ab", "{}", "({}", "{}", "{})")
-    >>> strings(spelled(Ragged.of([[0, 0, 1 + JOIN]]), table, " "))
+    >>> table = item_forms("ab", "{}", "({}", "{}", "{})")
+    >>> strings(pattern_texts(Ragged.of([[0, 0, 1 + JOIN]]), table, " "))
     ['a (a b)']
     """
     joins = np.append(steps.values >= JOIN, False)

@@ -9,9 +9,9 @@ import pytest
 
 import patterngraph
 from patterngraph.api.hmm_model import Model
-from patterngraph.hmm.chances import Chances
 from patterngraph.hmm.decoding import Threshold, decode
 from patterngraph.hmm.network import symbols_of
+from patterngraph.hmm.probabilities import PatternProbabilities
 from patterngraph.hmm.training import Schedule, train
 from patterngraph.hmm.trellis import count
 from patterngraph.ragged import Ragged
@@ -97,7 +97,7 @@ PATTERNS = [((0,),), ((1,), (1,)), ((0, 2),), ((0, 1, 2),), ((2,), (0, 1)), ((0,
 @every_architecture
 def test_the_probability_of_a_pattern(name):
     network = random_network(name, 1)
-    anywhere, main = Chances(network), Chances(network, only_main=True)
+    anywhere, main = PatternProbabilities(network), PatternProbabilities(network, only_main=True)
     for pattern in PATTERNS:
         for chances, only in ((anywhere, ()), (main, (network.is_main.__getitem__,))):
             expected = markov.containing(*plain(network), pattern, *only)
@@ -122,7 +122,11 @@ def test_decoding_finds_every_pattern_whose_beginnings_pass(name):
     patterns = sorted((p for p in sizes if sizes[p] < 5), key=sizes.get)
     for seed, first in enumerate((0.3, 0.1, 0.02)):
         network, threshold = random_network(name, seed), Threshold(first, 0.7, 4)
-        anywhere, main, passing = Chances(network), Chances(network, only_main=True), {()}
+        anywhere, main, passing = (
+            PatternProbabilities(network),
+            PatternProbabilities(network, only_main=True),
+            {()},
+        )
         for pattern in patterns:
             shorter = tuple(filter(None, (*pattern[:-1], pattern[-1][:-1])))
             if shorter in passing and main.of(pattern) >= first * 0.7 ** (sizes[pattern] - 1):

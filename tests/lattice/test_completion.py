@@ -75,7 +75,7 @@ def test_filters_select_from_the_whole_lattice():
         kept = {
             extent
             for extent in lattices.whole_lattice(database, support)
-            if reference.passes_whole(reference.intent(database, extent), len(extent), filters)
+            if reference.passes_concepts(reference.intent(database, extent), len(extent), filters)
         }
         extents = {concept.id: extent_of(concept) for concept in concepts}
         assert set(extents.values()) == kept

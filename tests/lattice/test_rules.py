@@ -92,7 +92,7 @@ def test_filters_keep_whole_concepts_linked_among_themselves():
         passing = {
             extent: len(extent)
             for extent, intent in pairs.items()
-            if reference.passes_whole(intent, len(extent), filters)
+            if reference.passes_concepts(intent, len(extent), filters)
         }
         kept = reference.top(passing, top)
         run = patterngraph.mine(database, min_support, top=top, with_generators=True, **filters)

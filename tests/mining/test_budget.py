@@ -96,9 +96,9 @@ def test_a_lattice_that_needs_too_much_memory_is_refused(monkeypatch):
     monkeypatch.setattr(pairs, "SAMPLED_FROM", 100)
     run = patterngraph.mine(dense(0, 60), 1)
     links = sum(len(row["patterns"]) + len(row["predecessors"]) for row in run.concepts().rows())
-    monkeypatch.setattr(pairs, "memory_room", lambda: 2 * links * pairs.BYTES_PER_LINK)
+    monkeypatch.setattr(pairs, "memory_for_results", lambda: 2 * links * pairs.BYTES_PER_LINK)
     assert patterngraph.mine(dense(0, 60), 1).n_concepts == run.n_concepts
-    monkeypatch.setattr(pairs, "memory_room", lambda: links * pairs.BYTES_PER_LINK // 2)
+    monkeypatch.setattr(pairs, "memory_for_results", lambda: links * pairs.BYTES_PER_LINK // 2)
     with pytest.raises(BudgetError, match=r"partial orders need more .* would fit"):
         patterngraph.mine(dense(0, 60), 1)
 

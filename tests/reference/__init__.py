@@ -226,7 +226,7 @@ def passes(pattern, support, filters):
     )
 
 
-def passes_whole(intent, support, filters):
+def passes_concepts(intent, support, filters):
     items = {item for pattern in intent for itemset in pattern for item in itemset}
     has_excluded = items & set(filters.get("exclude", ()))
     return not has_excluded and any(passes(pattern, support, filters) for pattern in intent)

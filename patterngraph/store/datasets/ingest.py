@@ -45,7 +45,7 @@ class Ingest:
         self._connect, self._target = connect, target
         self._base = catalog.find_dataset(connect(), self.name) if target.append else None
         if self._base:
-            options = options.like(Conventions.among(self._base["version"]))
+            options = options.like(Conventions.from_properties(self._base["version"]))
         self._input = Content((read_patterns if is_closed else read)(source, options))
         self._options, self._file = options, _file_digest(source)
         self._content: Content | None = None  # the base with the input, once that is asked for
@@ -99,7 +99,7 @@ class Ingest:
         """Another job has stored a version since the input was read."""
         if self._content is not None:
             raise ConflictError(f"Dataset {self.name!r} was changed while it was being mined.")
-        now = Conventions.among(dataset["version"]) if dataset else Conventions()
+        now = Conventions.from_properties(dataset["version"]) if dataset else Conventions()
         read_as = self._options.dataset.activity_columns and self._options.dataset
         if not now.has_columns_of(read_as or self._input.database.conventions):
             raise ConflictError(

@@ -20,7 +20,7 @@ from patterngraph.ragged import Ragged, spans
 from patterngraph.sequences.case_table import COLUMNS
 from patterngraph.sequences.conventions import Conventions
 from patterngraph.sequences.database import Database
-from patterngraph.sequences.ids import hash_sequences, hash_texts, spell_ids
+from patterngraph.sequences.ids import format_ids, hash_sequences, hash_texts
 from patterngraph.sequences.notation import item_order
 from patterngraph.sequences.steps import JOIN, item_supports, split_events
 from patterngraph.store.changes.drafts import Change
@@ -130,7 +130,7 @@ def write_version(
     database, uid = content.database, change.draft()
     has_events = not database.conventions.patterns_only
     items = {
-        "key": spell_ids("i", hash_texts(database.names)).astype(str).tolist(),
+        "key": format_ids("i", hash_texts(database.names)).astype(str).tolist(),
         "name": database.names,
         "support": item_supports(database.steps).tolist() if has_events else None,
         "number": database.item_numbers or None,
@@ -152,7 +152,7 @@ def revise_version(change: Change, version: Row, conventions: Conventions) -> No
 
 def _sequences(content: Content) -> Iterator[Columns]:
     database, times = content.database, content.database.event_times
-    keys, names = spell_ids("s", content.hashes), np.array(database.names, object)
+    keys, names = format_ids("s", content.hashes), np.array(database.names, object)
     steps, table = database.steps, database.case_table
     for start, stop in spans(steps.sizes + 16, 4 * BATCH):
         cases, awaiting, awaited = range(start, stop), None, None
@@ -230,7 +230,7 @@ def database_of(version: Row, tables: Tables) -> Database:
         time_unit=version["time_unit"],
         item_numbers=[number for number in number_of.values() if number is not None] or None,
         case_table=table,
-        conventions=Conventions.among(version),
+        conventions=Conventions.from_properties(version),
         awaited=_awaited(awaited, steps, code_of) if awaited and awaited["position"] else None,
     )
 

@@ -5,17 +5,17 @@ from collections.abc import Iterator
 import numpy as np
 
 from patterngraph.compiled import Array, unpack
-from patterngraph.lattice.tree import spanning_tree
+from patterngraph.lattice.spanning_tree import spanning_tree
 from patterngraph.pipeline.result import Generators, ModelResult, OrdersResult, Result
 from patterngraph.progress import Advance
 from patterngraph.ragged import Ragged, spans
 from patterngraph.sequences.contrast import Contrast
-from patterngraph.sequences.ids import hash_sequences, spell_ids
+from patterngraph.sequences.ids import format_ids, hash_sequences
 from patterngraph.sequences.notation import write_item
 from patterngraph.sequences.patterns import Patterns
 from patterngraph.sequences.predicates import AT_START, mark
 from patterngraph.sequences.steps import ITEM
-from patterngraph.sequences.texts import spelled, spelling, strings
+from patterngraph.sequences.texts import item_forms, pattern_texts, strings
 from patterngraph.store.datasets.versions import flat_columns
 from patterngraph.store.transactions.batches import BATCH, load
 from patterngraph.store.transactions.tables import Columns
@@ -97,7 +97,7 @@ CREATE (run)-[:HAS_GENERATOR]->(node)-[:GENERATES {position: position}]->(concep
 
 def _generators(result: OrdersResult, generators: Generators) -> Iterator[Columns]:
     (patterns, concepts), describe = generators, _Describer(result)
-    ids = spell_ids("p", hash_sequences(patterns.steps, result.database.names))
+    ids = format_ids("p", hash_sequences(patterns.steps, result.database.names))
     for start, stop in spans(patterns.steps.sizes + 32, 4 * BATCH):
         generated = result.concept_ids[concepts[start:stop]].astype(str).tolist()
         yield describe.columns(patterns, ids, np.arange(start, stop)) | {"generated": generated}
@@ -219,10 +219,10 @@ class _Describer:
     def __init__(self, result: Result) -> None:
         self._names = np.array(result.database.names, object)
         written = [write_item(name) for name in result.database.names]
-        self._spelling = spelling(written, alone="{}", first="({}", inner="{}", last="{})")
+        self._forms = item_forms(written, alone="{}", first="({}", inner="{}", last="{})")
 
     def captions(self, patterns: Patterns, rows: Array) -> list[str]:
-        whole = strings(spelled(patterns.steps.take(rows), self._spelling, " "))
+        whole = strings(pattern_texts(patterns.steps.take(rows), self._forms, " "))
         cut = [text if len(text) <= CAPTION else text[: CAPTION - 1] + "…" for text in whole]
         if patterns.placements is None:
             return cut

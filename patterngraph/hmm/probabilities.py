@@ -21,7 +21,7 @@ WIDEST = 12  # items in one itemset: the work doubles with each
 Codes = tuple[tuple[int, ...], ...]
 
 
-class Chances:
+class PatternProbabilities:
     """With `only_main`, an item counts only where a main state emits it."""
 
     def __init__(self, network: Network, only_main: bool = False) -> None:
@@ -88,9 +88,9 @@ class Chances:
         return arrivals
 
 
-def probability_of(pattern: Codes, rounds: Iterable[Chances]) -> float:
+def probability_of(pattern: Codes, rounds: Iterable[PatternProbabilities]) -> float:
     """Later rounds never saw what earlier ones explained, so the highest is the best guess."""
-    return max(chances.of(pattern) for chances in rounds)
+    return max(probabilities.of(pattern) for probabilities in rounds)
 
 
 @kernel
