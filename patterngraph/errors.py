@@ -6,7 +6,7 @@ turns them into what the caller typed.
 
 import re
 
-_QUOTED = r""" '[^']*' | "[^"]*" """
+_QUOTED = r""" '(?:[^'\\]|\\.)*' | "[^"]*" """  # as repr writes it
 _OPTION = re.compile(
     rf"""(?<![^\s(]) (?: {_QUOTED}  # a user's own text stays as it is
     | --(?P<name>[a-z]+(?:-[a-z]+)*)

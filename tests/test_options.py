@@ -64,3 +64,9 @@ def test_a_message_names_an_option_as_the_caller_does(tmp_path):
         patterngraph.mine(["a"], max_gap=1)
     said = run_command("mine", ORDERS, "--max-gap", 1, "--out", tmp_path / "a.csv", fails=True)
     assert "Give --kind closed, --kind frequent or --kind maximal." in said.stderr
+
+
+@pytest.mark.parametrize("text", ["a --top 5", "it's --top", """it's "a" --top=5""", "\\ --top"])
+def test_a_users_text_in_a_message_is_not_taken_for_an_option(text):
+    message = str(patterngraph.InputError(f"There is no {text!r}. Give --case {text!r}."))
+    assert message == f"There is no {text!r}. Give `case={text!r}`."

@@ -162,7 +162,7 @@ class StoredBackend:
             rows = self._connection.stream(query.text, **bound)
             return uid, list(islice(rows, HELD)), rows
 
-        uid, held, rest = consistently(self._title, self._look_up, begin)
+        uid, held, rest = consistently(self._title, self._look_up, begin, self._run["uid"])
         yield from self._fitted(held)
         if len(held) == HELD:
             yield from self._fitted(rest)

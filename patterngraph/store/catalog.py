@@ -1,6 +1,5 @@
 """Finding, publishing and dropping datasets and runs by name."""
 
-import shlex
 from typing import TYPE_CHECKING
 
 from patterngraph.errors import ConflictError, NotFoundError
@@ -108,10 +107,9 @@ def require_run(connection: Connection, name: str) -> Row:
 def require_own_run(connection: Connection, name: str, dataset: str) -> None:
     """A run replaces one of its own dataset only."""
     if (run := find_run(connection, name)) and run["dataset"] != dataset:
-        other = shlex.quote(run["dataset"])
         raise ConflictError(
             f"Run {name!r} belongs to dataset {run['dataset']!r}, and this job is on {dataset!r}. "
-            f"If that dataset is meant, give --name={other} with --append or --replace. Otherwise "
+            "If that dataset is meant, give it as --name, with --append or --replace. Otherwise "
             "choose another --run, or drop that run first. Nothing was changed."
         )
 

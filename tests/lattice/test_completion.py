@@ -111,7 +111,7 @@ def test_past_the_budget_the_error_names_a_support_that_fits(plan, limit):
     database = patterngraph.generate(sequences=90, items=8, events=6, event_size=1).database
     with pytest.raises(BudgetError, match="At support 1, the") as error:
         patterngraph.mine(database, 1, **plan, **limit)
-    support, count = re.search(r"support (\d+) would fit, with (\S+)", str(error.value)).groups()
+    support, count = re.search(r"support=(\d+)` would fit, with (\S+)", str(error.value)).groups()
     assert (
         patterngraph.mine(database, support, **plan, **limit).n_concepts
         == int(count.replace(",", ""))

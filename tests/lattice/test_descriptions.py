@@ -231,7 +231,7 @@ class Wrong:
         ({"description": "kcs", "k": 0}, "1 or more"),
         ({"description": "wcs"}, "`within`"),
         ({"max_entropy": 1}, "`label`"),
-        ({"max_entropy": float("nan")}, "bits"),
+        ({"max_entropy": float("nan")}, "from 0 to 63"),
         ({"description": "pcs", "min_length": 2}, "`min_length`"),
         ({"description": Wrong()}, "Predicates"),
         ({"strategy": Wrong()}, "Predicates"),

@@ -67,13 +67,14 @@ def test_only_valid_pairs_and_closed_sequences_get_those_labels(repository, cyph
         repository.rules("r")
 
 
-def test_ones_own_code_needs_a_name_and_is_always_run_anew(repository):
+def test_ones_own_code_needs_a_name_and_is_always_run_anew(repository, cypher):
     data = ["a b c", "b a", "c a b", "a c"]
     with pytest.raises(InputError, match="run="):
         repository.lattice(data, name="data", strategy=Whim(1))
-    uids = [
-        repository.lattice(data, name="data", run="r", strategy=Whim(1))._facts["uid"] for _ in "12"
-    ]
+    uids = []
+    for _ in range(2):
+        repository.lattice(data, name="data", run="r", strategy=Whim(1))
+        uids.append(cypher("MATCH (run:Run) RETURN run.uid")[0][0])
     assert uids[0] != uids[1]
 
 

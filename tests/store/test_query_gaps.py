@@ -59,7 +59,7 @@ def test_any_limits_against_brute_force(repository, holders, clock):
         gaps = {name: Fraction(n, 2) if "time" in name else n for name, n in drawn.items()}
         options = {name: written(n) if "time" in name else n for name, n in drawn.items()}
         source = timed(database, [map(stored, each) for each in steps], unit)
-        run = repository.mine(source, 3, name=f"d{seed}", run="r", kind="closed", **options)
+        run = repository.mine(source, 3, name="d", replace=True, run="r", kind="closed", **options)
         having = partial(keeping_to, gaps, database, steps)
         mined = list(run.patterns())
         for pattern in chance.sample(mined, min(12, len(mined))):

@@ -33,7 +33,7 @@ def test_a_stored_run_is_the_mined_one(repository, monkeypatch):
     for seed in range(12):
         database, min_support = random_case(seed)
         database = [[[name[item] for item in event] for event in each] for each in database]
-        stored = repository.mine(database, min_support, name=f"'{seed}", run=AWKWARD[2])
+        stored = repository.mine(database, min_support, name=f"'{seed}", run=f"{AWKWARD[2]}{seed}")
         mined = patterngraph.mine(database, min_support)
         assert list(stored.concepts()) == list(mined.concepts())
         assert list(stored.patterns()) == list(mined.patterns())
@@ -156,7 +156,7 @@ def test_a_job_that_is_interrupted_while_writing_shows_nothing(
     before = census()
     path = tmp_path / "many.spmf"
     path.write_text("".join(f"{n} -1 {n + 1} -1 {n + 2} -1 -2\n" for n in range(20000)))
-    arguments = command("mine", path, "--min-support", 1, "--run", "r")
+    arguments = command("mine", path, "--min-support", 1, "--name", "f", "--replace", "--run", "r")
     with subprocess.Popen(arguments, env=environment, stderr=subprocess.DEVNULL) as job:
         while not cypher("MATCH (:Draft)-[:HAS_CONCEPT]->() RETURN 1 LIMIT 1"):
             assert job.poll() is None

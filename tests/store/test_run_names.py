@@ -10,7 +10,7 @@ from tests.graphs import content
 def test_a_run_of_another_dataset_is_not_replaced(append, repository, cypher):
     repository.mine(["a b"], name="monday", run="nightly")
     before = content(cypher)
-    with pytest.raises(ConflictError, match=r"belongs to dataset 'monday'.*`name='monday'`"):
+    with pytest.raises(ConflictError, match=r"belongs to dataset 'monday'.*as `name`"):
         repository.mine(["c d"], name="tuesday", run="nightly", append=append)
     assert content(cypher) == before
 

@@ -16,15 +16,22 @@ Found = TypeVar("Found")
 Value = TypeVar("Value")
 
 
-def consistently(what: str, look_up: Callable[[], Found], read: Callable[[Found], Value]) -> Value:
+def consistently(
+    what: str,
+    look_up: Callable[[], Found],
+    read: Callable[[Found], Value],
+    found: Found | None = None,
+) -> Value:
     """`look_up` finds what identifies the state, such as a run's uid, or raises `NotFoundError`.
 
     `read` may run more than once. It may raise `ConflictError` if it meets something half cleared.
+    What an earlier lookup `found` saves the first one.
     """
     for pause in PAUSES:
         time.sleep(pause)
         try:
-            value = read(found := look_up())
+            found = look_up() if found is None or pause else found
+            value = read(found)
             if look_up() == found:
                 return value
             failure: Exception = changed(what)
