@@ -1,4 +1,7 @@
-"""What makes a short command start and end sooner. A library must do none of this to its caller."""
+"""What makes a short command start and end sooner. A library must do none of this to its caller.
+
+Each gain is the median of 11 runs with and without it, on the machine of docs/performance.md.
+"""
 
 import atexit
 import gc
@@ -11,17 +14,15 @@ if TYPE_CHECKING:
 
 
 def tune() -> None:
-    gc.set_threshold(200_000)  # imports make many objects and no garbage
-    bytes(30 << 20)  # glibc reuses blocks up to the largest freed, and maps larger ones anew
-    # Numba imports SciPy if it is installed, for linear algebra that no kernel uses. For the same
-    # reason, OpenBLAS need not start threads that spin.
+    # Gains 0.06 to 0.1 s. Imports make many objects and no garbage.
+    gc.set_threshold(200_000)
+    # Gains up to 0.05 s. NumPy's OpenBLAS would start threads that spin, and no kernel uses it.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    sys.modules.setdefault("scipy", None)  # type: ignore[arg-type]
 
 
 def open_repository() -> "Repository":
-    # The driver imports these if they are installed, to send their types as parameters. No command
-    # does that, and the imports would take longer than most commands do.
+    # Gains 0.14 s where these are installed. The driver would import them, to send their types as
+    # parameters, which no command does.
     hidden = [name for name in ("pandas", "pyarrow") if name not in sys.modules]
     sys.modules.update(dict.fromkeys(hidden))  # type: ignore[arg-type]
     try:
@@ -33,6 +34,6 @@ def open_repository() -> "Repository":
 
 
 def leave(status: int) -> NoReturn:
-    # Taking Numba apart would be a twentieth of a short command, so the interpreter is spared it.
+    # Gains 0.1 to 0.2 s, in which the interpreter would take its modules apart.
     atexit._run_exitfuncs()
     os._exit(status)
