@@ -5,7 +5,6 @@ from dataclasses import replace
 from os import PathLike
 from typing import Unpack
 
-from patterngraph.api.memory_backend import MemoryBackend
 from patterngraph.api.run import Run
 from patterngraph.errors import InputError
 from patterngraph.export.writers import destination_of_run, write_result
@@ -97,6 +96,8 @@ def run_to_file(
 
 
 def _in_memory(source: Source, job: Job) -> Run:
+    from patterngraph.api.memory_backend import MemoryBackend
+
     result = run_job(read_source(source, job), job)
     return Run(MemoryBackend(job.run_name(name_of(source) or "sequences"), result))
 
