@@ -1,7 +1,7 @@
 // Match: concept of patterns
 // Δ(S): all that the sequences which contain the patterns have in common. If the run does not store
 // that concept, the rows are its nearest generalisations, and `exact` is false. `matches` is the
-// number of those sequences.
+// number of those sequences, each counted by its weight.
 // $run (text): the name of a run
 // $patterns (sequences): each is a list of events, and an event is an item or a list of items
 // Example: :param {run: 'orders', patterns: [['Card declined', 'Shipped'], ['Stock checked']]}
@@ -22,7 +22,7 @@ CALL (run) {
       WHEN all(item IN pattern[found] WHERE item IN items[starts[k - 1]..starts[k]]) THEN found + 1
       ELSE found END))
   // End: containment
-  WITH items, starts, count(*) AS copies
+  WITH items, starts, sum(coalesce(sequence.weight, 1)) AS copies
   WITH copies,
     [k IN range(1, size(starts) - 1) | [item IN items[starts[k - 1]..starts[k]] | item]] AS events
   RETURN sum(copies) AS matches, collect(events) AS sequences

@@ -1,7 +1,8 @@
 // Overview: datasets
-// Each with the counts of its current version.
+// Each with the counts of its current version. A sequence counts as often as its weight says.
 MATCH (dataset:Dataset:PatternGraph)-[:CURRENT]->(version:PatternGraph)
-RETURN dataset.name AS name, version.number AS version, version.sequences AS sequences,
+RETURN dataset.name AS name, version.number AS version,
+  coalesce(version.total_weight, version.sequences) AS sequences,
   version.items AS items, version.itemsets AS itemsets,
   COUNT { (dataset)-[:HAS_RUN]->(:PatternGraph) } AS runs,
   toString(datetime.truncate('second', version.created)) AS created

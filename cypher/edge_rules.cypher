@@ -7,6 +7,6 @@ MATCH (run:PatternGraph {key: 'run:' + $run})-[:MINED_FROM]->(version:PatternGra
 MATCH (run)-[:HAS_CONCEPT]->(below:PatternGraph)-[:HAS_PREDECESSOR]->(above:PatternGraph)
 RETURN above.id AS premise, below.id AS conclusion, below.support AS support,
   toFloat(below.support) / above.support AS confidence,
-  toFloat(version.sequences) / above.support AS lift
+  toFloat(coalesce(version.total_weight, version.sequences)) / above.support AS lift
 ORDER BY confidence DESC, below.position, above.position
 LIMIT $limit

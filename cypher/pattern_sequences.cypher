@@ -1,7 +1,7 @@
 // Sequences of patterns
 // Sequences that contain all of some patterns.
 // The patterns need not be closed or frequent. Each must occur within the run's limits on gaps and
-// spans, so a pattern of such a run has as many sequences as its support.
+// spans, so the weights of a pattern's sequences add up to its support.
 // $run (text): the name of a run
 // $patterns (sequences): each is a list of events, and an event is an item or a list of items
 // Example: :param {run: 'orders', patterns: [['Card declined', 'Shipped'], ['Stock checked']]}
@@ -109,4 +109,4 @@ WITH sequence ORDER BY link.position
 WITH sequence, sequence.items AS items, sequence.starts AS starts
 RETURN sequence.id AS id,
   [k IN range(1, size(starts) - 1) | [item IN items[starts[k - 1]..starts[k]] | item]] AS events,
-  sequence.label AS label
+  sequence.label AS label, coalesce(sequence.weight, 1) AS weight

@@ -3,7 +3,8 @@
 MATCH (dataset:Dataset:PatternGraph)-[:HAS_RUN]->(run:PatternGraph)
 MATCH (run)-[:MINED_FROM]->(version:PatternGraph)
 RETURN run.name AS name, dataset.name AS dataset, version.number AS version, run.kind AS kind,
-  version.sequences AS sequences, run.min_support AS min_support, run.patterns AS patterns,
+  coalesce(version.total_weight, version.sequences) AS sequences,
+  run.min_support AS min_support, run.patterns AS patterns,
   run.concepts AS concepts, NOT EXISTS { (dataset)-[:CURRENT]->(version) } AS out_of_date,
   toString(datetime.truncate('second', run.created)) AS created
 ORDER BY name

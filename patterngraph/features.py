@@ -1,6 +1,7 @@
 """Patterns as features for scikit-learn."""
 
 from collections.abc import Iterable
+from itertools import compress
 from typing import Any, Self
 
 import numpy as np
@@ -16,6 +17,7 @@ from patterngraph.ragged import Ragged
 from patterngraph.readers.formats.lists import read_lists
 from patterngraph.sequences.containment import Scanner, rows_by_sequence
 from patterngraph.sequences.database import Database
+from patterngraph.sequences.limits import MAX_WEIGHT, within_limits
 from patterngraph.sequences.notation import SequenceLike, events_of, write
 from patterngraph.sequences.steps import decode
 
@@ -52,19 +54,25 @@ class PatternVectorizer(TransformerMixin, BaseEstimator):  # type: ignore[misc]
         self.min_length, self.max_length = min_length, max_length
         self.max_patterns, self.threads = max_patterns, threads
 
-    def fit(self, X: Iterable[SequenceLike], y: Any = None) -> Self:  # noqa: N803
+    def fit(self, X: Iterable[SequenceLike], y: Any = None, sample_weight: Any = None) -> Self:  # noqa: N803
+        """A sequence counts as often as its `sample_weight` says, or else its own weight."""
         options = self.get_params()
         job = Job.to_mine(options.pop("min_support"), options)
-        result = run_job(read_lists(_listed(X)), job, with_extents=False)
+        result = run_job(_weighted(_listed(X), sample_weight), job, with_extents=False)
         self.items_, self.patterns_ = result.database.names, result.patterns.steps
         alone = Ragged.alone(len(result.patterns))
         self.features_ = result.lattice.intents if isinstance(result, OrdersResult) else alone
         self.min_support_ = result.min_support
         return self
 
-    def fit_transform(self, X: Iterable[SequenceLike], y: Any = None) -> Any:  # noqa: N803
+    def fit_transform(
+        self,
+        X: Iterable[SequenceLike],  # noqa: N803
+        y: Any = None,
+        sample_weight: Any = None,
+    ) -> Any:
         sequences = _listed(X)  # an iterator can be read only once
-        return self.fit(sequences).transform(sequences)
+        return self.fit(sequences, y, sample_weight).transform(sequences)
 
     def transform(self, X: Iterable[SequenceLike]) -> Any:  # noqa: N803
         """A sparse matrix. A sequence fits a partial order if it has all of its patterns."""
@@ -95,7 +103,21 @@ class PatternVectorizer(TransformerMixin, BaseEstimator):  # type: ignore[misc]
         return tags
 
 
-def _listed(sequences: Any) -> list[Any]:
+def _weighted(sequences: Any, given: Any) -> Database:
+    if given is None and isinstance(sequences, Database):
+        given = sequences.weights
+    if given is None:
+        return read_lists(list(sequences))
+    weights = np.asarray(given)
+    is_valid = weights.dtype.kind in "iuf" and weights.shape == (len(sequences),) and weights.any()
+    if not (is_valid and np.all((weights >= 0) & (weights <= MAX_WEIGHT) & (weights % 1 == 0))):
+        raise InputError("sample_weight needs a count of 0 or more for each sequence, not all 0.")
+    counts = weights[weights > 0].astype(np.int64).tolist()
+    database = read_lists(list(compress(sequences, weights)))
+    return within_limits(database.with_column("weight", counts))
+
+
+def _listed(sequences: Any) -> Database | list[Any]:
     if isinstance(sequences, str | dict) or hasattr(type(sequences), "columns"):
         raise InputError("Give a list of sequences, or what patterngraph.read makes of a log.")
-    return list(sequences)
+    return sequences if isinstance(sequences, Database) else list(sequences)

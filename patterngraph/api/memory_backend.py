@@ -31,7 +31,7 @@ class MemoryBackend:
             name=name,
             kind=result.job.kind,
             min_support=result.min_support,
-            n_sequences=len(result.database),
+            n_sequences=result.database.total_weight,
             n_patterns=len(result.patterns),
             n_concepts=len(result.lattice) if isinstance(result, OrdersResult) else 0,
             options=result.job.shaping(),
@@ -152,7 +152,7 @@ class MemoryBackend:
     def _matcher(self) -> Matcher:
         patterns, lattice = self._orders.patterns, self._orders.lattice
         scanner = Scanner(patterns.steps, patterns.placements)
-        return Matcher(self._database.names, scanner, lattice, len(self._database))
+        return Matcher(self._database.names, scanner, lattice, self._database.total_weight)
 
     @cached_property
     def _embedder(self) -> Embedder | None:

@@ -166,7 +166,7 @@ class Repository:
             ingest = self._ingest(source, target, job.reading, job.from_closed)
             name, database = ingest.name, ingest.database
             if job.support:
-                job.support.count(len(database))  # refuses one that is too high, with no server
+                job.support.count(database.total_weight)  # refuses one too high, with no server
             ingest.check()
         run = target.run or job.run_name(name)
         catalog.require_own_run(self._connection, run, name)

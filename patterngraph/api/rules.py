@@ -58,11 +58,12 @@ class Rules(Tabular):
         return list(RULE_FIELDS)
 
     def rows(self) -> Iterator[Row]:
+        total = self._database.total_weight
         for part in self._parts:
             decoded, supports = self._decoder(part.patterns), part.supports.tolist()
             for pair in zip(part.premises.tolist(), part.conclusions.tolist(), strict=True):
                 given, both = (supports[side] for side in pair)
-                figures = both, round(both / given, 9), round(len(self._database) / given, 9)
+                figures = both, round(both / given, 9), round(total / given, 9)
                 sides = ([*map(decoded, part.sides.row(side).tolist())] for side in pair)
                 values = part.kind, *figures, part.concepts[pair[1]], *sides
                 yield dict(zip(self.columns, values, strict=True))

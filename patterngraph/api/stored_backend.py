@@ -136,7 +136,7 @@ class StoredBackend:
             name=self._name,
             kind=run["kind"],
             min_support=run["min_support"],
-            n_sequences=run["version"]["sequences"],
+            n_sequences=run["version"]["total_weight"],
             n_patterns=run["patterns"],
             n_concepts=run["concepts"],
             options=json.loads(run["options"]),
@@ -174,6 +174,8 @@ class StoredBackend:
         unused = fields_with({"model", "predicates", "classes"} - run.traits)
         if not run.has_predicates:
             unused.append("placement")
+        if not self._run["version"].get("has_weights"):
+            unused.append("weight")
         for row in rows:
             if row.get("class_supports"):
                 row["class_supports"] = dict(zip(run.classes, row["class_supports"], strict=True))

@@ -84,9 +84,9 @@ def print_first_sequences(database: "Database") -> None:
     for position in range(min(len(database), SEQUENCES_SHOWN)):
         events = database[position]
         rest = f" … and {len(events) - EVENTS_SHOWN:,} more" if len(events) > EVENTS_SHOWN else ""
-        label = {"label": database.labels[position]} if database.labels else {}
+        known = {name: values[position] for name, values in database.case_table.items()}
         rows.append(
-            {"id": database.cases[position], **label, "events": write(events[:EVENTS_SHOWN]) + rest}
+            {"id": database.cases[position], **known, "events": write(events[:EVENTS_SHOWN]) + rest}
         )
     print(database)
     _print_table(rows)

@@ -7,12 +7,15 @@ import numpy as np
 from patterngraph.compiled import Array
 from patterngraph.export.chunks import write_lines
 from patterngraph.pipeline.result import Result
+from patterngraph.progress import warn
 from patterngraph.ragged import Ragged
 from patterngraph.sequences.extents import as_bits, intersections
 from patterngraph.sequences.notation import visible
 
 
 def write_cxt(result: Result, file: BinaryIO, with_sequences: bool | None) -> None:
+    if result.database.weights is not None:
+        warn("This format has no weights, so each sequence counts once in it.")
     patterns, columns = result.patterns, _columns(result)
     written = [*map(str, patterns.placed.decode(result.database.names))]
     # The brackets keep a pattern's name apart from a case's, which readers insist on.

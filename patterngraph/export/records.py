@@ -49,7 +49,7 @@ class Records:
         self.pieces, self._supports = sizes + len(self.classes), supports
         if with_sequences:
             traits.add("sequences")
-            self.pieces += supports
+            self.pieces += np.minimum(supports, len(result.database))
         self.fields = fields_with(traits)
 
     def __iter__(self) -> Iterator[dict[str, Any]]:

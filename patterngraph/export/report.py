@@ -34,7 +34,7 @@ def report(name: str, result: OrdersResult, max_concepts: int) -> str:
     concepts = _describe(result, chosen)
     cases = sorted({case for concept in concepts for case, _ in concept["examples"]})
     data = {
-        "total": len(database),
+        "total": database.total_weight,
         "items": [visible(item) for item in database.names],
         "concepts": concepts,
         "cases": {case: _case(result, case) for case in cases},
@@ -50,7 +50,9 @@ def report(name: str, result: OrdersResult, max_concepts: int) -> str:
         for kind in ("html", "css", "js")
     )
     packed = gzip.compress(json.dumps(data, separators=(",", ":")).encode(), 6, mtime=0)
-    cards = (_card(concepts[index], len(database)) for index in np.searchsorted(chosen, summary))
+    cards = (
+        _card(concepts[index], database.total_weight) for index in np.searchsorted(chosen, summary)
+    )
     return Template(page).substitute(
         name=escape(visible(name)),
         overview=overview,

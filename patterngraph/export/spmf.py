@@ -49,7 +49,7 @@ def write_spmf(result: Result, file: BinaryIO, with_sequences: bool | None) -> N
             ]
         return beside(*line, "\n")
 
-    pieces = patterns.steps.sizes + patterns.supports * bool(with_sequences)
+    pieces = patterns.steps.sizes + np.minimum(patterns.supports, positions.n_rows)
     write_lines(file, pieces, render, result.job.threads)
 
 

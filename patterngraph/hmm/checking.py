@@ -15,6 +15,7 @@ from patterngraph.sequences.extents import weigh
 from patterngraph.sequences.maximal import maximal_indices
 from patterngraph.sequences.patterns import Patterns
 from patterngraph.sequences.steps import steps_of
+from patterngraph.sequences.weights import merged_weights
 
 
 class Checked(NamedTuple):
@@ -32,7 +33,8 @@ def check(learned: Learned, database: Database, threads: int | None) -> Checked:
         probabilities = np.array([probability_of(pattern, rounds) for pattern in decoded])
     steps = Ragged.of(map(steps_of, decoded))
     extents, merged_into = Scanner(steps).extents(database.steps)
-    patterns = Patterns(steps, weigh(extents, np.bincount(merged_into)), extents, merged_into)
+    supports = weigh(extents, merged_weights(merged_into, database.weights))
+    patterns = Patterns(steps, supports, extents, merged_into)
     is_maximal = np.zeros(len(patterns), bool)
     is_maximal[maximal_indices(steps, np.zeros(len(patterns)), threads)] = True
     return Checked(patterns, probabilities, is_maximal)

@@ -9,8 +9,9 @@ from patterngraph.tables import Row
 
 def evaluate(database: Database, decoded: Patterns, complete_at: int, precise_at: int) -> list[Row]:
     """A row for all patterns, and one for those of two items or more. A share of none is None."""
+    options = SearchOptions("frequent", weights=database.weights)
     try:
-        frequent = search_all(database.steps, complete_at, SearchOptions("frequent")).steps
+        frequent = search_all(database.steps, complete_at, options).steps
     except BudgetError:
         raise BudgetError(
             f"The frequent patterns at support {complete_at:,} are too many to compare with. "

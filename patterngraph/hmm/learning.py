@@ -5,6 +5,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.random import RandomState
 
+from patterngraph.compiled import Array
 from patterngraph.errors import InputError
 from patterngraph.hmm.architectures import Lengths, Shape, build
 from patterngraph.hmm.decoding import Threshold, decode
@@ -18,6 +19,7 @@ from patterngraph.progress import stage, warn
 from patterngraph.ragged import Ragged
 from patterngraph.sequences.database import Database
 from patterngraph.sequences.steps import ITEM, JOIN, deduplicate
+from patterngraph.sequences.weights import merged_weights
 
 PASSES = 3  # of masking
 EXPLAINED = 0.2  # a main state explains an item that it emits with at least this probability
@@ -38,13 +40,13 @@ def learn(
     threshold = Threshold(share, options.decay, options.max_length)
     schedule = Schedule(options.training == "viterbi", options.iterations)
     learned, (distinct, merged_into) = Learned([], set()), deduplicate(database.steps)
-    weights = np.bincount(merged_into)
+    weights = merged_weights(merged_into, database.weights)
     while len(learned.networks) < options.rounds and len(distinct.values):
         sequences, symbols = distinct.take(merged_into), symbols_of(distinct, delimiter)
-        shapes = _seeds(sequences, options, threshold, rng)
+        shapes = _seeds(sequences, database.weights, options, threshold, rng)
         if options.is_seeded and learned.networks and not shapes:
             break
-        start = _start(sequences, options, shapes, delimiter, rng)
+        start = _start(distinct, weights, options, shapes, delimiter, rng)
         network = train(start, symbols, weights, schedule, threads)
         with stage("Decoding"):
             decoded, cut_at = decode(network, threshold, limit - len(learned.patterns))
@@ -64,23 +66,33 @@ def learn(
 
 
 def _seeds(
-    sequences: Ragged, options: HmmOptions, threshold: Threshold, rng: RandomState
+    sequences: Ragged,
+    weights: Array | None,
+    options: HmmOptions,
+    threshold: Threshold,
+    rng: RandomState,
 ) -> list[Shape]:
     if not options.is_seeded:
         return []
     bounds = Bounds(*options.largest_shape, threshold.longest, threshold.first / 2)
     with stage("Looking for seeds"):
-        return [*find_seeds(sequences, options.n_paths, bounds, rng)]
+        return [*find_seeds(sequences, weights, options.n_paths, bounds, rng)]
 
 
 def _start(
-    sequences: Ragged, options: HmmOptions, shapes: list[Shape], n_items: int, rng: RandomState
+    sequences: Ragged,
+    weights: Array,
+    options: HmmOptions,
+    shapes: list[Shape],
+    n_items: int,
+    rng: RandomState,
 ) -> Network:
-    n_events = np.count_nonzero(sequences.values < JOIN)
-    lengths = Lengths(n_events / sequences.n_rows, len(sequences.values) / n_events)
+    by_step = weights[sequences.owners]
+    n_events = by_step[sequences.values < JOIN].sum()
+    lengths = Lengths(n_events / weights.sum(), by_step.sum() / n_events)
     items = np.ones(n_items)
     if shapes:
-        items += np.bincount(sequences.values & ITEM, minlength=n_items)
+        items += np.bincount(sequences.values & ITEM, by_step, minlength=n_items)
     n_itemsets, size = options.blank_shape
     blank: list[Shape] = [[[None] * size] * n_itemsets] * options.n_paths
     return build(options, shapes or blank, items / items.sum(), lengths, rng)

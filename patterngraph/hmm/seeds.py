@@ -17,6 +17,7 @@ from patterngraph.ragged import Ragged, row_of
 from patterngraph.sequences.steps import ITEM, contains, event_steps, item_supports, steps_of
 
 SAMPLE, SAMPLE_STEPS = 10_000, 1_000_000  # the most sequences, and items, that seeds are grown in
+SHUFFLED = 1_000_000  # the most weight for which a sample is drawn without replacement
 STARTS, TRIES = 2000, 20  # the most frequent items are ranked, and so many are grown for each seed
 LOYAL = 0.7  # an item with less than this share of the strongest bond belongs to another pattern
 WIDEST = 255  # a slot with more items in it tells nothing more
@@ -47,9 +48,11 @@ class _Tallies(NamedTuple):
     last: Array  # by slot and item: the last sequence counted, from 1
 
 
-def find_seeds(sequences: Ragged, count: int, bounds: Bounds, rng: RandomState) -> list[Seed]:
+def find_seeds(
+    sequences: Ragged, weights: Array | None, count: int, bounds: Bounds, rng: RandomState
+) -> list[Seed]:
     """Up to `count` that share few of their pairs of items, the most surprising first."""
-    rows = rng.permutation(sequences.n_rows)[:SAMPLE]
+    rows = _sample(sequences.n_rows, weights, rng)
     rows = rows[: np.searchsorted(np.cumsum(sequences.sizes[rows]), SAMPLE_STEPS) + 1]
     grower = _Grower(sequences.take(np.sort(rows)), bounds)
     seeds = {seed: gain for gain, seed in map(grower.grow, grower.starts()[: TRIES * count])}
@@ -59,6 +62,15 @@ def find_seeds(sequences: Ragged, count: int, bounds: Bounds, rng: RandomState) 
         if all(5 * len(own & _pairs(other)) < len(own) for other in chosen):
             chosen.append(seed)
     return chosen[:count]
+
+
+def _sample(n_sequences: int, weights: Array | None, rng: RandomState) -> Array:
+    """Sequences in random order. One of weight w has w chances."""
+    if weights is None:
+        return rng.permutation(n_sequences)[:SAMPLE]
+    total = int(weights.sum())
+    lots = rng.permutation(total)[:SAMPLE] if total <= SHUFFLED else rng.randint(total, size=SAMPLE)
+    return np.searchsorted(np.cumsum(weights), lots, "right")
 
 
 def _pairs(seed: Seed) -> set[tuple[int, int, bool]]:

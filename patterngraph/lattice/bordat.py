@@ -62,7 +62,7 @@ class Bordat:
         self.predicates, self.context = predicates, objects.context(predicates)
         self.n_own = predicates.steps.n_rows  # any later predicates are only selectors
         self.branches, roots = self._forest()
-        total = len(objects.database)
+        total = objects.database.total_weight
         # By concept. `rows` is its row in `intents` and `_open`, where row 0 is the top's parent.
         self.supports, self.rows = GrowableArray(np.array([total])), GrowableArray(np.array([0]))
         self._origins = GrowableArray(np.array([0]))  # the row of its first parent

@@ -61,7 +61,7 @@ class Builder:
 
     def lowest(self, low: int, limit: int) -> Built:
         """At the lowest support from `low` up that gives no more than the usual number."""
-        limit, high = min(limit, USUAL_CONCEPTS), len(self._database)
+        limit, high = min(limit, USUAL_CONCEPTS), self._database.total_weight
 
         def attempt(support: int) -> Bordat | TooLow:
             if support == high:  # the last resort, so it has the whole budget
@@ -82,7 +82,7 @@ class Builder:
         def attempt(support: int) -> Bordat:
             return self._start(support, self._options).run(limit, fallback)
 
-        searches = descend(attempt, len(self._database), min_support)
+        searches = descend(attempt, self._database.total_weight, min_support)
         _, search = next(searches)  # if even this one fails, there is no support to offer
         try:
             for _, search in searches:

@@ -17,6 +17,7 @@ from patterngraph.sequences.database import Database
 from patterngraph.sequences.extents import as_bits
 from patterngraph.sequences.placements import Placed
 from patterngraph.sequences.steps import deduplicate
+from patterngraph.sequences.weights import merged_weights
 
 MAX_BYTES = 2 << 30
 
@@ -35,7 +36,8 @@ class Objects:
         self.database, self._known = database, database.known_patterns
         classes = database.class_codes + 1 if by_class else np.zeros(len(database), np.int64)
         contents = np.arange(len(database)) if self._known else deduplicate(database.steps)[1]
-        _, examples, self._object_of, counts = np.unique(pack(classes, contents), True, True, True)
+        _, examples, self._object_of = np.unique(pack(classes, contents), True, True)
+        counts = merged_weights(self._object_of, database.weights)
         n_digits = int(counts.max()).bit_length()
         objects, digits = np.nonzero(counts[:, None] >> np.arange(n_digits) & 1)
         keys, groups = np.unique(pack(classes[examples[objects]], 63 - digits), return_inverse=True)

@@ -49,7 +49,7 @@ def implications(
     `closed` is all closed sequences that have the support, where they are at hand.
     """
     if closed is None:
-        closed = search_all(database.steps, min_support, SearchOptions("closed")).steps
+        closed = _mined("closed", database, min_support)
     generators = _generators(database, closed, min_support)
     shorter = deletions(generators)
     listed = Ragged.stack([generators, closed, shorter])
@@ -71,9 +71,14 @@ def implications(
     return Implications(patterns, premises.take(kept), conclusions.take(kept), supports[kept])
 
 
+def _mined(kind: str, database: Database, min_support: int) -> Ragged:
+    options = SearchOptions(kind, weights=database.weights)
+    return search_all(database.steps, min_support, options).steps
+
+
 def _generators(database: Database, closed: Ragged, min_support: int) -> Ragged:
     if database.known_patterns is None:
-        return search_all(database.steps, min_support, SearchOptions("generators")).steps
+        return _mined("generators", database, min_support)
     # With no data, closed sequences stand in for it. A deletion that gains a sequence gains one of
     # them too, so every generator is among theirs.
     return search_all(Ragged.stack([closed, Ragged.of([[]])]), 1, SearchOptions("generators")).steps

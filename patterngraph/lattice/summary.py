@@ -15,14 +15,15 @@ from patterngraph.ragged import Ragged, row_of
 from patterngraph.sequences.extents import MEMBERS, group_of, intersect, members
 from patterngraph.sequences.patterns import Patterns
 from patterngraph.sequences.steps import ITEM
+from patterngraph.sequences.weights import merged_weights
 
 
-def summarise(patterns: Patterns, lattice: Lattice, count: int) -> list[int]:
+def summarise(patterns: Patterns, lattice: Lattice, count: int, weights: Array | None) -> list[int]:
     """Up to `count` concepts in the order chosen."""
     n_items = int((patterns.steps.values & ITEM).max(initial=0)) + 1
     worth = np.zeros(len(lattice), np.int64)
     _appraise(patterns.steps, lattice.intents, np.zeros((n_items, 4), np.int64), worth)
-    weights = np.bincount(patterns.merged_into)
+    weights = merged_weights(patterns.merged_into, weights)
     credited = np.zeros(len(weights), np.int64)
     bounds = worth * lattice.supports
     extents = patterns.extents, lattice.definitions, np.empty(len(weights) // 32 + 1, np.uint64)

@@ -31,7 +31,7 @@ def advise(
         return TooLow(support) if counts[0] is None or None in counts else counts[0]
 
     with stage("Looking for what would fit"), watching(Watcher()):
-        if fits := list(descend(attempt, len(database), refused=refused, tolerance=0.1)):
+        if fits := list(descend(attempt, database.total_weight, refused=refused, tolerance=0.1)):
             support, count = fits[-1]
             found = counted(count, NOUNS[searches[0].kind])
             return f"--min-support {support} would fit, with {found}."

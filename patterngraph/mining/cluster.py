@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from concurrent.futures import CancelledError
 from contextlib import contextmanager, nullcontext, suppress
 from functools import partial
+from operator import is_
 from typing import Any, cast
 
 from patterngraph.compiled import Array
@@ -31,7 +32,7 @@ class Cluster:
     def __init__(self, client: Any) -> None:
         self._client = client
         self._shipment: Any = None
-        self._shipped: tuple[object, object] = None, None
+        self._shipped: tuple[object, ...] = None, None, None
         self._n_workers, self._next_count = 0, 0.0
 
     @property
@@ -43,18 +44,18 @@ class Cluster:
                 self._n_workers = self._count_threads()
         return self._n_workers
 
-    def ship(self, sequences: Ragged, reach: Array | None) -> None:
+    def ship(self, sequences: Ragged, reach: Array | None, weights: Array | None) -> None:
         """The scheduler keeps them, so that they outlast any worker. Later searches reuse them."""
-        if sequences is self._shipped[0] and reach is self._shipped[1]:
+        if all(map(is_, (sequences, reach, weights), self._shipped)):
             return
         self.recall()
         with (
             _explained(),
             dask.config.set({"distributed.admin.large-graph-warning-threshold": "1TB"}),
         ):
-            unpack = partial(worker.Shipment, __version__, sequences, reach)
+            unpack = partial(worker.Shipment, __version__, sequences, reach, weights)
             self._shipment = self._client.submit(unpack, pure=False)
-        self._shipped = sequences, reach
+        self._shipped = sequences, reach, weights
 
     def recall(self) -> None:
         """Free the workers of the sequences."""

@@ -14,6 +14,7 @@ from patterngraph.sequences.extents import weigh
 from patterngraph.sequences.notation import write_item
 from patterngraph.sequences.patterns import Patterns
 from patterngraph.sequences.steps import ITEM, split_events
+from patterngraph.sequences.weights import weight_of
 
 UNLIMITED = 2**62
 
@@ -42,7 +43,9 @@ class Filters:
         return Filters(
             filters.min_length or 0,
             filters.max_length or UNLIMITED,
-            filters.max_support.ceiling(len(database)) if filters.max_support else UNLIMITED,
+            filters.max_support.ceiling(database.total_weight)
+            if filters.max_support
+            else UNLIMITED,
             tuple(map(code, filters.require)),
             tuple(map(code, filters.exclude)),
             code(filters.starts_with) if filters.starts_with else None,
@@ -105,11 +108,10 @@ class Filters:
             sequences = sequences.keep(_has(sequences, (item,))[sequences.owners])
         return sequences
 
-    def highest_support(self, sequences: Ragged) -> int:
+    def highest_support(self, sequences: Ragged, weights: Array | None) -> int:
         """An upper bound on the support of a pattern that passes."""
-        if not self.needed:
-            return min(sequences.n_rows, self.max_support)
-        return min(int(np.count_nonzero(self.narrowed(sequences).sizes)), self.max_support)
+        searched = self.narrowed(sequences).sizes if self.needed else np.ones(sequences.n_rows)
+        return min(weight_of(searched, weights), self.max_support)
 
     def limits(self, items: Array) -> tuple[int, int, int, Array]:
         """The last fields of `KernelParameters`, for an index of the given items."""

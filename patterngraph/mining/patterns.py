@@ -25,7 +25,7 @@ def find(sequences: Ragged, min_support: int, options: SearchOptions) -> Pattern
         found = _find_all(sequences, min_support, replace(options, top=None))
     else:
         mine = partial(_find_all, sequences, options=options)
-        for _, found in descend(mine, sequences.n_rows, min_support, TOP_STEP):
+        for _, found in descend(mine, options.total_weight(sequences), min_support, TOP_STEP):
             if len(found) >= options.top:
                 break
     return found.take(np.flatnonzero(found.supports >= kth_highest(found.supports, options.top)))

@@ -13,7 +13,9 @@ from patterngraph.errors import BudgetError
 from patterngraph.mining.scheduler import SearchOptions, search_all
 from patterngraph.ragged import Ragged, spans
 from patterngraph.sequences.extents import members
+from patterngraph.sequences.limits import MAX_WEIGHT
 from patterngraph.sequences.steps import deduplicate, split_itemsets
+from patterngraph.sequences.weights import merged_weights
 
 CHOICES = 100_000  # that are counted at once
 
@@ -21,7 +23,7 @@ CHOICES = 100_000  # that are counted at once
 def closed_prefixes(sequences: Ragged, min_support: int, options: SearchOptions) -> Ragged:
     """Sorted by their steps."""
     distinct, merged_into = deduplicate(sequences)
-    weights = np.bincount(merged_into)
+    weights = merged_weights(merged_into, options.weights)
     itemsets, numbered = split_itemsets(distinct)
     shared, within = _shared_itemsets(itemsets, numbered, weights, min_support, options)
     lengths, sizes = numbered.sizes, shared.sizes
@@ -73,10 +75,12 @@ def _shared_itemsets(
     itemsets: Ragged, numbered: Ragged, weights: Array, min_support: int, options: SearchOptions
 ) -> tuple[Ragged, Ragged]:
     """The closed itemsets of enough events, and those of them that each distinct event holds."""
-    counts = np.bincount(numbered.values, weights[numbered.owners]).astype(np.int64)
-    events = Ragged.ranges(np.zeros_like(counts), np.minimum(counts, min_support))
-    options = replace(options, with_extents=True)
-    closed = search_all(itemsets.take(events.owners), min_support, options)
+    counts = merged_weights(numbered.values, weights[numbered.owners])
+    # All events together may weigh more than a search can count. So they are counted in units,
+    # and rounded up: an itemset too many does no harm.
+    unit = int(counts.sum()) // (MAX_WEIGHT // 2) + 1
+    options = replace(options, with_extents=True, weights=-(-counts // unit))
+    closed = search_all(itemsets, -(-min_support // unit), options)
     extents = members(closed.extents)
     held = Ragged.grouped(extents.values, extents.owners, len(closed.merged_into))
-    return closed.steps, held.take(closed.merged_into[events.starts[:-1]])
+    return closed.steps, held.take(closed.merged_into)

@@ -37,6 +37,7 @@ class SearchOptions:
     filters: Filters = field(default_factory=Filters)
     top: int | None = None  # lets the search leave out patterns rarer than this many others
     reach: Array | None = None  # as in `Spaced`. It goes with frequent patterns only.
+    weights: Array | None = None  # by sequence
     with_extents: bool = False
     limit: int = MAX_PATTERNS
     threads: int | None = None
@@ -46,14 +47,18 @@ class SearchOptions:
     def unfiltered(self) -> "SearchOptions":
         return replace(self, filters=Filters())
 
+    def total_weight(self, sequences: Ragged) -> int:
+        """The highest support that there can be."""
+        return sequences.n_rows if self.weights is None else int(self.weights.sum())
+
 
 def search_all(sequences: Ragged, min_support: int, options: SearchOptions) -> Patterns:
     """The patterns, sorted by their steps. Raises past the limit on their number, or its memory."""
     parameters = TreeParameters(options.kind, min_support, options.filters, options.with_extents)
     with stage(f"Mining {NOUNS[options.kind]}s at support {min_support:,}") as advance:
         if options.cluster:
-            options.cluster.ship(sequences, options.reach)
-        tree = Tree(sequences, options.reach, parameters)
+            options.cluster.ship(sequences, options.reach, options.weights)
+        tree = Tree(sequences, options.reach, parameters, options.weights)
         scheduler = _Scheduler(tree, options, advance)
         steps, by_part, extents = zip(*scheduler.run(), strict=True)
         supports = np.concatenate(by_part)

@@ -59,7 +59,7 @@ def choose_support(sequences: Ragged, options: SearchOptions, target: int = TARG
     of them, even from a search that gave up, show that the answer is above their lowest support.
     """
     options = replace(options, limit=4 * target)
-    highest, best = max(1, options.filters.highest_support(sequences)), 0
+    highest, best = max(1, options.filters.highest_support(sequences, options.weights)), 0
 
     def attempt(support: int) -> Array | TooLow:
         nonlocal best

@@ -32,11 +32,19 @@ class TreeParameters(NamedTuple):
 class Tree:
     """A search that is ready to run. The same arguments give the same codes in any process."""
 
-    def __init__(self, sequences: Ragged, reach: Array | None, parameters: TreeParameters) -> None:
+    def __init__(
+        self,
+        sequences: Ragged,
+        reach: Array | None,
+        parameters: TreeParameters,
+        weights: Array | None = None,
+    ) -> None:
         kind, min_support, filters, _ = self.parameters = parameters
         if kind != "generators" and reach is None:
             sequences = filters.narrowed(sequences)
-        self.index, self.items, self.merged_into = build_index(sequences, min_support, reach)
+        self.index, self.items, self.merged_into = build_index(
+            sequences, min_support, reach, weights
+        )
         code, limits = KINDS.index(kind), filters.limits(self.items)
         self.for_kernel = KernelParameters(code, min_support, _NO_SAMPLING, SLICE, *limits)
 

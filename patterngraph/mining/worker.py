@@ -36,17 +36,20 @@ class Outcome(NamedTuple):
 class Shipment:
     """A job's sequences, with the tree of the search that was last made in them."""
 
-    def __init__(self, release: str, sequences: Ragged, reach: Array | None) -> None:
+    def __init__(
+        self, release: str, sequences: Ragged, reach: Array | None, weights: Array | None = None
+    ) -> None:
         if release != __version__:
             raise ServerError(f"A Dask worker has patterngraph {__version__}, and not {release}.")
         # Arrays arrive read-only, for which every kernel would be compiled again.
         self._sequences = Ragged(sequences.values.copy(), sequences.starts.copy())
         self._reach = None if reach is None else reach.copy()
+        self._weights = None if weights is None else weights.copy()
         self._parameters: TreeParameters | None = None
         self._lock, self.last_used = threading.Lock(), time.monotonic()
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Shipment, (__version__, self._sequences, self._reach)
+        return Shipment, (__version__, self._sequences, self._reach, self._weights)
 
     def search(self, call: Call) -> Outcome:
         searcher, results = self._searcher(call.parameters), Results()
@@ -62,7 +65,7 @@ class Shipment:
     def _searcher(self, parameters: TreeParameters) -> Searcher:
         with self._lock:
             if parameters != self._parameters:
-                tree = Tree(self._sequences, self._reach, parameters)
+                tree = Tree(self._sequences, self._reach, parameters, self._weights)
                 self._parameters, self._own = parameters, per_thread(partial(Searcher, tree))
             return self._own()
 

@@ -18,6 +18,7 @@ from patterngraph.sequences.notation import Itemset
 from patterngraph.sequences.placements import Placed
 from patterngraph.sequences.predicates import Predicate
 from patterngraph.sequences.steps import contains, encode, event_steps
+from patterngraph.sequences.weights import quantiles
 
 
 class Embedder:
@@ -58,7 +59,9 @@ class Embedder:
         times = self.database.times[embeddings[fits].T + self._first_event[sequences[fits]]]
         sources, targets = np.array(edges).T
         per_second = PER_SECOND.get(self.database.time_unit or "", 1)
-        return list((np.median(times[targets] - times[sources], axis=1) / per_second).tolist())
+        weights = None if self.database.weights is None else self.database.weights[sequences[fits]]
+        medians = quantiles(times[targets] - times[sources], 0.5, weights)
+        return list((medians / per_second).tolist())
 
 
 @kernel

@@ -28,6 +28,7 @@ def run_job(database: Database, job: Job, with_extents: bool = True) -> Result:
         return _fitted(database, job, job.fitting)
     options = SearchOptions(
         kind="closed" if job.kind == "orders" else job.kind,
+        weights=database.weights,
         with_extents=with_extents or job.kind == "orders" or database.labels is not None,
         limit=job.max_patterns,
         threads=job.threads,
@@ -47,7 +48,7 @@ def _mined(database: Database, job: Job, options: SearchOptions) -> Result:
     try:
         result = _searched(database, sequences, job, options)
     except OverBudgetError as error:
-        if job.from_closed or (job.plan and error.min_support < len(database)):
+        if job.from_closed or (job.plan and error.min_support < database.total_weight):
             raise
         refusal, refused = error.refusal, error.min_support
     else:
@@ -88,9 +89,11 @@ def _fitted(database: Database, job: Job, plan: HmmOptions) -> Result:
     from patterngraph.hmm.learning import learn
 
     assert job.support
-    min_support = job.support.count(len(database))
-    note_support(len(database), min_support, ", as the model expects it")
-    learned = learn(database, plan, min_support / len(database), job.max_patterns, job.threads)
+    min_support = job.support.count(database.total_weight)
+    note_support(database.total_weight, min_support, ", as the model expects it")
+    learned = learn(
+        database, plan, min_support / database.total_weight, job.max_patterns, job.threads
+    )
     patterns, probabilities, is_maximal = check(learned, database, job.threads)
     return ModelResult(
         job, database, min_support, patterns, learned.networks, probabilities, is_maximal
@@ -99,7 +102,7 @@ def _fitted(database: Database, job: Job, plan: HmmOptions) -> Result:
 
 def _min_support(database: Database, sequences: Ragged, job: Job, options: SearchOptions) -> int:
     if job.support is not None:
-        count, reason = job.support.count(len(database)), ""
+        count, reason = job.support.count(database.total_weight), ""
     elif database.known_patterns is not None:
         count, reason = int(database.known_patterns.supports.min()), ", the lowest in the file"
     elif job.top:
@@ -116,8 +119,8 @@ def _min_support(database: Database, sequences: Ragged, job: Job, options: Searc
         reason = f", the lowest with at most {TARGET:,} {NOUNS[kind]}s"
         if job.filters:
             reason = ", chosen for the filters"
-        elif count == len(database):
+        elif count == database.total_weight:
             reason = f", as any lower gives too many {NOUNS[kind]}s" if count > 1 else ""
         reason += ". --min-support sets another"
-    note_support(len(database), count, reason)
+    note_support(database.total_weight, count, reason)
     return count

@@ -31,6 +31,7 @@ from patterngraph.sequences.containment import Scanner
 from patterngraph.sequences.database import Database
 from patterngraph.sequences.extents import weigh
 from patterngraph.sequences.patterns import Patterns
+from patterngraph.sequences.weights import merged_weights
 
 ENOUGH = 100  # concepts that pass the filters, for a support that is chosen
 # The most closed sequences that are mined to get there, and to get any at all.
@@ -60,14 +61,15 @@ def of_whole_lattice(
     searched = replace(database, steps=options.filters.narrowed(database.steps))
     builder = Builder(searched, plan, unfiltered)
     if job.support:
-        note_support(len(database), min_support := job.support.count(len(database)), "")
+        min_support = job.support.count(database.total_weight)
+        note_support(database.total_weight, min_support, "")
         _, predicates, supports, lattice = builder.at(min_support, job.max_concepts)
     else:
         lowest = 1 if known is None else int(known.supports.min())
         min_support, predicates, supports, lattice = builder.lowest(lowest, job.max_concepts)
         most = min(job.max_concepts, USUAL_CONCEPTS)
         reason = f", to keep to {most:,} concepts. --min-support sets another"
-        note_support(len(database), min_support, reason if min_support > lowest else "")
+        note_support(database.total_weight, min_support, reason if min_support > lowest else "")
     if job.complete:
         patterns = closed_sequences(searched, min_support, unfiltered)
     else:
@@ -82,7 +84,7 @@ def support_under_filters(database: Database, options: SearchOptions) -> int:
     filters, options = options.filters, replace(options, filters=options.filters.exclusions)
     searched, n_kept = filters.narrowed(database.steps), 0
     usual = choose_support(searched, replace(options, with_extents=False))
-    chosen = min(usual, max(1, filters.highest_support(database.steps)))
+    chosen = min(usual, max(1, filters.highest_support(database.steps, database.weights)))
 
     def count(support: int) -> int:
         limit = min(options.limit, FOR_ENOUGH if n_kept else FOR_ANY)
@@ -124,7 +126,7 @@ def _finish(
 def _support_for_top(database: Database, min_support: int, top: int, options: SearchOptions) -> int:
     """A support at which at least `top` concepts pass the filters, or else `min_support`."""
     mine = partial(find, database.steps, options=options)
-    for _, found in descend(mine, len(database), min_support, TOP_STEP):
+    for _, found in descend(mine, database.total_weight, min_support, TOP_STEP):
         if support := kth_highest(_kept_supports(found, database, options.filters), top):
             return support
     return min_support
@@ -159,7 +161,8 @@ def _selected(
 
 def _recounted(patterns: Patterns, database: Database) -> Patterns:
     extents, merged_into = Scanner(patterns.steps).extents(database.steps)
-    return Patterns(patterns.steps, weigh(extents, np.bincount(merged_into)), extents, merged_into)
+    supports = weigh(extents, merged_weights(merged_into, database.weights))
+    return Patterns(patterns.steps, supports, extents, merged_into)
 
 
 def _of_concepts(generators: Patterns, closed: Patterns, lattice: Lattice) -> Generators:

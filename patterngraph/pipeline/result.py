@@ -116,7 +116,7 @@ class OrdersResult(Result):
 
         if self.recorded:
             return list(self.recorded.summary)
-        return summarise(self.patterns, self.lattice, SUMMARY_LIMIT)
+        return summarise(self.patterns, self.lattice, SUMMARY_LIMIT, self.database.weights)
 
     @property
     def summary_ids(self) -> list[str]:

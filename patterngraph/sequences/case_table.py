@@ -10,7 +10,7 @@ from typing import Any
 from patterngraph.compiled import Array
 from patterngraph.progress import counted, warn
 
-COLUMNS = ["label"]  # hashes depend on their order
+COLUMNS = ["label", "weight"]  # hashes depend on their order
 
 CaseTable = Mapping[str, Sequence[Any]]  # those of them that a database has. A gap is None.
 
@@ -36,4 +36,6 @@ def merge(parts: Sequence[tuple[CaseTable, Array]], n_cases: int) -> CaseTable:
                     column[case] = value
             if n_changed:
                 warn(f"The input changes the {name} of {counted(n_changed, 'case')}.")
+    if "weight" in merged:
+        merged["weight"] = [weight or 1 for weight in merged["weight"]]
     return merged

@@ -16,6 +16,7 @@ from patterngraph.errors import BudgetError
 from patterngraph.ragged import Ragged, row_of
 from patterngraph.sequences.database import Database
 from patterngraph.sequences.extents import MEMBERS, group_of
+from patterngraph.sequences.weights import merged_weights
 
 MAX_CELLS = 200_000_000  # of the table of supports by class
 
@@ -44,7 +45,8 @@ def contrast(
         )
     codes = database.class_codes
     known = codes >= 0
-    pairs, counts = np.unique(pack(merged_into[known], codes[known]), return_counts=True)
+    pairs, groups = np.unique(pack(merged_into[known], codes[known]), return_inverse=True)
+    counts = merged_weights(groups, None if database.weights is None else database.weights[known])
     sequences, their_codes = unpack(pairs)
     shares = Ragged.grouped(sequences, pack(their_codes, counts), len(merged_into))
     sizes = np.array([*database.classes.values()])

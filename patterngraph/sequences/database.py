@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from itertools import repeat
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -55,7 +56,10 @@ class Database:
 
     def __str__(self) -> str:
         counts = ((len(self), "sequence"), (len(self.names), "item"), (self.n_itemsets, "itemset"))
-        return ", ".join(counted(*count) for count in counts)
+        sequences, *others = (counted(*count) for count in counts)
+        if self.weights is not None:
+            sequences += f" counted as {self.total_weight:,}"
+        return ", ".join([sequences, *others])
 
     @cached_property
     def n_itemsets(self) -> int:
@@ -76,9 +80,24 @@ class Database:
         return self.case_table.get("label")
 
     @cached_property
+    def weights(self) -> Array | None:
+        """How many cases each sequence counts as, or None if each counts once."""
+        given = self.case_table.get("weight")
+        return None if given is None else np.array(given, np.int64)
+
+    @cached_property
+    def total_weight(self) -> int:
+        """The number of cases that supports are a share of."""
+        return len(self) if self.weights is None else int(self.weights.sum())
+
+    @cached_property
     def classes(self) -> dict[str, int]:
-        """The number of sequences with each label."""
-        counts = Counter(filter(None, self.labels or ()))
+        """The number of cases with each label."""
+        counts = Counter[str]()
+        weights = self.case_table.get("weight") or repeat(1)
+        for label, weight in zip(self.labels or (), weights, strict=False):
+            if label:
+                counts[label] += weight
         return {label: counts[label] for label in sorted(counts, key=item_order)}
 
     @cached_property

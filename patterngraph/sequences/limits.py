@@ -5,6 +5,7 @@ from patterngraph.sequences.database import Database
 
 MAX_ITEMS = 200_000_000  # occurrences, in all sequences
 MAX_LENGTH = 1_000_000  # occurrences, in one
+MAX_WEIGHT = 2**31 - 1  # of all sequences together, so that a support has 32 bits
 
 
 def require_few(count: float, what: str, advice: str = "") -> None:
@@ -14,6 +15,11 @@ def require_few(count: float, what: str, advice: str = "") -> None:
 
 def within_limits(database: Database) -> Database:
     require_few(len(database.steps.values), "The sequences")
+    if database.total_weight > MAX_WEIGHT:
+        raise InputError(
+            f"The weights add up to {database.total_weight:,}, more than the limit of "
+            f"{MAX_WEIGHT:,}. Divide them all by one number."
+        )
     sizes = database.steps.sizes
     if sizes.max(initial=0) > MAX_LENGTH:
         raise InputError(

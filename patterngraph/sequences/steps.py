@@ -96,18 +96,19 @@ def steps_of(itemsets: Iterable[Iterable[int]]) -> list[int]:
     return [code | JOIN if i else code for itemset in itemsets for i, code in enumerate(itemset)]
 
 
-def item_supports(sequences: Ragged) -> Array:
-    """The number of sequences that hold each item."""
+def item_supports(sequences: Ragged, weights: Array | None = None) -> Array:
+    """The number of sequences that hold each item, or their weight."""
+    weights = np.ones(sequences.n_rows, np.int64) if weights is None else weights
     supports = np.zeros(int((sequences.values & ITEM).max(initial=0)) + 1, np.int64)
-    _count_items(sequences, np.full(len(supports), -1), supports)
+    _count_items(sequences, weights, np.full(len(supports), -1), supports)
     return supports
 
 
 @kernel
-def _count_items(sequences: Ragged, seen_in: Array, supports: Array) -> None:
+def _count_items(sequences: Ragged, weights: Array, seen_in: Array, supports: Array) -> None:
     for sequence in range(len(sequences.starts) - 1):
         for step in row_of(sequences, sequence):
-            supports[step & ITEM] += seen_in[step & ITEM] != sequence
+            supports[step & ITEM] += weights[sequence] * (seen_in[step & ITEM] != sequence)
             seen_in[step & ITEM] = sequence
 
 

@@ -70,6 +70,12 @@ def test_the_result_is_that_of_a_local_run(options, client):
     assert patterns(LARGE, scheduler=client, **options) == patterns(LARGE, **options)
 
 
+def test_the_workers_count_by_weight(client):
+    weighted = patterngraph.read(LARGE).with_column("weight", [1, 5, 2] * 100)
+    far = patterns(weighted, 200, kind="closed", scheduler=client)
+    assert far == patterns(weighted, 200, kind="closed") != patterns(LARGE, 200, kind="closed")
+
+
 def test_the_sequences_reach_each_worker_once_a_job(client, monkeypatch):
     def received(dask_worker):
         return [k for each in dask_worker.transfer_incoming_log for k in each["keys"]]

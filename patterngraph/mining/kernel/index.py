@@ -19,6 +19,7 @@ from patterngraph.sequences.steps import (
     recode,
     split_events,
 )
+from patterngraph.sequences.weights import merged_weights
 
 GRID_CELLS = 1 << 20
 
@@ -43,10 +44,10 @@ class Index(NamedTuple):
 
 
 def build_index(
-    sequences: Ragged, min_support: int, reach: Array | None
+    sequences: Ragged, min_support: int, reach: Array | None, weights: Array | None
 ) -> tuple[Index, Array, Array]:
     """Also the input's code for each item of the index, and where each input sequence went."""
-    frequent = item_supports(sequences) >= min_support
+    frequent = item_supports(sequences, weights) >= min_support
     kept = recode(sequences, np.where(frequent, np.cumsum(frequent) - 1, -1).astype(np.int32))
     # Short sequences rule out the most, and most tests stop at the first sequence that says no.
     if reach is None:
@@ -56,7 +57,7 @@ def build_index(
         merged_into = deduplicate(Ragged.beside(kept, reaches))[1]
         examples = np.unique(merged_into, return_index=True)[1]
         distinct, reach = kept.take(examples), reaches.take(examples).values.reshape(-1, 2)
-    index = _build(distinct, np.bincount(merged_into), reach, int(frequent.sum()))
+    index = _build(distinct, merged_weights(merged_into, weights), reach, int(frequent.sum()))
     return index, np.flatnonzero(frequent).astype(np.int32), merged_into
 
 

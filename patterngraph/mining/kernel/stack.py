@@ -27,7 +27,10 @@ ITEMSET = _fields("start", "stop", "serial")
 # Where an itemset falls in a sequence. It holds for as long as `serial` is the current one.
 MEMO = np.dtype([("serial", np.int64), ("itemset", np.int32), ("event", np.uint32)])
 END = _fields("serial", "event")  # the event after the earliest match of the node with this serial
-TALLY = _fields("support", "mass", "size", "last", dtype=np.uint32)
+# Under weights, a mass can pass 32 bits.
+TALLY = np.dtype(
+    [*_fields("support", "size", "last", dtype=np.uint32).descr, ("mass", np.int64)], True
+)
 COUNTERS = _fields("depth", "nodes", "matches", "serial", "work")
 
 

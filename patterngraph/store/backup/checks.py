@@ -5,6 +5,7 @@ import numpy as np
 from patterngraph.compiled import Array, unpack
 from patterngraph.pipeline.result import OrdersResult, Result
 from patterngraph.sequences.database import Database
+from patterngraph.sequences.limits import MAX_WEIGHT
 from patterngraph.sequences.steps import ITEM
 
 
@@ -15,6 +16,9 @@ def require(condition: object) -> None:
 
 def check_database(database: Database) -> None:
     require(database.times is None or database.times.shape == (database.n_itemsets,))
+    if database.weights is not None:
+        _require_below(database.weights - 1, MAX_WEIGHT)
+        require(database.total_weight <= MAX_WEIGHT)
 
 
 def check_result(result: Result) -> None:

@@ -79,8 +79,9 @@ class Content:
             unit = hash_texts([f"{database.time_unit} {times.values.dtype}"])
             columns.append(times.holding(times.values.view(np.uint64)).hashes() ^ unit)
         for name in (name for name in COLUMNS if name in database.case_table):
-            values = database.case_table[name]
-            columns.append(hash_texts(["" if value is None else str(value) for value in values]))
+            mark = "" if name == "label" else f"{name}\0"  # so that no weight passes for a label
+            values = ("" if value is None else value for value in database.case_table[name])
+            columns.append(hash_texts([f"{mark}{value}" for value in values]))
         if digest := database.conventions.patterns_only:
             columns.append(hash_texts([digest]).repeat(len(database)))
         starts = np.arange(len(database) + 1) * len(columns)
@@ -109,6 +110,7 @@ class Content:
             "digest": self.digest,
             "awaited_digest": self.awaited,
             "sequences": len(database),
+            "total_weight": database.total_weight,
             "items": len(database.names),
             "itemsets": database.n_itemsets,
             "has_case_ids": database.case_ids is not None,
@@ -129,10 +131,11 @@ def write_version(
     """Make the content the current version of the dataset, whose uid is or will be `family`."""
     database, uid = content.database, change.draft()
     has_events = not database.conventions.patterns_only
+    supports = item_supports(database.steps, database.weights)
     items = {
         "key": format_ids("i", hash_texts(database.names)).astype(str).tolist(),
         "name": database.names,
-        "support": item_supports(database.steps).tolist() if has_events else None,
+        "support": supports.tolist() if has_events else None,
         "number": database.item_numbers or None,
     }
     with stage("Storing the dataset", len(database.names) + len(database)) as advance:

@@ -6,7 +6,8 @@ from patterngraph.tables import Row
 def complete_version(version: Row) -> Row:
     # No digest tells what `unfinished` stands for, so no input counts as the same.
     awaited = "unknown" if version.get("unfinished") else None
-    return {"time_unit": None, "awaited_digest": awaited, "unfinished": []} | version
+    absent: Row = {"time_unit": None, "awaited_digest": awaited, "unfinished": []}
+    return absent | {"total_weight": version["sequences"]} | version
 
 
 def complete_run(run: Row) -> Row:

@@ -44,7 +44,7 @@ def matcher(connection: Connection, run: Row) -> tuple[Matcher, list[str]]:
     patterns, concepts = tables.whole("patterns"), tables.whole("concepts")
     steps = steps_of(patterns, {name: code for code, name in enumerate(names)})
     scanner, lattice = Scanner(steps, _placements(patterns, run)), _lattice(concepts, patterns)
-    return Matcher(names, scanner, lattice, run["version"]["sequences"]), concepts["id"]
+    return Matcher(names, scanner, lattice, run["version"]["total_weight"]), concepts["id"]
 
 
 def embedder(connection: Connection, run: Row) -> Embedder | None:
