@@ -29,11 +29,15 @@ class Tabular:
         return pl.DataFrame(list(self.rows()), list(self.columns), infer_schema_length=None)
 
     def to_pandas(self) -> "pd.DataFrame":
-        if not find_spec("pandas"):
-            raise PatternGraphError("to_pandas needs pandas: pip install pandas")
-        import pandas as pd
+        return import_pandas().DataFrame(list(self.rows()), columns=list(self.columns))
 
-        return pd.DataFrame(list(self.rows()), columns=list(self.columns))
+
+def import_pandas() -> Any:
+    if not find_spec("pandas"):
+        raise PatternGraphError("to_pandas needs pandas: pip install pandas")
+    import pandas as pd
+
+    return pd
 
 
 class Table(list[Row], Tabular):

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Literal, Protocol
 from patterngraph.errors import InputError, NotFoundError
 from patterngraph.export.fields import traits_of
 from patterngraph.options.kinds import NOUNS
+from patterngraph.options.shaping import ShapingOptions
 from patterngraph.sequences.conventions import Conventions
 from patterngraph.sequences.notation import Events
 from patterngraph.tables import Row
@@ -16,6 +17,7 @@ if TYPE_CHECKING:
     from patterngraph.orders.embedding import Embedder
     from patterngraph.orders.matching import Matcher
     from patterngraph.pipeline.result import Result
+    from patterngraph.sequences.database import Database
 
 Relation = Literal["predecessors", "successors", "ancestors", "descendants"]
 
@@ -36,6 +38,10 @@ class RunProperties:
     def traits(self) -> set[str | None]:
         """They say which fields its records have."""
         return traits_of(self.kind, self.has_predicates, bool(self.classes))
+
+    @property
+    def shaping(self) -> ShapingOptions:
+        return ShapingOptions.of(self.options)
 
     def require_orders(self) -> None:
         if self.kind != "orders":
@@ -83,6 +89,7 @@ class Backend(Protocol):
     def conventions(self) -> Conventions: ...
 
     # In arrays, for compiled code.
+    def database(self) -> "Database": ...
     def result(self) -> "Result": ...
     def model(self) -> "Model": ...
     def matcher(self) -> tuple["Matcher", list[str]]:

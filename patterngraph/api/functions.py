@@ -87,7 +87,7 @@ def run_to_file(
     destination = destination_of_run(out, job.kind, overwrite)
     if job.with_generators and destination.format in ("spmf", "dot"):
         raise InputError(f"{out}: This format has no place for generators. Write .jsonl.")
-    if destination.format == "spmf" and job.kind == "orders" and not job.shaping():
+    if destination.format == "spmf" and job.kind == "orders" and not job.search_options():
         job = replace(job, kind="closed")  # the format has no place for more
     with_extents = bool(with_sequences) or destination.format == "cxt"
     result = run_job(read_source(source, job, _load_dataset), job, with_extents)

@@ -15,7 +15,9 @@ from patterngraph.hmm.trellis import count
 from patterngraph.options.declaring import takes
 from patterngraph.options.keywords import ReadKeywords
 from patterngraph.options.reading import READ_OPTIONS, ReadOptions
+from patterngraph.options.shaping import ShapingOptions
 from patterngraph.options.values import count_of
+from patterngraph.pipeline.shaping import shape_sequence
 from patterngraph.sequences.conventions import Conventions
 from patterngraph.sequences.database import Database
 from patterngraph.sequences.limits import require_few
@@ -38,9 +40,10 @@ class Model:
         items: Sequence[str],
         networks: Sequence[Network],
         conventions: Conventions | None = None,
+        shaping: ShapingOptions | None = None,
     ) -> None:
         self.items, self.networks = tuple(items), list(networks)
-        self._conventions = conventions or Conventions()
+        self._conventions, self._shaping = conventions or Conventions(), shaping or ShapingOptions()
 
     def __repr__(self) -> str:
         return f"<Model: {' + '.join(str(len(network)) for network in self.networks)} states>"
@@ -54,15 +57,16 @@ class Model:
         return probability_of(codes, self._probabilities)
 
     def score(self, sequence: SequenceLike) -> float:
-        """The natural logarithm of the probability of exactly this sequence."""
-        return float(self._scores(Database.of([events_of(sequence)]))[0])
+        """The natural logarithm of the probability of exactly this sequence, once it is shaped."""
+        events = shape_sequence(events_of(sequence), self._shaping)
+        return float(self._scores(Database.of([events]))[0])
 
     @takes(READ_OPTIONS)
     def score_many(self, source: "Source", **reading: Unpack[ReadKeywords]) -> Table:
         """A row for each sequence. Where its probability is 0, the logarithms are None."""
-        from patterngraph.readers.source import read
+        from patterngraph.pipeline.sources import read_new_cases
 
-        database = read(source, ReadOptions.of(reading).like(self._conventions, is_matched=True))
+        database = read_new_cases(source, ReadOptions.of(reading), self._conventions, self._shaping)
         scores, lengths = self._scores(database), symbols_of(database.steps, 0).sizes
         figures = (
             np.where(np.isfinite(scores), each, np.array(None))

@@ -34,7 +34,7 @@ class MemoryBackend:
             n_sequences=result.database.total_weight,
             n_patterns=len(result.patterns),
             n_concepts=len(result.lattice) if isinstance(result, OrdersResult) else 0,
-            options=result.job.shaping(),
+            options=result.job.stored_options(),
             classes=result.database.classes,
             has_predicates=result.patterns.placements is not None,
         )
@@ -108,6 +108,9 @@ class MemoryBackend:
     def conventions(self) -> Conventions:
         return self._database.conventions
 
+    def database(self) -> Database:
+        return self._database
+
     def result(self) -> Result:
         return self._result
 
@@ -146,7 +149,12 @@ class MemoryBackend:
         from patterngraph.api.hmm_model import Model
 
         assert isinstance(self._result, ModelResult)
-        return Model(self._database.names, self._result.networks, self.conventions())
+        return Model(
+            self._database.names,
+            self._result.networks,
+            self.conventions(),
+            self._result.job.shaping,
+        )
 
     @cached_property
     def _matcher(self) -> Matcher:

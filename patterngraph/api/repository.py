@@ -151,7 +151,9 @@ class Repository:
 
     def _make_run(self, source: "Source", job: Job, target: Target) -> Run:
         from patterngraph.pipeline.jobs import run_job
+        from patterngraph.pipeline.shaping import shape
         from patterngraph.pipeline.sources import read_source
+        from patterngraph.store.datasets.shaped import store_shaped
         from patterngraph.store.runs.write import write_run
 
         if target.run is None and job.exploration and job.exploration.has_own_parts:
@@ -164,7 +166,7 @@ class Repository:
             database = read_source(source, job, self.load)
         else:
             ingest = self._ingest(source, target, job.reading, job.from_closed)
-            name, database = ingest.name, ingest.database
+            name, database = ingest.name, shape(ingest.database, job.shaping)
             if job.support:
                 job.support.count(database.total_weight)  # refuses one too high, with no server
             ingest.check()
@@ -179,6 +181,8 @@ class Repository:
                 version = ingest.store(change)
             elif self._dataset(name)["version"]["uid"] != version:
                 raise ConflictError(f"Dataset {name!r} was changed while it was being mined.")
+            if job.shaping:
+                version = store_shaped(change, name, database)
             write_run(change, run, result, version)
         note(f"Stored {result} as run {run!r}.")
         return self.run(run)
@@ -192,6 +196,20 @@ class Repository:
 
         version = self._dataset(dataset)["version"]
         return load_version(self._connection, version)
+
+    def load_source(self, name: str) -> "Database":
+        """The sequences of a dataset, or else of a run."""
+        try:
+            self._dataset(name, "file, stored dataset or run")
+        except NotFoundError:
+            if not (self._exists and catalog.find_run(self._connection, name)):
+                raise
+            return self.run(name).database
+        if (run := catalog.find_run(self._connection, name)) and (
+            run["version"]["uid"] != self._dataset(name)["version"]["uid"]
+        ):
+            note(f"These are the cases of dataset {name!r}. The run of that name has others.")
+        return self.load(name)
 
     def match(self, run: str, sequence: SequenceLike, *, all: bool = False) -> Concepts:
         """The most specific partial orders that the sequence is compatible with, or all of them."""
@@ -329,10 +347,15 @@ class Repository:
                 return row
         raise ConflictError(f"Dataset {dataset!r} was stored, and another job has dropped it.")
 
-    def _dataset(self, name: str, what: str = "file or stored dataset") -> Row:
+    @property
+    def _exists(self) -> bool:
+        """A local server that has never run holds nothing, and is not fetched to find that out."""
         from patterngraph.store.server.local import LocalServer
 
-        if self._address is None and not LocalServer().password_file.exists():
+        return self._address is not None or LocalServer().password_file.exists()
+
+    def _dataset(self, name: str, what: str = "file or stored dataset") -> Row:
+        if not self._exists:
             raise NotFoundError(f"There is no {what} {name!r}.")
         return surely(
             f"Dataset {name!r}", lambda: catalog.require_dataset(self._connection, name, what)

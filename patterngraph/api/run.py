@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Unpack
 
 from patterngraph.api.backend import Backend
 from patterngraph.api.concepts import Concept, Concepts, Pattern
-from patterngraph.errors import InputError
+from patterngraph.errors import InputError, worded
 from patterngraph.export.destination import Destination
 from patterngraph.export.fields import fields_with
 from patterngraph.options.declaring import takes
@@ -14,9 +14,10 @@ from patterngraph.options.job import SUMMARY_LIMIT
 from patterngraph.options.keywords import ReadKeywords
 from patterngraph.options.kinds import noun_of
 from patterngraph.options.reading import READ_OPTIONS, ReadOptions
+from patterngraph.options.shaping import ShapingOptions
 from patterngraph.options.support import Support, SupportLike
 from patterngraph.options.values import count_of
-from patterngraph.sequences.notation import SequenceLike, events_of
+from patterngraph.sequences.notation import Events, SequenceLike, events_of
 from patterngraph.tables import Row, Table
 
 if TYPE_CHECKING:
@@ -24,8 +25,10 @@ if TYPE_CHECKING:
 
     from patterngraph.api.hmm_model import Model
     from patterngraph.api.matches import Matches
+    from patterngraph.api.partial_order import Explanation
     from patterngraph.api.rules import Rules
     from patterngraph.readers.source import Source
+    from patterngraph.sequences.database import Database
 
 REPORT_LIMIT = 10_000  # concepts on a page
 
@@ -39,7 +42,8 @@ class Run:
     def __repr__(self) -> str:
         noun = noun_of(self.kind, self.has_predicates)
         counts = f"{self.n_concepts:,} concepts, {self.n_patterns:,} {noun}s"
-        return f"<Run {self.name!r}: {counts} at support {self.min_support:,}>"
+        shaped = f", with {worded(str(self.shaping))}" if self.shaping else ""
+        return f"<Run {self.name!r}: {counts} at support {self.min_support:,}{shaped}>"
 
     @property
     def name(self) -> str:
@@ -69,6 +73,16 @@ class Run:
     def options(self) -> Row:
         """Those given to `mine` that shape the result, beyond kind, support and reading."""
         return self._backend.properties.options
+
+    @property
+    def shaping(self) -> ShapingOptions:
+        """Those of its options that chose cases and events. New cases are shaped by them too."""
+        return self._backend.properties.shaping
+
+    @property
+    def database(self) -> "Database":
+        """The sequences that it was mined from, as they were shaped."""
+        return self._backend.database()
 
     @property
     def classes(self) -> dict[str, int]:
@@ -105,24 +119,36 @@ class Run:
 
     def match(self, sequence: SequenceLike, *, all: bool = False) -> Concepts:
         """The most specific partial orders that the sequence is compatible with, or all of them."""
-        return self.concepts(self._orders.compatible(events_of(sequence), most_specific=not all))
+        return self.concepts(self._orders.compatible(self.shape(sequence), most_specific=not all))
+
+    def explain(self, id: str, sequence: SequenceLike) -> "Explanation":
+        """Where a partial order's vertices land in the shaped sequence, or what it breaks."""
+        return self.concept(id).partial_order.explain(self.shape(sequence))
+
+    def shape(self, sequence: SequenceLike) -> Events:
+        """What the run's shaping leaves of a sequence. `where` needs a case, and is skipped."""
+        if not self.shaping:
+            return events_of(sequence)
+        from patterngraph.pipeline.shaping import shape_sequence
+
+        return shape_sequence(events_of(sequence), self.shaping)
 
     @takes(READ_OPTIONS)
     def match_many(
         self, source: "Source", *, all: bool = False, **reading: Unpack[ReadKeywords]
     ) -> "Matches":
-        """Match and score whatever `patterngraph.read` takes. It is read as the run's data was."""
+        """Match and score whatever `read` takes. It is read and shaped as the run's data was."""
         from patterngraph.api.matches import Matches
-        from patterngraph.readers.source import read
+        from patterngraph.pipeline.sources import read_new_cases
 
-        options = ReadOptions.of(reading).like(self._orders.conventions(), is_matched=True)
-        database = read(source, options)
+        conventions = self._orders.conventions()
+        database = read_new_cases(source, ReadOptions.of(reading), conventions, self.shaping)
         matcher, ids = self._backend.matcher()
         return Matches(database.cases, matcher.match(database, most_specific=not all), ids)
 
     def unknown_items(self, sequence: SequenceLike) -> list[str]:
         """Its items that the run's data lacks. They match nothing, and may be typing errors."""
-        items = list(dict.fromkeys(item for itemset in events_of(sequence) for item in itemset))
+        items = list(dict.fromkeys(item for itemset in self.shape(sequence) for item in itemset))
         known = self._backend.known_items(items)
         return [item for item in items if item not in known]
 

@@ -9,6 +9,7 @@ from patterngraph.api.backend import Relation, RunProperties
 from patterngraph.api.concepts import PAGE
 from patterngraph.errors import InputError
 from patterngraph.export.fields import fields_with
+from patterngraph.options.shaping import ShapingOptions
 from patterngraph.sequences.conventions import Conventions
 from patterngraph.sequences.notation import Events
 from patterngraph.store.catalog import absent_items, require_run
@@ -24,6 +25,7 @@ if TYPE_CHECKING:
     from patterngraph.orders.embedding import Embedder
     from patterngraph.orders.matching import Matcher
     from patterngraph.pipeline.result import Result
+    from patterngraph.sequences.database import Database
 
 HELD = 20_000  # rows of an answer that are fetched before any is given out
 Loaded = TypeVar("Loaded")
@@ -74,6 +76,11 @@ class StoredBackend:
 
     def conventions(self) -> Conventions:
         return Conventions.from_properties(self._refresh()["version"])
+
+    def database(self) -> "Database":
+        from patterngraph.store.runs import read
+
+        return self._load(read.database)
 
     def result(self) -> "Result":
         from patterngraph.store.runs import read
@@ -203,4 +210,6 @@ def _model(connection: Connection, run: Row) -> "Model":
     from patterngraph.store.runs.models import read_networks
 
     items = [*load_names(connection, run["version"])]
-    return Model(items, read_networks(connection, run), Conventions.from_properties(run["version"]))
+    conventions = Conventions.from_properties(run["version"])
+    shaping = ShapingOptions.of(json.loads(run["options"]))
+    return Model(items, read_networks(connection, run), conventions, shaping)

@@ -40,6 +40,8 @@ def report(name: str, result: OrdersResult, max_concepts: int) -> str:
         "cases": {case: _case(result, case) for case in cases},
     }
     overview = f"{database}. {str(result).capitalize()}."
+    if result.job.shaping:
+        overview += f" The cases were shaped with {escape(visible(str(result.job.shaping)))}."
     if len(chosen) < len(lattice):
         cut = f"holds the summary and the {counted(max_concepts, 'most frequent partial order')}"
         overview += f" This page {cut}."

@@ -12,6 +12,7 @@ from patterngraph.options.kinds import MAX_CONCEPTS, MAX_PATTERNS, Kind
 from patterngraph.options.lattice import LatticeOptions
 from patterngraph.options.paths import names_dataset
 from patterngraph.options.reading import READ_OPTIONS, ReadOptions
+from patterngraph.options.shaping import SHAPING_OPTIONS, ShapingOptions
 from patterngraph.options.support import Support, SupportLike
 from patterngraph.options.values import FLAG, count, one_of, text
 
@@ -33,6 +34,7 @@ class Job(Options):
     scheduler: object = option(text("ADDRESS"), "A Dask cluster, such as tcp://host:8786.")
 
     reading: ReadOptions = field(default_factory=ReadOptions)
+    shaping: ShapingOptions = field(default_factory=ShapingOptions)
     filters: FilterOptions = field(default_factory=FilterOptions)
     gaps: GapOptions = field(default_factory=GapOptions)
     exploration: LatticeOptions | None = None  # for NextPriorityConcept
@@ -45,6 +47,7 @@ class Job(Options):
             given,
             support=None if support is None else Support.parse(support),
             reading=ReadOptions.of(given),
+            shaping=ShapingOptions.of(given),
             filters=FilterOptions.of(given),
             gaps=GapOptions.of(given),
             exploration=LatticeOptions.of(given) if explores else None,
@@ -57,17 +60,20 @@ class Job(Options):
             kind="hmm",
             support=Support.parse(USUAL_SUPPORT if support is None else support),
             reading=ReadOptions.of(given),
+            shaping=ShapingOptions.of(given),
             fitting=HmmOptions.of(given),
         )
 
     @staticmethod
-    def stored(support: int, kind: str, shaping: dict[str, Any]) -> "Job":
+    def stored(support: int, kind: str, options: dict[str, Any]) -> "Job":
         """The job of a stored run. A caller's own parts of a lattice are only names there."""
         if kind == "hmm":
-            return Job.to_fit(support, shaping)
-        if "description" in shaping:
-            return replace(Job.to_mine(support, {}), exploration=LatticeOptions(**shaping))
-        return Job.to_mine(support, shaping | {"kind": kind})
+            return Job.to_fit(support, options)
+        if "description" in options:
+            own = {name: options[name] for name in options.keys() - SHAPING_OPTIONS}
+            job = Job.to_mine(support, {name: options.get(name) for name in SHAPING_OPTIONS})
+            return replace(job, exploration=LatticeOptions(**own))
+        return Job.to_mine(support, options | {"kind": kind})
 
     def checked(self) -> Self:
         self._check_lattice()
@@ -87,12 +93,14 @@ class Job(Options):
             raise InputError(
                 "--from-closed keeps all that the file has, down to any --min-support."
             )
+        if self.from_closed and self.shaping:
+            raise InputError("--from-closed reads no events, so there are none to shape.")
         if self.top and self.kind == "maximal" and not self.support:
             raise InputError("Which patterns are maximal depends on --min-support: give it too.")
         return self
 
     def _check_lattice(self) -> None:
-        others = [name for name in self.shaping() if name not in LatticeOptions.declared()]
+        others = [name for name in self.search_options() if name not in LatticeOptions.declared()]
         if self.kind != "orders":
             others.append("kind")
         if self.exploration and others:
@@ -112,8 +120,11 @@ class Job(Options):
     def is_on_dataset(self, source: object) -> bool:
         return names_dataset(source) and not self.from_closed
 
-    def shaping(self) -> dict[str, Any]:
-        """The options, beyond kind, support and reading, that shape the result. They are stored."""
+    def stored_options(self) -> dict[str, Any]:
+        """All that decide the result, beyond kind, support and reading."""
+        return self.search_options() | self.shaping.given()
+
+    def search_options(self) -> dict[str, Any]:
         given = {
             name: value for name, value in self.given().items() if name not in ("kind", *LIMITS)
         }
@@ -138,6 +149,7 @@ class Job(Options):
             "complete": self.complete,
         }
         tags += [tag for tag, is_set in flags.items() if is_set] + self.reading.tags()
+        tags += self.shaping.tags()
         return f"{dataset}-{'-'.join(tags).replace('%', 'pct')}"
 
 

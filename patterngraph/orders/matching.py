@@ -64,6 +64,9 @@ class Matcher:
             database.in_codes_of(self._names, keep_events=self._scanner.placements is not None)
         )
 
+        if not distinct.n_rows:
+            return Matched(Ragged.of([]), np.zeros(0, SUMMARY), np.zeros(0))
+
         def work(start: int, stop: int, halt: Array) -> tuple[int, tuple[Ragged, Array]]:
             batch = distinct.span(start, min(start + 64, stop))
             compatible, refined = np.zeros((2, len(self._links.supports)), np.uint64)

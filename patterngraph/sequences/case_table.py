@@ -2,9 +2,10 @@
 
 A column that is named here is cut, appended, hashed, stored and backed up with its cases. In the
 graph it is a property of `Sequence`. A new one needs only its name here, and a reader to fill it.
+The attributes of cases are a table of the same kind, under the names that the input gave them.
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from typing import Any
 
 from patterngraph.compiled import Array
@@ -22,6 +23,25 @@ def take(table: CaseTable, cases: Array) -> CaseTable:
     {'label': [None, 'won', 'won']}
     """
     return {name: [values[case] for case in cases.tolist()] for name, values in table.items()}
+
+
+def take_later(load: Callable[[], CaseTable], cases: Array) -> CaseTable:
+    return take(load(), cases)
+
+
+def free_names(names: Collection[str], taken: Collection[str]) -> dict[str, str]:
+    """The name that each attribute goes by beside columns of our own.
+
+    >>> free_names(["Age", "id"], ["id"])
+    {'Age': 'Age', 'id': 'attribute_id'}
+    """
+    free: dict[str, str] = {}
+    for name in names:
+        new = name
+        while new in taken or new in free.values() or (new != name and new in names):
+            new = f"attribute_{new}"
+        free[name] = new
+    return free
 
 
 def merge(parts: Sequence[tuple[CaseTable, Array]], n_cases: int) -> CaseTable:

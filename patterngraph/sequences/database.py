@@ -1,23 +1,37 @@
 """A set of sequences, in the form that the miners read."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from functools import cached_property
+from functools import cached_property, partial
 from itertools import repeat
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
 import numpy as np
 
 from patterngraph.compiled import Array, pack, unpack
+from patterngraph.errors import InputError
 from patterngraph.progress import counted
 from patterngraph.ragged import Ragged
 from patterngraph.sequences import case_table
-from patterngraph.sequences.case_table import CaseTable
+from patterngraph.sequences.case_table import CaseTable, free_names
 from patterngraph.sequences.conventions import Conventions
 from patterngraph.sequences.notation import Events, item_order
 from patterngraph.sequences.patterns import Patterns
 from patterngraph.sequences.steps import JOIN, decode, join_events, recode, split_events
+from patterngraph.sequences.tabulating import (
+    Columns,
+    LazyColumns,
+    elapsed,
+    moments,
+    pandas_frame,
+    polars_frame,
+    spread,
+)
+
+if TYPE_CHECKING:
+    import pandas as pd
+    import polars as pl
 
 
 class Records(NamedTuple):
@@ -39,6 +53,9 @@ class Database:
     time_unit: str | None = None  # "us" or "ns" since 1970 for dates, None for plain numbers
     item_numbers: Sequence[int] | None = field(default=None, repr=False)  # an SPMF file's own
     case_table: CaseTable = field(default_factory=dict, repr=False)
+    attributes: CaseTable = field(default_factory=dict, repr=False)  # asked for, and so stored
+    # Gives the input's other attributes. They are read only if needed, and are never stored.
+    other_attributes: Callable[[], CaseTable] | None = field(default=None, repr=False)
     known_patterns: Patterns | None = field(default=None, repr=False)  # instead of events
     conventions: Conventions = field(default=Conventions(), repr=False)
     # By step: the activities that it awaits. A 'start' record counts only while its activity has no
@@ -127,7 +144,65 @@ class Database:
             times=None if self.times is None else self.times[events.values],
             case_ids=self.case_ids and [self.case_ids[case] for case in cases.tolist()],
             case_table=case_table.take(self.case_table, cases),
+            attributes=case_table.take(self.attributes, cases),
+            other_attributes=self.other_attributes
+            and partial(case_table.take_later, self.other_attributes, cases),
         )
+
+    @cached_property
+    def all_attributes(self) -> CaseTable:
+        return {**(self.other_attributes() if self.other_attributes else {}), **self.attributes}
+
+    def case_columns(self) -> Columns:
+        """A row for each case: what `cases` lists, and --where sees."""
+        events = split_events(self.steps)[1]
+        firsts, lasts = events.starts[:-1], events.starts[1:] - 1
+        is_timed = (events.sizes > 0) & (self.times is not None)
+        times = np.empty(0) if self.times is None else self.times
+        makers: dict[str, Callable[[], Sequence[Any]]] = {
+            "id": lambda: self.cases,
+            "sequence": lambda: [[*map(list, each)] for each in self],
+            "events": events.sizes.tolist,
+            "weight": lambda: [1] * len(self),
+            "started": lambda: spread(self._moments(times[firsts[is_timed]]), is_timed),
+            "ended": lambda: spread(self._moments(times[lasts[is_timed]]), is_timed),
+            "duration": lambda: elapsed(times, self.time_unit, firsts, lasts, is_timed),
+        }
+        makers |= {name: partial(list, values) for name, values in self.case_table.items()}
+        for name, free in free_names(self.all_attributes, makers).items():
+            makers[free] = partial(list, self.all_attributes[name])
+        return LazyColumns(makers)
+
+    def event_columns(self) -> Columns:
+        """A row for each item of each event, with what the input said of its case."""
+        itemsets, events = split_events(self.steps)
+        cases, numbers = self.steps.owners, itemsets.owners
+        columns: dict[str, Sequence[Any]] = {
+            "id": np.array(self.cases, object)[cases].tolist(),
+            "event": (numbers - events.starts[cases] + 1).tolist(),
+            "activity": np.array(self.names, object)[itemsets.values].tolist(),
+        }
+        if self.times is not None:
+            columns["time"] = self._moments(self.times[numbers])
+        columns |= case_table.take(self.case_table, cases)
+        free = free_names(self.all_attributes, [*columns, "sequence"])
+        return columns | {
+            free[n]: v for n, v in case_table.take(self.all_attributes, cases).items()
+        }
+
+    def to_polars(self, rows: Literal["cases", "events"] = "cases") -> "pl.DataFrame":
+        return polars_frame(self._columns(rows))
+
+    def to_pandas(self, rows: Literal["cases", "events"] = "cases") -> "pd.DataFrame":
+        return pandas_frame(self._columns(rows))
+
+    def _columns(self, rows: str) -> Columns:
+        if rows not in ("cases", "events"):
+            raise InputError(f"The rows are 'cases' or 'events', not {rows!r}.")
+        return self.case_columns() if rows == "cases" else self.event_columns()
+
+    def _moments(self, times: Array) -> list[Any]:
+        return moments(times, self.time_unit, "offset" in self.conventions.time_kinds)
 
     def by_case(self, positions: Array) -> dict[str, Events]:
         return {self.cases[position]: self[position] for position in positions.tolist()}

@@ -29,11 +29,13 @@ MATCH (dataset:PatternGraph {key: 'dataset:' + $name})-[current:CURRENT]->(newes
 RETURN newest.number AS current, current.inputs AS inputs,
   COLLECT {
     MATCH (dataset)-[:HAS_VERSION]->(version:PatternGraph&Version)
-    RETURN version {.*, created: toString(version.created)} ORDER BY version.number
+    RETURN version {.*, created: toString(version.created)}
+    ORDER BY version.is_shaped IS NOT NULL, version.number, version.digest
   } AS versions,
   COLLECT {
     MATCH (dataset)-[:HAS_RUN]->(run:PatternGraph)-[:MINED_FROM]->(version:PatternGraph)
     RETURN {properties: run {.*, created: toString(run.created)}, version: version.number,
+      shaped: CASE WHEN version.is_shaped THEN version.digest END,
       rules: [(run)-[:HAS_RULES]->(set:PatternGraph) | set.uid]} ORDER BY run.name
   } AS runs
 """

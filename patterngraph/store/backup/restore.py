@@ -9,6 +9,7 @@ from patterngraph.store.backup.archive import Archive, portable
 from patterngraph.store.backup.checks import check_database, check_result, require
 from patterngraph.store.changes.drafts import Change
 from patterngraph.store.connection import Connection
+from patterngraph.store.datasets.shaped import write_shaped
 from patterngraph.store.datasets.versions import Content, database_of, write_version
 from patterngraph.store.legacy.properties import complete_run, complete_version
 from patterngraph.store.runs.read import result_of
@@ -53,20 +54,26 @@ class Restoration(NamedTuple):
             catalog.retire_run(change, name)
         catalog.delete_dataset(change, self.name)
         archive, head, family = self.archive, self.archive.head, secrets.token_hex(6)
-        versions, runs = {}, []
+        versions, runs, current = {}, [], None
         for part in archive.parts():
             if "version" in part:
                 version = complete_version(properties := portable(part["version"]))
                 content = Content(database_of(version, archive.tables(version_shape(version))))
                 check_database(content.database)
-                uid = write_version(change, self.name, content, family, head["inputs"], properties)
-                versions[version["number"]] = uid, content.database
+                if shaped := version.get("is_shaped") and version["digest"]:
+                    require(current == head["current"])  # they come last
+                    uid = write_shaped(change, self.name, content, family, properties)
+                else:
+                    current, inputs = version["number"], head["inputs"]
+                    uid = write_version(change, self.name, content, family, inputs, properties)
+                versions[version["number"], shaped] = uid, content.database
             elif "run" in part:
                 run = complete_run(properties := portable(part["run"]))
-                name, (uid, database) = self.run_prefix + run["name"], versions[part["mined_from"]]
+                name = self.run_prefix + run["name"]
+                uid, database = versions[part["mined_from"], part.get("shaped")]
                 check_result(result := result_of(run, archive.tables(run_shape(run)), database))
                 runs.append({"name": name, "uid": write_run(change, name, result, uid, properties)})
             else:
                 write_rule_table(change, runs[-1], archive.tables(RULE_SET).pages("rules"), None)
         require([run["name"] for run in runs] == self.run_names)  # only those were checked
-        require([*versions][-1] == head["current"])
+        require(current == head["current"])

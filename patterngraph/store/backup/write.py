@@ -60,7 +60,8 @@ def _lines(connection: Connection, name: str, outline: Row) -> Iterator[Any]:
         yield {"version": portable(version)}
         yield from contents(version["key"], version_shape(complete_version(version)))
     for run in outline["runs"]:
-        yield {"run": portable(run["properties"]), "mined_from": run["version"]}
+        shaped = {"shaped": run["shaped"]} if run["shaped"] else {}  # that version's digest
+        yield {"run": portable(run["properties"]), "mined_from": run["version"], **shaped}
         yield from contents(run["properties"]["key"], run_shape(complete_run(run["properties"])))
         for uid in run["rules"]:
             yield {"rules": True}

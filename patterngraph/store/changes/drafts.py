@@ -18,6 +18,7 @@ from patterngraph.store.changes.delete import clear
 from patterngraph.store.connection import Connection
 from patterngraph.store.transactions.lock import Lock, locked
 from patterngraph.store.transactions.writer import Writer
+from patterngraph.tables import Row
 
 BRIEFLY = 5  # seconds that a failed job waits for the lock. Whoever holds it clears up instead.
 
@@ -41,6 +42,10 @@ class Change:
     def publish(self, statement: str, /, **parameters: Any) -> None:
         """Run a statement whose effect appears, with all the others, when the change ends."""
         self._lock.run(statement, **parameters)
+
+    def ask(self, statement: str, /, **parameters: Any) -> list[Row]:
+        """Read the graph with all that this change has published so far."""
+        return self._lock.run(statement, **parameters)
 
     def draft(self) -> str:
         """Make a draft and return its uid, which is also its key."""

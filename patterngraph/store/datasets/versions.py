@@ -25,8 +25,9 @@ from patterngraph.sequences.notation import item_order
 from patterngraph.sequences.steps import JOIN, item_supports, split_events
 from patterngraph.store.changes.drafts import Change
 from patterngraph.store.connection import Connection
+from patterngraph.store.datasets.attributes import attributes_of, describe_attributes
 from patterngraph.store.legacy.unfinished import with_unfinished
-from patterngraph.store.shapes.version import version_shape
+from patterngraph.store.shapes.version import attribute_properties, version_shape
 from patterngraph.store.transactions.batches import BATCH, load, split
 from patterngraph.store.transactions.tables import Columns, Tables, in_graph
 from patterngraph.tables import Row
@@ -82,6 +83,8 @@ class Content:
             mark = "" if name == "label" else f"{name}\0"  # so that no weight passes for a label
             values = ("" if value is None else value for value in database.case_table[name])
             columns.append(hash_texts([f"{mark}{value}" for value in values]))
+        for name, cells in sorted(database.attributes.items()):
+            columns.append(hash_texts([f"{name}\0\0{cell!r}" for cell in cells]))
         if digest := database.conventions.patterns_only:
             columns.append(hash_texts([digest]).repeat(len(database)))
         starts = np.arange(len(database) + 1) * len(columns)
@@ -117,6 +120,7 @@ class Content:
             "has_times": database.times is not None,
             "time_unit": database.time_unit,
             **{f"has_{name}s": name in database.case_table for name in COLUMNS},
+            **describe_attributes(database.attributes),
             **database.conventions.properties(),
         }
 
@@ -129,6 +133,15 @@ def write_version(
     change: Change, name: str, content: Content, family: str, inputs: list[str], properties: Row
 ) -> str:
     """Make the content the current version of the dataset, whose uid is or will be `family`."""
+    uid = write_members(change, content, family)
+    change.publish(
+        _PUBLISH, name=name, uid=uid, family=family, properties=properties, inputs=inputs
+    )
+    return uid
+
+
+def write_members(change: Change, content: Content, family: str) -> str:
+    """Returns the uid of a draft that has the content's items and sequences."""
     database, uid = content.database, change.draft()
     has_events = not database.conventions.patterns_only
     supports = item_supports(database.steps, database.weights)
@@ -141,9 +154,6 @@ def write_version(
     with stage("Storing the dataset", len(database.names) + len(database)) as advance:
         load(change.writer, _ITEMS, split(items, BATCH // 2), advance, uid=uid, family=family)
         load(change.writer, _SEQUENCES, _sequences(content), advance, uid=uid, family=family)
-    change.publish(
-        _PUBLISH, name=name, uid=uid, family=family, properties=properties, inputs=inputs
-    )
     return uid
 
 
@@ -156,8 +166,10 @@ def revise_version(change: Change, version: Row, conventions: Conventions) -> No
 def _sequences(content: Content) -> Iterator[Columns]:
     database, times = content.database, content.database.event_times
     keys, names = format_ids("s", content.hashes), np.array(database.names, object)
-    steps, table = database.steps, database.case_table
-    for start, stop in spans(steps.sizes + 16, 4 * BATCH):
+    steps, table = database.steps, {n: v for n, v in database.case_table.items() if n in COLUMNS}
+    for name, stored_as in attribute_properties(database.attributes).items():
+        table[stored_as] = database.attributes[name]
+    for start, stop in spans(steps.sizes + 16 + 2 * len(table), 4 * BATCH):
         cases, awaiting, awaited = range(start, stop), None, None
         if database.awaited is not None:
             own = [database.awaited.span(*steps.starts[case : case + 2]) for case in cases]
@@ -219,8 +231,10 @@ def database_of(version: Row, tables: Tables) -> Database:
     code_of = {name: code for code, name in enumerate(number_of)}
     cases, parts, times = list[str](), list[Ragged](), list[Any]()
     table = {name: list[Any]() for name in COLUMNS if name in tables.shape["sequences"].columns}
+    attributes = list[Any]()
     for page in tables.pages("sequences"):
         cases += page["id"]
+        attributes += page.get("attributes", ())
         parts.append(steps_of(page, code_of))
         times += (moment for row in page["times"] for moment in row or ())
         for name in table:
@@ -233,6 +247,7 @@ def database_of(version: Row, tables: Tables) -> Database:
         time_unit=version["time_unit"],
         item_numbers=[number for number in number_of.values() if number is not None] or None,
         case_table=table,
+        attributes=attributes_of(version, attributes),
         conventions=Conventions.from_properties(version),
         awaited=_awaited(awaited, steps, code_of) if awaited and awaited["position"] else None,
     )

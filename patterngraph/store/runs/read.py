@@ -47,6 +47,10 @@ def matcher(connection: Connection, run: Row) -> tuple[Matcher, list[str]]:
     return Matcher(names, scanner, lattice, run["version"]["total_weight"]), concepts["id"]
 
 
+def database(connection: Connection, run: Row) -> Database:
+    return load_version(connection, run["version"])
+
+
 def embedder(connection: Connection, run: Row) -> Embedder | None:
     version = run["version"]
     return Embedder(load_version(connection, version)) if version["has_times"] else None

@@ -44,10 +44,12 @@ def _properties(result: Result) -> Row:
         "concepts": len(result.lattice) if isinstance(result, OrdersResult) else 0,
         "summary": result.summary_ids if isinstance(result, OrdersResult) else [],
         "release": __version__,
-        "options": json.dumps(result.job.shaping()),
+        "options": json.dumps(result.job.stored_options()),
         "classes": [*result.database.classes],
         "class_sizes": [*result.database.classes.values()],
     }
+    if result.job.shaping:
+        properties["shaping"] = str(result.job.shaping)
     if result.patterns.placements is not None:
         properties["has_predicates"] = True
     if isinstance(result, ModelResult):

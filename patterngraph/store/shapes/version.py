@@ -1,5 +1,7 @@
 """What a version consists of: its tables, and the statements that find and delete its parts."""
 
+from collections.abc import Collection
+
 from patterngraph.store.legacy.properties import has_column
 from patterngraph.store.transactions.tables import Listing, Shape, plain
 from patterngraph.tables import Row
@@ -27,16 +29,25 @@ _SEQUENCES = (
 )
 
 
+def attribute_properties(names: Collection[str]) -> dict[str, str]:
+    """The property of `Sequence` that each attribute is."""
+    from patterngraph.sequences.case_table import COLUMNS, free_names  # it imports Numba
+
+    return free_names(names, ["key", "id", "name", "items", "starts", "times", *COLUMNS])
+
+
 def version_shape(version: Row) -> Shape:
     from patterngraph.sequences.case_table import COLUMNS  # it imports Numba
 
     of_cases = [name for name in COLUMNS if has_column(version, name)]
     sequences = plain("id", "items", "starts", "times", *of_cases)
+    if attributes := [*attribute_properties(version.get("attributes", ())).values()]:
+        sequences["attributes"] = "[name IN $names | node[name]]"
     shape = {
         "items": Listing(
             _ITEMS, {"name": "endNode(node).name"} | plain("number"), version["items"]
         ),
-        "sequences": Listing(_SEQUENCES, sequences, version["sequences"]),
+        "sequences": Listing(_SEQUENCES, sequences, version["sequences"], attributes),
     }
     if version["awaited_digest"]:
         shape["awaited"] = Listing(_AWAITED, plain("position", "awaiting", "awaited"))

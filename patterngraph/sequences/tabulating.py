@@ -1,0 +1,73 @@
+"""Columns of Python values, with None for a gap, and data frames made of them."""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from datetime import UTC
+from typing import TYPE_CHECKING, Any
+
+from patterngraph.compiled import Array
+from patterngraph.sequences.durations import PER_SECOND
+from patterngraph.tables import import_pandas
+
+if TYPE_CHECKING:
+    import pandas as pd
+    import polars as pl
+
+Columns = Mapping[str, Sequence[Any]]
+
+
+class LazyColumns(Columns):
+    """Each is made when it is first asked for."""
+
+    def __init__(self, makers: Mapping[str, Callable[[], Sequence[Any]]]) -> None:
+        self._makers, self._made = makers, dict[str, Sequence[Any]]()
+
+    def __getitem__(self, name: str) -> Sequence[Any]:
+        if name not in self._made:
+            self._made[name] = self._makers[name]()
+        return self._made[name]
+
+    def __contains__(self, name: object) -> bool:
+        return name in self._makers
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._makers)
+
+    def __len__(self) -> int:
+        return len(self._makers)
+
+
+def moments(times: Array, unit: str | None, is_zoned: bool) -> list[Any]:
+    """Dates as datetimes, to the microsecond. Plain numbers stay as they are."""
+    if unit is None:
+        return list(times.tolist())
+    plain = times.astype(f"datetime64[{unit}]").astype("datetime64[us]").tolist()
+    return [moment.replace(tzinfo=UTC) for moment in plain] if is_zoned else list(plain)
+
+
+def elapsed(
+    times: Array, unit: str | None, starts: Array, stops: Array, is_known: Array
+) -> list[Any]:
+    """The time between pairs of events, in seconds for dates."""
+    ticks = times[stops[is_known]] - times[starts[is_known]]
+    return spread((ticks / PER_SECOND[unit] if unit else ticks).tolist(), is_known)
+
+
+def spread(values: list[Any], is_known: Array) -> list[Any]:
+    """
+    >>> import numpy as np
+    >>> spread([7], np.array([False, True]))
+    [None, 7]
+    """
+    remaining = iter(values)
+    return [next(remaining) if is_there else None for is_there in is_known.tolist()]
+
+
+def polars_frame(columns: Columns) -> "pl.DataFrame":
+    import polars as pl
+
+    types: Any = {"id": pl.String, "sequence": pl.List(pl.List(pl.String))}
+    return pl.DataFrame([pl.Series(name, each, types.get(name)) for name, each in columns.items()])
+
+
+def pandas_frame(columns: Columns) -> "pd.DataFrame":
+    return import_pandas().DataFrame(dict(columns))
