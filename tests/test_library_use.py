@@ -69,7 +69,7 @@ def test_deep_nesting_is_an_error_of_input(tmp_path):
     record = {"case": 1, "activity": "a"}
     for _ in range(2000):
         record = {"case": 1, "activity": "a", "inner": record}
-    (path := tmp_path / "log.jsonl").write_text('{"case":1,"x":' * 900 + "1" + "}" * 900)
+    (path := tmp_path / "log.jsonl").write_text('{"case":1,"x":' * 2000 + "1" + "}" * 2000)
     for source in (path, [record]):
         with pytest.raises(InputError, match="nested too deeply"):
             patterngraph.read(source)

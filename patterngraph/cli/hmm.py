@@ -89,7 +89,8 @@ def score(
         typer.Option(metavar="TEXT", help="The probability of exactly it. Repeatable."),
     ] = None,
     file: Annotated[
-        Path | None, typer.Option("--file", metavar="FILE", help="That of each of its sequences.")
+        list[Path] | None,
+        typer.Option("--file", metavar="FILE", help="That of each of its sequences."),
     ] = None,
     format: options.FormatOption = "table",
     *,

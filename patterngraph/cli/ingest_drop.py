@@ -19,8 +19,9 @@ app = typer.Typer()
 @app.command()
 @options.taking(DATASET_OPTIONS | READ_OPTIONS)
 def ingest(
-    file: Annotated[
-        Path, typer.Argument(metavar="FILE", help="An event log or sequences; - is standard input.")
+    files: Annotated[
+        list[Path],
+        typer.Argument(metavar="FILE...", help="Files, a folder or a zip; - is standard input."),
     ],
     dry_run: Annotated[
         bool, typer.Option("--dry-run", help="Print the first sequences, and store nothing.")
@@ -33,7 +34,7 @@ def ingest(
     \b
     Example: patterngraph ingest examples/orders.csv
     """
-    target = Target.of(given)
+    target, file = Target.of(given), files if files[1:] else files[0]
     reading = {name: value for name, value in given.items() if name in READ_OPTIONS}
     if dry_run and not target.append:
         print_first_sequences(patterngraph.read(file, **reading))

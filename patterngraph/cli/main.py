@@ -5,9 +5,11 @@ import logging
 import os
 import signal
 import sys
-from typing import Annotated, NoReturn
+from collections import Counter
+from typing import Annotated, Any, NoReturn
 
 import typer
+from typer.core import TyperGroup
 
 import patterngraph
 from patterngraph import errors
@@ -29,7 +31,28 @@ from patterngraph.cli.progress import ConsoleWatcher, say
 from patterngraph.export.destination import discard_drafts
 from patterngraph.progress import watching
 
+
+class _Commands(TyperGroup):
+    def resolve_command(self, ctx: Any, args: list[str]) -> Any:
+        name, command, rest = super().resolve_command(ctx, args)
+        _refuse_repeats(command, ctx, rest)
+        return name, command, rest
+
+
+def _refuse_repeats(command: Any, context: Any, arguments: list[str]) -> None:
+    """Of an option that takes one value, the parser would keep the last and drop the others."""
+    if isinstance(command, TyperGroup):
+        if arguments and (inner := command.get_command(context, arguments[0])):
+            _refuse_repeats(inner, context, arguments[1:])
+        return
+    parser = command.make_parser(command.context_class(command, context, resilient_parsing=True))
+    for each, count in Counter(parser.parse_args(list(arguments))[2]).items():
+        if count > 1 and not (each.multiple or each.is_flag):
+            raise errors.InputError(f"{each.opts[0]} takes one value, but is given {count} times.")
+
+
 app = typer.Typer(
+    cls=_Commands,
     no_args_is_help=True,
     add_completion=False,
     pretty_exceptions_enable=False,

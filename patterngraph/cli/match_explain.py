@@ -22,7 +22,7 @@ def match(
     run: options.RunName,
     sequence: Annotated[str | None, options.SEQUENCE] = None,
     file: Annotated[
-        Path | None,
+        list[Path] | None,
         typer.Option("--file", metavar="FILE", help="Match and score all the sequences of a file."),
     ] = None,
     all: Annotated[bool, typer.Option("--all", help="Not only the most specific.")] = False,

@@ -15,7 +15,10 @@ Given = dict[str, Any]  # the library's options that were set, as its keywords
 
 Format = Literal["table", "json", "csv"]
 FormatOption = Annotated[Format, typer.Option("--format", help="How to print the results.")]
-Source = Annotated[str, typer.Argument(metavar="FILE|DATASET", help="What to mine.")]
+# `taking` makes one source of the files that are given for an argument named `source`.
+Source = Annotated[
+    Any, typer.Argument(metavar="FILE...|DATASET", help="Files, a folder, a zip, or a dataset.")
+]
 RunName = Annotated[str, typer.Argument(metavar="RUN", help="A stored run.")]
 ConceptId = Annotated[str, typer.Argument(metavar="ID", help="A concept of the run.")]
 SEQUENCE = typer.Option(metavar="TEXT", help="Such as 'A (B C) \"two words\"'.")
@@ -49,14 +52,21 @@ def taking(options: Mapping[str, Option]) -> Callable[[Command], Command]:
         @wraps(command)
         def gathering(**arguments: Any) -> None:
             given = {each.name: arguments.pop(each.name) for each in added}
+            if names := arguments.get("source"):
+                arguments["source"] = [*map(Path, names)] if names[1:] else names[0]
             command(**arguments, given={k: v for k, v in given.items() if v is not None})
 
         own = [each for name, each in signature(command).parameters.items() if name != "given"]
+        own = [_repeated(each) if each.name == "source" else each for each in own]
         gathering.__signature__ = Signature(own + added)  # type: ignore[attr-defined]
         gathering.__annotations__ = {each.name: each.annotation for each in own + added}
         return gathering
 
     return decorate
+
+
+def _repeated(argument: Parameter) -> Parameter:
+    return argument.replace(annotation=Annotated[list[str], argument.annotation.__metadata__[0]])
 
 
 def _parameter(name: str, option: Option) -> Parameter:

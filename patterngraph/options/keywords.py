@@ -4,13 +4,21 @@ Each option is declared, with its default and its help, in the class that is nam
 holds the two lists of names equal.
 """
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from typing import TypedDict
 
 from patterngraph.options.hmm import Architecture, Start, Training
 from patterngraph.options.kinds import Kind
 from patterngraph.options.lattice import DescriptionName, Own, StrategyName
-from patterngraph.options.reading import DateOrder, InputFormat, Labels, Lifecycle, Ties
+from patterngraph.options.reading import (
+    Columns,
+    DateOrder,
+    InputFormat,
+    Labels,
+    Lifecycle,
+    MissingClock,
+    Ties,
+)
 from patterngraph.options.support import SupportLike
 from patterngraph.sequences.durations import DurationLike
 
@@ -21,12 +29,17 @@ class ReadKeywords(TypedDict, total=False):  # ReadOptions
     input_format: InputFormat | None
     encoding: str | None
     sheet: str | None
-    case: str | None
-    activity: str | Sequence[str] | None
-    time: str | None
+    case: Columns | None
+    activity: Columns | None
+    time: Columns | None
     date_order: DateOrder | None
+    missing_clock: MissingClock | None
     ties: Ties | None
     lifecycle: Lifecycle | None
+    lifecycle_column: str | None
+    sequence_column: Columns | None
+    step_separator: str | None
+    weight: str | None
     label: Labels | None
     window: int | str | None
     time_window: DurationLike | None

@@ -13,16 +13,26 @@ from patterngraph.sequences.conventions import CUTTING, Conventions
 from patterngraph.sequences.durations import Duration
 
 InputFormat = Literal[
-    "csv", "xlsx", "parquet", "jsonl", "xes",
-    "spmf", "baskets", "lines", "characters", "fasta", "prose"
+    "csv", "xlsx", "parquet", "jsonl", "xes", "sqlite",
+    "spmf", "baskets", "lines", "paths", "characters", "fasta", "prose"
 ]  # fmt: skip
 Ties = Literal["group", "row-order"]
 Lifecycle = Literal["complete", "all"]
 DateOrder = Literal["dmy", "mdy", "ymd"]
+MissingClock = Literal["midnight", "unordered"]
+Columns = str | Sequence[str]
 Labels = str | PathLike[str] | Iterable[object]  # a column, a file, or one for each sequence
 NO_COLUMN = "none"  # as the time: order events by row. As the case: all rows are one stream.
 
-FOR_TABLES = ("case", "activity", "time", "date_order", "ties", "lifecycle")
+Role = Literal["case", "activity", "time", "lifecycle", "sequence", "label", "weight"]
+OPTION_OF_ROLE: dict[Role, str] = {role: role for role in get_args(Role)}
+OPTION_OF_ROLE |= {"lifecycle": "lifecycle_column", "sequence": "sequence_column"}
+
+FOR_TABLES = (
+    *("case", "activity", "time", "date_order", "missing_clock", "ties", "lifecycle"),
+    *("lifecycle_column", "sequence_column", "step_separator", "weight"),
+)
+_COLUMNS = Values(list[str], "COLUMN")
 FOR_ANYTHING = ("label", "window", "time_window", "window_step", "idle")
 
 
@@ -36,16 +46,31 @@ class ReadOptions(Options):
     )
     encoding: str | None = option(text("NAME"), "Such as cp1252. Default: detected.")
     sheet: str | None = option(text("NAME"), "Of a workbook. Default: the one with events.")
-    case: str | None = option(text("COLUMN"), "The column of case ids; 'none' for one stream.")
-    activity: str | Sequence[str] | None = option(
-        Values(list[str], "COLUMN"), "The column of activities. Several make an itemset."
+    case: Columns | None = option(
+        _COLUMNS, "The column of case ids, or an OCEL's object type. Several make one id."
     )
-    time: str | None = option(text("COLUMN"), "The column of times; 'none' orders by row.")
+    activity: Columns | None = option(
+        _COLUMNS, "The column of activities. Several make an itemset."
+    )
+    time: Columns | None = option(
+        _COLUMNS, "The column of times; 'none' orders by row. More add parts, or break ties."
+    )
     date_order: DateOrder | None = option(one_of(DateOrder), "The order of day, month and year.")
+    missing_clock: MissingClock | None = option(
+        one_of(MissingClock), "What a date means among times that have a clock."
+    )
     ties: Ties | None = option(one_of(Ties), "Events with equal times. Default: one itemset.")
     lifecycle: Lifecycle | None = option(
         one_of(Lifecycle), "Records that count. Default: complete."
     )
+    lifecycle_column: str | None = option(
+        text("COLUMN"), "The column that says start or complete; 'none' if there is none."
+    )
+    sequence_column: Columns | None = option(
+        _COLUMNS, "For one row a case: its path or list, or its steps or dates, such as 't*'."
+    )
+    step_separator: str | None = option(text("TEXT"), "In a path. Default: detected.")
+    weight: str | None = option(text("COLUMN"), "How many cases each case counts for.")
     label: Labels | None = option(
         text("COLUMN|FILE"), "A class for each case: a column, or a file with one a line."
     )
@@ -75,12 +100,18 @@ class ReadOptions(Options):
             )
         return self
 
-    def columns(self, role: str) -> Sequence[str]:
+    def columns(self, role: Role) -> Sequence[str]:
         """Those given for a role. A label is a column only if it is text."""
-        given: Any = None if role == "lifecycle" else vars(self)[role]
+        given: Any = vars(self)[OPTION_OF_ROLE[role]]
         if isinstance(given, str):
             return [given]
-        return (given or ()) if role == "activity" else ()
+        if role == "label" or given is None:
+            return ()
+        return [*map(str, given)] if isinstance(given, Iterable) else [str(given)]
+
+    @property
+    def named_columns(self) -> list[str]:
+        return [name for role in OPTION_OF_ROLE for name in self.columns(role)]
 
     @property
     def cuts(self) -> bool:
@@ -93,7 +124,9 @@ class ReadOptions(Options):
         """The options that a dataset holds its inputs to, each in one spelling."""
         given = self.given()
         cutting: Any = {name: str(given[name]) for name in CUTTING if name in given}
-        return Conventions(ties=self.ties, lifecycle=self.lifecycle, **cutting)
+        return Conventions(
+            ties=self.ties, lifecycle=self.lifecycle, missing_clock=self.missing_clock, **cutting
+        )
 
     def like(self, dataset: Conventions, is_matched: bool = False) -> "ReadOptions":
         """Raises if an option contradicts how the dataset was read."""
@@ -109,8 +142,9 @@ class ReadOptions(Options):
         given = self.given()
         plain = [name for name in given if name in ("date_order", "ties", "lifecycle", *CUTTING)]
         tags = [f"{name}{given.pop(name)}".replace("_", "").replace("-", "") for name in plain]
-        if "activity" in given:
-            given["activity"] = [*self.columns("activity")]
+        for role, name in OPTION_OF_ROLE.items():
+            if name in given and (names := [*self.columns(role)]):
+                given[name] = names if names[1:] or role == "activity" else names[0]
         if "label" in given:
             given["label"] = str(self.label) if isinstance(self.label, str | PathLike) else None
         if given:

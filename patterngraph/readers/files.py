@@ -1,23 +1,29 @@
-"""Choosing the reader for a file."""
+"""Choosing the reader for each file, and making one database of them all."""
 
 import io
 from collections.abc import Callable
 from dataclasses import replace
-from pathlib import Path
-from typing import IO, Any, NamedTuple
+from functools import reduce
+from typing import IO, TYPE_CHECKING, Any, NamedTuple
 
 from patterngraph.errors import InputError
 from patterngraph.options.paths import ARCHIVES, FORMAT_OF_SUFFIX, STANDARD_INPUT
 from patterngraph.options.reading import FOR_ANYTHING, FOR_TABLES, ReadOptions
+from patterngraph.progress import Watcher, watching
+from patterngraph.readers.folders import File, files_of
 from patterngraph.readers.formats import lines, spmf
-from patterngraph.readers.recognising import format_of_bytes, format_of_text
-from patterngraph.readers.streams import described, opened, peek, whole, whole_text
+from patterngraph.readers.recognising import format_of_bytes, format_of_text, is_json
+from patterngraph.readers.streams import longest_line, opened, peek, whole, whole_text
 from patterngraph.resources.forking import needs_deputy, with_polars
+from patterngraph.sequences.appending import append
 from patterngraph.sequences.database import Database
+
+if TYPE_CHECKING:
+    from patterngraph.readers.table.cells import Table
 
 
 class _Format(NamedTuple):
-    read: Callable[[IO[bytes], ReadOptions], Database]
+    read: Callable[[IO[bytes], ReadOptions], "Table | Database"]
     title: str
     options: tuple[str, ...] = ("encoding",)
 
@@ -27,12 +33,22 @@ def _format(name: str) -> _Format:
     without_polars = {
         "spmf": _Format(spmf.read_spmf, "SPMF files"),
         "lines": _Format(lines.read_lines, "plain lines"),
+        "paths": _Format(lines.read_paths, "paths"),
         "characters": _Format(lines.read_characters, "lines of characters"),
         "fasta": _Format(lines.read_fasta, "FASTA files"),
     }
     if name in without_polars:
         return without_polars[name]
-    from patterngraph.readers.formats import baskets, delimited, frames, jsonl, prose, workbook, xes
+    from patterngraph.readers.formats import (
+        baskets,
+        delimited,
+        frames,
+        jsonl,
+        ocel,
+        prose,
+        workbook,
+        xes,
+    )
 
     return {
         "csv": _Format(delimited.read_csv, "CSV files", ("encoding", *FOR_TABLES)),
@@ -40,41 +56,77 @@ def _format(name: str) -> _Format:
         "xes": _Format(xes.read_xes, "XES files", ("encoding", *FOR_TABLES)),
         "xlsx": _Format(workbook.read_xlsx, "workbooks", ("sheet", *FOR_TABLES)),
         "parquet": _Format(frames.read_parquet, "Parquet files", FOR_TABLES),
+        "sqlite": _Format(ocel.read_sqlite, "OCEL databases", FOR_TABLES),
         "baskets": _Format(baskets.read_baskets, "baskets"),
         "prose": _Format(prose.read_prose, "prose"),
     }[name]
 
 
-def read_file(source: Any, options: ReadOptions) -> Database:
-    """The format is the one given, or else the one that the first bytes, name or text shows."""
-    suffix = Path(described(source)[1].lower().removesuffix(".gz")).suffix
-    if suffix in ARCHIVES and not options.input_format:
-        raise InputError(f"{suffix} files cannot be read. Unpack it first, or use gzip.")
+def read_files(source: Any, options: ReadOptions) -> Database:
+    """A file, a folder, a zip, or a list of them."""
     if needs_deputy() and (hasattr(source, "read") or str(source) == STANDARD_INPUT):
         with opened(source) as stream:
-            source = io.BytesIO(whole(stream))
-    return with_polars(_read, source, suffix, options)
+            held = io.BytesIO(whole(stream))
+        held.name, source = getattr(source, "name", None), held
+    return with_polars(_read_all, source, options)
 
 
-def _read(source: Any, suffix: str, options: ReadOptions) -> Database:
-    dataset = options.dataset
-    with opened(source) as stream:
-        if not (head := peek(stream, 1024)):
-            raise InputError("The file is empty.")
-        name = options.input_format or format_of_bytes(head)
-        if name is None and suffix == dataset.forced_suffix:
-            name = dataset.input_format
-        if name := name or FORMAT_OF_SUFFIX.get(suffix):
-            database = _read_as(name, stream, options)
-        else:
-            name = format_of_text(text := whole_text(stream, options.encoding), options)
-            database = _read_as(name, io.BytesIO(text), replace(options, encoding="utf-8"))
-    forced = suffix if options.input_format else None
-    conventions = replace(database.conventions, input_format=name, forced_suffix=forced)
+def _read_all(source: Any, options: ReadOptions) -> Database:
+    parts: list[tuple[str, Any]] = []
+    with files_of(source, options) as files:
+        for file in files:
+            try:
+                format, part = _read(file, options)
+            except InputError as error:
+                raise InputError(f"{file.name}: " * file.is_part + error.args[0]) from None
+            parts.append((file.name, part))
+    database = _joined(parts, options)
+    forced = files[0].suffix if options.input_format else None
+    conventions = replace(
+        database.conventions, input_format=format, forced_suffix=forced, sheet=options.sheet
+    )
     return replace(database, conventions=conventions)
 
 
-def _read_as(name: str, stream: IO[bytes], options: ReadOptions) -> Database:
+def _read(file: File, options: ReadOptions) -> tuple[str, "Table | Database"]:
+    """The format is the one given, or else the one that the first bytes, name or text shows."""
+    if file.suffix in ARCHIVES and not options.input_format:
+        raise InputError(
+            f"{file.suffix} files cannot be read. Unpack it first, or use gzip or zip."
+        )
+    with opened(file.open()) as stream:
+        if not (head := peek(stream, 1024)):
+            raise InputError("The file is empty.")
+        name = options.input_format or format_of_bytes(head)
+        if name is None and file.suffix == options.dataset.forced_suffix:
+            name = options.dataset.input_format
+        if (
+            name := name
+            or FORMAT_OF_SUFFIX.get(file.suffix)
+            or ("jsonl" if is_json(head) else None)
+        ):
+            return name, _read_as(name, stream, options)
+        text = whole_text(stream, options.encoding, longest_line(options))
+    name = format_of_text(text, options)
+    return name, _read_as(name, io.BytesIO(text), replace(options, encoding="utf-8"))
+
+
+def _read_as(name: str, stream: IO[bytes], options: ReadOptions) -> "Table | Database":
     format = _format(name)
     options.refuse(format.title, but=("input_format", *FOR_ANYTHING, *format.options))
     return format.read(stream, options)
+
+
+def _joined(parts: list[tuple[str, Any]], options: ReadOptions) -> Database:
+    """Tables become one before they are read, so that all their rows decide how."""
+    databases = [part for _, part in parts if isinstance(part, Database)]
+    if len(databases) == len(parts):
+        with watching(Watcher()):
+            return reduce(append, databases)
+    if databases:
+        plain = next(name for name, part in parts if isinstance(part, Database))
+        raise InputError(f"{plain} is no table, as other files are, so they cannot be one log.")
+    from patterngraph.readers.table.shapes import read_table
+    from patterngraph.readers.table.stacking import stack
+
+    return read_table(stack(parts, options) if parts[1:] else parts[0][1], options)

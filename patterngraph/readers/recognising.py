@@ -8,21 +8,30 @@ from patterngraph.errors import InputError
 from patterngraph.options.reading import FOR_TABLES, ReadOptions
 from patterngraph.progress import note
 from patterngraph.readers.table.header import SEPARATORS, cells_of, names_roles, text_headers
+from patterngraph.sequences.notation import ARROW
 
 SAMPLE = 200_000  # bytes
-_PLAIN = ("lines", "characters", "prose", "baskets")
+_PLAIN = ("lines", "paths", "characters", "prose", "baskets")
 _MAGIC = {b"PAR1": "parquet", b"PK\x03\x04": "xlsx", b"\xd0\xcf\x11\xe0": "xlsx"}
+_SQLITE = b"SQLite format 3\0"
 _XML = re.compile(r"\ufeff?\s*<(?:\?xml|!--|!DOCTYPE|(?:\w+:)?log[\s>])")
 _JSON = re.compile(r'\s*(?:\{\s*"|\[\s*[\[{"]|\[[\d, ]*\]\n)')
 _SPMF = re.compile(r"(?:.*\s)?-2\s*|[\d<][\d<>. \t]*[ \t]-[12](?:\s.*)?")
 _BASKET = re.compile(r"\s*[^\s,;]+[\s,;]+\d+[\s,;]+(\d{1,9})[\s,;]+(.+)")
+_PATH = re.compile(rf"\s(?:{ARROW})\s|^[^<]*\w(?:{ARROW})\w")
 _SENTENCE_END = re.compile(r"[^\W\d_]{2}[.!?][\"'”’)]*(?:\s|$)")
 _TIME = re.compile(r"\d[-/.]\d\d?[-/.]\d|\d:\d\d")
 
 
 def format_of_bytes(head: bytes) -> str | None:
+    if head.startswith(_SQLITE):
+        return "sqlite"
     is_xml = _XML.match(head.decode(json.detect_encoding(head), "replace"))
     return "xes" if is_xml else _MAGIC.get(head[:4])
+
+
+def is_json(head: bytes) -> bool:
+    return _JSON.match(head.decode(json.detect_encoding(head), "replace")) is not None
 
 
 def format_of_text(data: bytes, options: ReadOptions) -> str:
@@ -37,7 +46,7 @@ def format_of_text(data: bytes, options: ReadOptions) -> str:
         return "spmf"
     if rows and (_SPMF.fullmatch(rows[0].strip()) or _most(rows, _SPMF.fullmatch)):
         return "spmf"
-    if any(vars(options)[name] for name in FOR_TABLES) or _is_event_table(text, lines, options):
+    if options.given().keys() & FOR_TABLES or _is_event_table(text, lines, options):
         return "csv"
     if options.dataset.input_format in _PLAIN:
         return options.dataset.input_format
@@ -49,6 +58,8 @@ def format_of_text(data: bytes, options: ReadOptions) -> str:
 def _plain_format(lines: list[str], options: ReadOptions) -> tuple[str, str]:
     if _most(lines, _is_basket):
         return "baskets", "cSPADE baskets"
+    if _most([line for line in lines if len(line.split()) > 1] or lines, _PATH.search):
+        return "paths", "paths, with arrows between the steps"
     if _may_be_table(lines, options):
         raise _either("a table with an unusual header", "csv")
     text, n_words = "\n".join(lines), sum(len(line.split()) for line in lines)

@@ -1,15 +1,16 @@
 """From whatever the caller has to a database: read, labelled, cut and within the limits."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from os import PathLike
 from typing import IO, Any
 
 from patterngraph.errors import InputError
+from patterngraph.options.paths import is_path, lists_files
 from patterngraph.options.reading import FOR_ANYTHING, FOR_TABLES, ReadOptions
 from patterngraph.progress import note, stage
-from patterngraph.readers.files import read_file
+from patterngraph.readers.files import read_files
 from patterngraph.readers.formats.closed import read_closed
 from patterngraph.readers.formats.lists import read_lists
 from patterngraph.readers.labels import by_position, labelled
@@ -22,10 +23,8 @@ from patterngraph.sequences.limits import within_limits
 from patterngraph.sequences.notation import SequenceLike
 
 Frame = Any  # of pandas or Polars, neither of which is imported to name it
-# A file, sequences, sequences by case id, or a table.
-Source = (
-    str | PathLike[str] | IO[Any] | Iterable[SequenceLike] | Mapping[str, SequenceLike] | Frame
-) | Database
+Files = str | PathLike[str] | IO[Any] | Sequence[str | PathLike[str]]
+Source = Files | Iterable[SequenceLike] | Mapping[str, SequenceLike] | Frame | Database
 
 
 def read(source: Source, options: ReadOptions | None = None) -> Database:
@@ -41,14 +40,14 @@ def read(source: Source, options: ReadOptions | None = None) -> Database:
             return _finished(_read_object(source, options, is_frame), options)
     whole, short = described(source)
     with _blaming(f"{whole}: "), stage(f"Reading {short}"):
-        database = _finished(read_file(source, options), options)
+        database = _finished(read_files(source, options), options)
     note(f"Read {database} from {short}.")
     return database
 
 
 def read_patterns(source: Source, options: ReadOptions) -> Database:
     """A file of closed sequences, as `known_patterns`."""
-    if not _is_file(source):
+    if not _is_file(source) or lists_files(source):
         raise InputError("--from-closed takes a file.")
     options.refuse("--from-closed", but=("encoding", "label"))
     whole, short = described(source)
@@ -57,7 +56,7 @@ def read_patterns(source: Source, options: ReadOptions) -> Database:
 
 
 def _is_file(source: Any) -> bool:
-    return isinstance(source, str | PathLike) or hasattr(source, "read")
+    return is_path(source) or lists_files(source) or hasattr(source, "read")
 
 
 @contextmanager
@@ -68,6 +67,8 @@ def _blaming(prefix: str) -> Iterator[None]:
         raise InputError(f"{prefix}{error}") from None
     except RecursionError:
         raise InputError(f"{prefix}The data is nested too deeply.") from None
+    except MemoryError:
+        raise InputError(f"{prefix}There is not enough memory to read it.") from None
 
 
 def _read_object(source: Any, options: ReadOptions, is_frame: bool) -> Database:

@@ -55,9 +55,12 @@ def _joined(old: Database, new: Database, conventions: Conventions) -> Database:
         warn(f"Left out {counted(n_superseded, 'record')} of activities that now complete.")
     items, awaited = items.keep(counts), awaited[counts]
 
-    kept, group = items.sizes > 0, conventions.ties != "row-order"
+    is_keyed = "keyed" in conventions.time_kinds
+    kept, group = items.sizes > 0, conventions.ties != "row-order" and not is_keyed
     if times is not None and not group:
         kept &= ~_repeats(items.hashes(), owners, times, before.items.n_rows)
+        if is_keyed:
+            _refuse_split_ties(owners, times, kept, before.items.n_rows, ids or ())
     items, awaited = items.take(np.flatnonzero(kept)), awaited[kept[items.owners]]
     arranged = arrange(owners[kept], None if times is None else times[kept], group)
     events = arranged.events[items.owners]
@@ -98,6 +101,8 @@ def _require_compatible_times(old: Database, new: Database) -> None:
     if has != brings:
         advice = " --time=none reads a table without its times." if old.times is None else ""
         raise InputError(f"The dataset has {has}, but the input has {brings}.{advice}")
+    if "yearless" in old.conventions.time_kinds + new.conventions.time_kinds:
+        raise InputError("Dates without a year cannot be appended, or appended to. Add the year.")
     for (ours, theirs), misfit in _MISFITS.items():
         if ours in old.conventions.time_kinds and theirs in new.conventions.time_kinds:
             raise InputError(f"{misfit} Write the times of both in the same way.")
@@ -137,6 +142,11 @@ def _joined_conventions(old: Database, new: Database) -> Conventions:
         lifecycle_columns=ours.lifecycle_columns or theirs.lifecycle_columns,
         ties=ours.ties or theirs.ties,
         lifecycle=ours.lifecycle or theirs.lifecycle,
+        missing_clock=ours.missing_clock or theirs.missing_clock,
+        weight_columns=ours.weight_columns or theirs.weight_columns,
+        step_separator=theirs.step_separator
+        if ours.step_separator is None
+        else ours.step_separator,
         date_orders=_joined_date_orders(ours, theirs),
         completed=tuple(dict.fromkeys(ours.completed + theirs.completed)),
         time_kinds=tuple(dict.fromkeys(ours.time_kinds + theirs.time_kinds)),
@@ -171,6 +181,20 @@ def _repeats(hashes: Array, owners: Array, times: Array, n_old: int) -> Array:
     repeats = np.zeros(len(keys), bool)
     repeats[copies.values] = ordinals < stored[copies.owners]
     return repeats
+
+
+def _refuse_split_ties(
+    owners: Array, times: Array, kept: Array, n_old: int, ids: Sequence[str]
+) -> None:
+    """The column that ordered events of equal times is not stored."""
+    keys = np.stack([owners, times.view(np.int64)], axis=1)
+    _, moments = Ragged(keys.ravel(), np.arange(len(keys) + 1) * 2).distinct()
+    is_split = kept[n_old:] & np.isin(moments[n_old:], moments[:n_old][kept[:n_old]])
+    if is_split.any():
+        raise InputError(
+            f"Case {ids[owners[n_old + is_split.argmax()]]!r} has a new event at the time of a "
+            "stored one, and their order is not known. Ingest the whole log with --replace."
+        )
 
 
 def _joined_numbers(old: Database, new: Database, names: Sequence[str]) -> list[int] | None:

@@ -21,13 +21,18 @@ class Conventions:
     time_columns: tuple[str, ...] = ()
     label_columns: tuple[str, ...] = ()
     lifecycle_columns: tuple[str, ...] = ()
+    weight_columns: tuple[str, ...] = ()
+    sequence_columns: tuple[str, ...] = ()  # as they were given, where a row was a case
+    step_separator: str | None = None
     overridden: tuple[str, ...] = ()  # the roles whose columns the usual names would not find
 
     ties: str | None = None
     lifecycle: str | None = None
     completed: tuple[str, ...] = ()  # the items that have 'complete' records
     date_orders: tuple[str, ...] = ()  # all that fit the dates. The first was used.
-    time_kinds: tuple[str, ...] = ()  # "date" or "clock", and any of "offset" and "local"
+    missing_clock: str | None = None
+    # "date", "clock" or "number"; "offset" or "local"; "yearless"; "keyed" if a column broke ties
+    time_kinds: tuple[str, ...] = ()
 
     idle: str | None = None
     window: str | None = None
@@ -53,6 +58,8 @@ class Conventions:
             "time": self.time_columns,
             "label": self.label_columns,
             "lifecycle": self.lifecycle_columns,
+            "weight": self.weight_columns,
+            "sequence": self.sequence_columns,
         }[role]
 
     def has_columns_of(self, other: "Conventions") -> bool:
@@ -67,10 +74,11 @@ class Conventions:
 
     def require_agreement(self, other: "Conventions") -> None:
         """Raise if an input that is read in the other way would not fit this dataset."""
-        for option in ("ties", "lifecycle"):
+        for option in ("ties", "lifecycle", "missing_clock"):
             used, given = vars(self)[option], vars(other)[option]
             if used and given and used != given:
-                raise contradiction(f"with --{option}={used}", f"--{option}={given}")
+                flag = f"--{option.replace('_', '-')}"
+                raise contradiction(f"with {flag}={used}", f"{flag}={given}")
         is_known = self.cutting or not self.is_windowed
         if is_known and not other.cutting.items() <= self.cutting.items():
             how = f"with {_as_options(self.cutting)}" if self.cutting else "without cutting"

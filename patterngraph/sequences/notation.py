@@ -19,6 +19,7 @@ Events = tuple[Itemset, ...]
 SequenceLike = str | Iterable[str | int | Iterable[str | int]]
 
 WAYS_SHOWN = 3  # in a caption
+ARROW = "[-=]*>+|[→⇒➔➜»›]"  # between the steps of a path, which files may have instead
 
 _QUOTED = re.compile(r""""(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'|“[^”]*”""", re.DOTALL)
 _TOKEN = re.compile(rf"[()]|(?:{_QUOTED.pattern})(?![^\s,()])|[^\s,()]+", re.DOTALL)

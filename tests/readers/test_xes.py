@@ -86,7 +86,8 @@ def test_other_attributes_can_be_chosen(load):
     trace = text("concept:name", "1") + text("kind", "gold") + began.format(9)
     trace += event("a", text("org:resource", "r") + began.format(2)) + event("b", began.format(1))
     database = load("a.xes", log(trace), activity=["concept:name", "org:resource"], label="kind")
-    assert written(database) == {"1": "concept:name=b (concept:name=a org:resource=r)"}
+    assert written(database) == {"1": "(concept:name=a org:resource=r) concept:name=b"}
+    assert written(load("a.xes", log(trace), time="began")) == {"1": "b a"}
     assert database.labels == ["gold"]
 
 

@@ -216,17 +216,17 @@ def test_a_start_that_an_earlier_release_stored_gives_way_to_its_completion(repo
 
 
 def test_a_new_case_column_needs_only_its_name(repository, cypher, tmp_path):
-    def part(times, **weights):
-        rows = [{"case": case, "event": "a", "time": time} for case in weights for time in times]
-        return patterngraph.read(rows).with_column("weight", [*weights.values()])
+    def part(times, **costs):
+        rows = [{"case": case, "event": "a", "time": time} for case in costs for time in times]
+        return patterngraph.read(rows).with_column("cost", [*costs.values()])
 
-    case_table.COLUMNS.append("weight")
+    case_table.COLUMNS.append("cost")
     try:
         repository.ingest(part([1, 9], p=2, q=None), "s", idle=5)
         repository.ingest(part([10], q=3.5, r=4), "s", append=True)
         repository.backup("s", tmp_path / "backup")
         repository.restore(tmp_path / "backup", replace=True)
-        assert repository.load("s").case_table == {"weight": [2, 2, 3.5, 3.5, 4]}
+        assert repository.load("s").case_table == {"cost": [2, 2, 3.5, 3.5, 4]}
     finally:
-        case_table.COLUMNS.remove("weight")
-    assert cypher("MATCH (s:Sequence {id: 'r#1'}) RETURN s.weight")[0][0] == 4
+        case_table.COLUMNS.remove("cost")
+    assert cypher("MATCH (s:Sequence {id: 'r#1'}) RETURN s.cost")[0][0] == 4

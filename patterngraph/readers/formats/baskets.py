@@ -7,15 +7,15 @@ import polars as pl
 
 from patterngraph.errors import InputError
 from patterngraph.options.reading import ReadOptions
-from patterngraph.readers.streams import whole_text
+from patterngraph.readers.streams import LONGEST_LINE, whole_text
 from patterngraph.readers.table.cells import Table, on_lines
-from patterngraph.readers.table.events import read_table
+from patterngraph.readers.table.events import read_events
 from patterngraph.sequences.conventions import Conventions
 from patterngraph.sequences.database import Database
 
 
 def read_baskets(stream: IO[bytes], options: ReadOptions) -> Database:
-    text = whole_text(stream, options.encoding).decode()
+    text = whole_text(stream, options.encoding, LONGEST_LINE).decode()
     lines = pl.Series("words", [text]).str.split("\n").explode()
     words = pl.col("words")
     rows = (
@@ -43,6 +43,7 @@ def read_baskets(stream: IO[bytes], options: ReadOptions) -> Database:
             "If each line is a sequence, give --input-format=lines."
         )
     header = ["sequence", "items", "event"]
-    table = Table(header, dict(enumerate(rows[header])), on_lines(rows["line"].to_numpy()))
-    database = read_table(table, ReadOptions(case="sequence", activity="items", time="event"))
-    return replace(database, conventions=Conventions(ties="group"))
+    table = Table.of(header, rows[header], on_lines(rows["line"].to_numpy()))
+    like = Conventions(ties="group", time_kinds=("number",))
+    roles = ReadOptions(case="sequence", activity="items", time="event", dataset=like)
+    return replace(read_events(table, roles), conventions=like)

@@ -12,25 +12,23 @@ import polars as pl
 from patterngraph.compiled import Array, kernel
 from patterngraph.errors import InputError
 from patterngraph.options.reading import ReadOptions
-from patterngraph.readers.streams import whole_text
+from patterngraph.readers.streams import LONGEST_LINE, whole_text
 from patterngraph.readers.table.cells import Table, from_row
-from patterngraph.readers.table.choosing import load_table
-from patterngraph.readers.table.events import read_table
-from patterngraph.readers.table.header import LONGEST, Header, find_header, text_headers
-from patterngraph.sequences.database import Database
+from patterngraph.readers.table.header import LONGEST, Header, cells_of, find_header, text_headers
 
 _QUOTE, _NEWLINE, _SPACE = b'"\n '
 _BATCH = 100_000  # rows
 
 
-def read_csv(stream: IO[bytes], options: ReadOptions) -> Database:
-    return read_table(_cut(whole_text(stream, options.encoding), options), options)
-
-
-def _cut(data: bytes, options: ReadOptions) -> Table:
-    header = find_header(text_headers(data[: 4 * LONGEST].decode(errors="ignore")), options)
-    schema = dict.fromkeys(map(str, range(len(header.names))), pl.String)
+def read_csv(stream: IO[bytes], options: ReadOptions) -> Table:
+    data = whole_text(stream, options.encoding, longest_line=LONGEST_LINE)
+    head = data[: 4 * LONGEST].decode(errors="ignore")
+    header = find_header(text_headers(head), options)
     start = sum(map(len, islice(io.BytesIO(data), header.line)))
+    if _has_row_names(head, header):
+        data = data[:start] + header.separator.encode() + data[start:]
+        header = header._replace(names=["", *header.names])
+    schema = dict.fromkeys(map(str, range(len(header.names))), pl.String)
     if _is_regular(np.frombuffer(data, np.uint8)[start:], ord(header.separator), len(schema)):
         cells = pl.scan_csv(
             data,
@@ -44,7 +42,19 @@ def _cut(data: bytes, options: ReadOptions) -> Table:
         rows = _cut_as_typed(data, header)
         batches = iter(lambda: list(islice(rows, _BATCH)), [])
         cells = pl.concat(pl.LazyFrame(batch, schema, orient="row") for batch in batches)
-    return load_table(header.names, cells.slice(1), from_row(header.line + 2), options)
+    return Table(header.names, cells.slice(1), from_row(header.line + 2))
+
+
+def _has_row_names(head: str, header: Header) -> bool:
+    """R starts each row with its own name, and gives those no cell in the header."""
+    lines = [line for line in head.split("\n")[header.line + 1 : -1][:100] if line]
+    rows = [cells_of(line, header.separator) for line in lines]
+    return (
+        len({row[0] for row in rows}) == len(rows) > 1
+        and all(len(row) == len(header.names) + 1 for row in rows)
+        and all(line[0] == '"' or row[0].isdigit() for line, row in zip(lines, rows, strict=True))
+        and any(row[-1] for row in rows)
+    )
 
 
 @kernel

@@ -10,8 +10,7 @@ from patterngraph.errors import InputError
 from patterngraph.options.reading import ReadOptions
 from patterngraph.readers.streams import whole
 from patterngraph.readers.table.cells import Locator, Table, from_row
-from patterngraph.readers.table.choosing import load_table
-from patterngraph.readers.table.events import read_table
+from patterngraph.readers.table.shapes import read_table
 from patterngraph.readers.values import text_of
 from patterngraph.sequences.database import Database
 from patterngraph.sequences.limits import require_few
@@ -19,30 +18,29 @@ from patterngraph.sequences.limits import require_few
 _FROM_ZERO = from_row(0)  # as a frame's own library counts
 
 
-def read_frame(frame: Any, options: ReadOptions, locate: Locator = _FROM_ZERO) -> Database:
+def read_frame(frame: Any, options: ReadOptions) -> Database:
     if isinstance(frame, pl.DataFrame | pl.LazyFrame):
-        return read_table(table_of(frame.lazy(), locate, options), options)
-    if isinstance(frame, list):
-        header, columns = _from_records(frame)
+        table = table_of(frame.lazy(), _FROM_ZERO)
+    elif isinstance(frame, list):
+        table = table_of_records(frame, _FROM_ZERO)
     elif hasattr(frame, "iloc"):
-        header, columns = _from_pandas(frame)
+        table = Table.of(*_from_pandas(frame), _FROM_ZERO)
     else:
         raise InputError(f"Give a pandas or Polars frame, not {type(frame).__name__}.")
-    return read_table(Table(header, dict(enumerate(columns)), locate), options)
-
-
-def read_parquet(stream: IO[bytes], options: ReadOptions) -> Database:
-    try:
-        cells = pl.scan_parquet(whole(stream))
-        require_few(cells.select(pl.len()).collect().item(), "The rows")
-        table = table_of(cells, from_row(1), options)
-    except (pl.exceptions.PolarsError, pl.exceptions.PanicException) as error:
-        reason = str(error).partition("\n")[0]
-        raise InputError(f"It cannot be read as Parquet: {reason}.") from None
     return read_table(table, options)
 
 
-def table_of(cells: pl.LazyFrame, locate: Locator, options: ReadOptions) -> Table:
+def read_parquet(stream: IO[bytes], options: ReadOptions) -> Table:
+    try:
+        cells = pl.scan_parquet(whole(stream))
+        require_few(cells.select(pl.len()).collect().item(), "The rows")
+        return table_of(cells, from_row(1))
+    except (pl.exceptions.PolarsError, pl.exceptions.PanicException) as error:
+        reason = str(error).partition("\n")[0]
+        raise InputError(f"It cannot be read as Parquet: {reason}.") from None
+
+
+def table_of(cells: pl.LazyFrame, locate: Locator) -> Table:
     """A field of a nested object is a column of its own, such as `user.id`."""
     leaves = [
         leaf
@@ -51,7 +49,7 @@ def table_of(cells: pl.LazyFrame, locate: Locator, options: ReadOptions) -> Tabl
     ]
     header = [name.strip() for name, _ in leaves]
     cells = cells.select(column.alias(str(number)) for number, (_, column) in enumerate(leaves))
-    return load_table(header, cells, locate, options)
+    return Table(header, cells, locate)
 
 
 def _leaves(name: str, column: pl.Expr, dtype: Any) -> Iterator[tuple[str, pl.Expr]]:
@@ -62,13 +60,13 @@ def _leaves(name: str, column: pl.Expr, dtype: Any) -> Iterator[tuple[str, pl.Ex
         yield name, column
 
 
-def _from_records(records: list[Any]) -> tuple[list[str], list[pl.Series]]:
+def table_of_records(records: list[Any], locate: Locator) -> Table:
     if odd := [row for row, record in enumerate(records) if not isinstance(record, Mapping)]:
         raise InputError(f"Row {odd[0]} is not a dict, as the first is.")
     records = [dict(_flattened(record)) for record in records]
     names = dict.fromkeys(name for record in records for name in record)
     columns = [_from_objects([record.get(name) for record in records]) for name in names]
-    return [name.strip() for name in names], columns
+    return Table.of([name.strip() for name in names], columns, locate)
 
 
 def _flattened(record: Mapping[Any, Any], prefix: str = "") -> Iterator[tuple[str, Any]]:
@@ -106,7 +104,12 @@ def _from_objects(values: list[Any]) -> pl.Series:
     def is_many(value: Any) -> bool:
         return isinstance(value, list | tuple | set | frozenset | np.ndarray)
 
+    def texts(value: Any) -> list[str | None]:
+        return [text_of(item) for item in (value if is_many(value) else [value])]
+
     if not any(map(is_many, values)):
         return pl.Series([text_of(value) for value in values], dtype=pl.String)
-    lists = [[text_of(item) for item in (value if is_many(value) else [value])] for value in values]
-    return pl.Series(lists, dtype=pl.List(pl.String))
+    if not any(is_many(item) for value in values if is_many(value) for item in value):
+        return pl.Series([*map(texts, values)], dtype=pl.List(pl.String))
+    lists = [[*map(texts, value if is_many(value) else [value])] for value in values]
+    return pl.Series(lists, dtype=pl.List(pl.List(pl.String)))

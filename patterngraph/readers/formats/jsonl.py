@@ -9,21 +9,25 @@ import polars as pl
 
 from patterngraph.errors import InputError
 from patterngraph.options.reading import FOR_ANYTHING, ReadOptions
-from patterngraph.readers.formats.frames import read_frame, table_of
+from patterngraph.readers.formats.frames import table_of, table_of_records
 from patterngraph.readers.formats.lists import read_lists
+from patterngraph.readers.formats.ocel import is_ocel, table_of_json
 from patterngraph.readers.streams import whole_text
 from patterngraph.readers.table.cells import Locator, Table, on_lines
-from patterngraph.readers.table.events import read_table
+from patterngraph.readers.table.choosing import named
 from patterngraph.sequences.database import Database
 
 
-def read_jsonl(stream: IO[bytes], options: ReadOptions) -> Database:
+def read_jsonl(stream: IO[bytes], options: ReadOptions) -> Table | Database:
     data = whole_text(stream, options.encoding)
-    if re.match(rb"\s*\{", data) and (table := _read_evenly(data, options)):
-        return read_table(table, options)
+    is_one_line = data.find(b"\n") == len(data) - 1
+    if re.match(rb"\s*\{", data) and not is_one_line and (table := _read_evenly(data, options)):
+        return table
     values = _read_one_by_one(data)
+    if len(values) == 1 and is_ocel(values[0]):
+        return table_of_json(values[0])
     if values and isinstance(values[0], dict):
-        return read_frame(values, options, lambda row: f"object {row + 1}")
+        return table_of_records(values, lambda row: f"object {row + 1}")
     options.refuse("JSON arrays", but=("input_format", "encoding", *FOR_ANYTHING))
     return read_lists(values)
 
@@ -33,11 +37,13 @@ def _read_evenly(data: bytes, options: ReadOptions) -> Table | None:
     try:
         found = pl.scan_ndjson(data, infer_schema_length=None).collect_schema()
         cells = pl.scan_ndjson(data, schema={name: _textual(found[name]) for name in found})
-        table = table_of(cells, _lines(data), options)
-    except (pl.exceptions.PolarsError, pl.exceptions.PanicException):
+        table = table_of(cells, _lines(data))
+        table.load(columns := named(table.header, options) or {0})
+    except (pl.exceptions.PolarsError, pl.exceptions.PanicException, InputError):
         return None
-    texts = (column for column in table.columns.values() if column.dtype == pl.String)
-    return None if any(text.str.contains(r"^[\[{]").any() for text in texts) else table
+    texts = (cells for cells in map(table.cells, columns) if cells.dtype == pl.String)
+    is_uneven = any(text.str.contains(r"^[\[{]").any() for text in texts)
+    return None if is_uneven or table.n_rows == 1 else table
 
 
 def _textual(dtype: Any) -> Any:

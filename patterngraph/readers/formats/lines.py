@@ -1,4 +1,4 @@
-"""A sequence a line, with words or characters as its items, and FASTA."""
+"""A sequence a line, with words, steps or characters as its items, and FASTA."""
 
 import re
 import unicodedata
@@ -13,30 +13,43 @@ import numpy as np
 
 from patterngraph.errors import InputError
 from patterngraph.options.reading import ReadOptions
-from patterngraph.readers.streams import whole_text
+from patterngraph.readers.streams import longest_line, whole_text
 from patterngraph.sequences.database import Database
 from patterngraph.sequences.limits import require_few
-from patterngraph.sequences.notation import events_of, item_of, tokens_of
+from patterngraph.sequences.notation import ARROW, clean, events_of, item_of, tokens_of
 
 _OPEN, _CLOSE = range(2)
 
 
 def read_lines(stream: IO[bytes], options: ReadOptions) -> Database:
     """Each line is in the notation for sequences. One that has no items is none."""
-    text = whole_text(stream, options.encoding).decode()
+    text = whole_text(stream, options.encoding, longest_line(options)).decode()
+    require_few(sum(map(text.count, " ,\t")) // 2, "The words")
     return _from_tokens(text.split("\n"), tokens_of, item_of)
+
+
+def read_paths(stream: IO[bytes], options: ReadOptions) -> Database:
+    """As in `Paid Search > Email`."""
+    text = whole_text(stream, options.encoding, longest_line(options)).decode()
+    lines = re.sub(ARROW, ">", text).split("\n")
+
+    def steps(line: str) -> list[str]:
+        return [f">{step}" for step in line.split(">") if step.strip()]  # no step is a parenthesis
+
+    return _from_tokens(lines, steps, lambda token: clean(token[1:]))
 
 
 def read_characters(stream: IO[bytes], options: ReadOptions) -> Database:
     """As in `a(bc)d`."""
-    text = unicodedata.normalize("NFC", whole_text(stream, options.encoding).decode())
+    text = whole_text(stream, options.encoding, longest_line(options)).decode()
+    text = unicodedata.normalize("NFC", text)
     require_few(len(text), "The characters")
     return _from_tokens(text.split("\n"), lambda line: "".join(line.split()), str)
 
 
 def read_fasta(stream: IO[bytes], options: ReadOptions) -> Database:
     """Lower case marks a repeat in a genome, not another letter, so all become upper case."""
-    text = whole_text(stream, options.encoding).decode()
+    text = whole_text(stream, options.encoding, longest_line(options)).decode()
     before, *records = re.split(r"^[ \t]*>", re.sub(r"(?m)^;.*", "", text), flags=re.MULTILINE)
     if before.strip() or not records:
         raise InputError(

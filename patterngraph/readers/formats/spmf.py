@@ -9,7 +9,7 @@ import numpy as np
 from patterngraph.compiled import Array, inlined, kernel, signed
 from patterngraph.errors import InputError
 from patterngraph.options.reading import ReadOptions
-from patterngraph.readers.streams import whole_text
+from patterngraph.readers.streams import longest_line, whole_text
 from patterngraph.sequences.arranging import Arrangement, arrange
 from patterngraph.sequences.database import Database
 from patterngraph.sequences.notation import clean
@@ -36,7 +36,7 @@ class _Records(NamedTuple):
 
 
 def read_spmf(stream: IO[bytes], options: ReadOptions) -> Database:
-    text = whole_text(stream, options.encoding)
+    text = whole_text(stream, options.encoding, longest_line(options))
     data = np.frombuffer(text, np.uint8)
     buffers = _Records(*(np.empty(len(data) // 2 + 1, np.int64) for _ in _Records._fields))
     fault, position, n_records, n_events, n_sequences = _scan(data, buffers)

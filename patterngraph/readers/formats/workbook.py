@@ -4,7 +4,6 @@ import io
 import re
 import zipfile
 import zlib
-from dataclasses import replace
 from functools import reduce
 from typing import IO
 
@@ -16,9 +15,7 @@ from patterngraph.progress import note
 from patterngraph.readers.streams import require_small, whole
 from patterngraph.readers.table.cells import Table, from_row
 from patterngraph.readers.table.columns import listing, plain
-from patterngraph.readers.table.events import read_table
 from patterngraph.readers.table.header import LINES_SEARCHED, Header, find_header, names_roles
-from patterngraph.sequences.database import Database
 from patterngraph.sequences.limits import MAX_ITEMS
 
 _DAMAGE = zipfile.BadZipFile, zlib.error, RuntimeError, ValueError
@@ -26,14 +23,12 @@ _CORNER = re.compile(rb'dimension ref="\w+:([A-Z]+)([0-9]+)"')
 _DAY_ZERO = "1899-12-31 "  # the date of a cell that holds only a time of day
 
 
-def read_xlsx(stream: IO[bytes], options: ReadOptions) -> Database:
+def read_xlsx(stream: IO[bytes], options: ReadOptions) -> Table:
     sheets = _load(whole(stream), options.sheet)
     cells = sheets[_choose_sheet(sheets, options)]
     header = find_header(_headers(cells), options)
-    columns = dict(enumerate(map(_without_day_zero, cells.slice(header.line + 1))))
-    database = read_table(Table(header.names, columns, from_row(header.line + 2)), options)
-    sheet = next(iter(sheets)) if options.sheet else None
-    return replace(database, conventions=replace(database.conventions, sheet=sheet))
+    columns = map(_without_day_zero, cells.slice(header.line + 1))
+    return Table.of(header.names, columns, from_row(header.line + 2))
 
 
 def _load(data: bytes, chosen: str | None) -> dict[str, pl.DataFrame]:
@@ -86,8 +81,8 @@ def _choose_sheet(sheets: dict[str, pl.DataFrame], options: ReadOptions) -> str:
     ] or filled
     if not found:
         raise InputError("The workbook is empty." if len(sheets) > 1 else "The sheet is empty.")
-    if options.dataset.sheet in filled:
-        found = [options.dataset.sheet]
+    if (used := options.dataset.sheet) is not None:
+        found = [name for name in filled if name == used or plain(name) == plain(used)][:1] or found
     if len(found) > 1:
         raise InputError(f"The events could be on any of {listing(found)}. Choose with --sheet.")
     if len(sheets) > 1:

@@ -1,12 +1,12 @@
 """XES logs, as an event table with pm4py's columns: a trace's attribute is `case:` + its key."""
 
+import html
 import json
 import re
 from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import closing
 from dataclasses import replace
-from functools import cache
 from typing import IO
 
 import numpy as np
@@ -15,25 +15,27 @@ import polars as pl
 from patterngraph.compiled import Array
 from patterngraph.errors import InputError
 from patterngraph.options.reading import ReadOptions
-from patterngraph.progress import counted, warn
+from patterngraph.progress import counted, note, warn
 from patterngraph.ragged import Ragged
 from patterngraph.readers.formats import xml_scanner
 from patterngraph.readers.streams import peek, pieces, require_small, stored_size
-from patterngraph.readers.table.cells import Table, factorize, on_lines
+from patterngraph.readers.table.cells import Table, coded, factorize, on_lines
 from patterngraph.readers.table.choosing import named
-from patterngraph.readers.table.events import read_table
 from patterngraph.resources.threads import ahead
-from patterngraph.sequences.database import Database
 from patterngraph.sequences.limits import require_few
+from patterngraph.sequences.notation import clean
 
 MAX_BYTES = 50_000_000_000
-CASE = "case:concept:name"
+NAME, CASE = "concept:name", "case:concept:name"
+_CLASSIFIER = re.compile(rb"""<(?:\w+:)?classifier\s[^>]*?keys\s*=\s*(["'])(.*?)\1""")
 _DECLARED = re.compile(rb"""\s*<\?xml[^>]*encoding\s*=\s*["']([\w.-]+)""")
 _ENTITIES = {"lt": "<", "gt": ">", "amp": "&", "quot": '"', "apos": "'"}
-_REFERENCE = re.compile(r"&(?:(\w{1,50})|#([0-9]{1,7})|#x([0-9a-fA-F]{1,6}));|&")
+_REFERENCE = re.compile(r"&(?:(\w{1,50})|#0*([0-9]{1,7})|#x0*([0-9a-fA-F]{1,6}));|&")
 
 
-def read_xes(stream: IO[bytes], options: ReadOptions) -> Database:
+def read_xes(stream: IO[bytes], options: ReadOptions) -> Table:
+    if b"<object-types" in peek(stream, 1000):
+        raise InputError("This is an OCEL in XML. Export it as JSON, SQLite or CSV.")
     log = _Log(options)
     with closing(ahead(xml_scanner.scan(_text(stream, options)))) as parts:
         for scanned in parts:
@@ -43,22 +45,65 @@ def read_xes(stream: IO[bytes], options: ReadOptions) -> Database:
     traces = np.concatenate(log.traces)
     if empty := log.n_traces - len(np.unique(traces[traces >= 0])):
         warn(f"Left out {counted(empty, 'trace')} with no events.")
-    ids = log.column(CASE, True)
-    has_ids = ids.null_count() < len(ids) or options.case is not None
-    if twice := ids.count() - ids.drop_nulls().n_unique():
-        warn(f"Joined {counted(twice, 'trace')} to an earlier one of the same name.")
-    ids = ids.fill_null("#" + pl.int_range(len(ids), eager=True).cast(pl.String))
+    names = log.column(CASE, True)
 
     keys = list(dict.fromkeys([(CASE, True), *log.keys]))
     keys = [key for key in keys if key[1] or (key[0], True) not in keys]
-    columns = {}
-    for number, key in enumerate(keys):
-        if key in log.values or number == 0:
-            cells = log.column(*key) if number else ids
-            columns[number] = cells.extend_constant(None, 1).gather(traces) if key[1] else cells
-    table = Table([name for name, _ in keys], columns, on_lines(np.concatenate(log.lines)))
-    database = read_table(table, options)
-    return database if has_ids else replace(database, case_ids=None)
+    columns = []
+    for key in keys:
+        if key in log.values or key == (CASE, True):
+            cells = _trace_ids(names) if key == (CASE, True) else log.column(*key)
+            columns.append(cells.extend_constant(None, 1).gather(traces) if key[1] else cells)
+        else:
+            columns.append(pl.repeat(None, log.n_events, eager=True))
+    table = Table.of([name for name, _ in keys], columns, on_lines(np.concatenate(log.lines)))
+    if not (options.activity or options.lifecycle or options.dataset.activity_columns):
+        _describe_classifier(table, log.classifier)
+    has_ids = names.null_count() < len(names) or options.case is not None
+    return replace(table, is_declared=True, has_ids=has_ids)
+
+
+def _trace_ids(names: pl.Series) -> pl.Series:
+    """Traces are one case only if their names are the same as they are written."""
+    if twice := names.count() - names.drop_nulls().n_unique():
+        warn(f"Joined {counted(twice, 'trace')} to an earlier one of the same name.")
+    codes, cleaned = coded(names)
+    if len(cleaned) == names.n_unique() and codes.min(initial=0) >= 0:
+        return names
+    taken, id_of = {*cleaned}, dict[str | int, str]()
+    written = {*names}
+    keys = [name if clean(name or "") else position for position, name in enumerate(names)]
+    for position, key in enumerate(keys):
+        if key in id_of:
+            continue
+        id = clean(key) if isinstance(key, str) else ""
+        if not id or (id != key and id in written):
+            id += f"#{position}"
+            while id in taken:
+                id = f"#{id}"
+        taken.add(id)
+        written.add(id)
+        id_of[key] = id
+    return pl.Series([id_of[key] for key in keys], dtype=pl.String)
+
+
+def _describe_classifier(table: Table, keys: list[str]) -> None:
+    """Some logs have few names, and tell their activities apart by further attributes."""
+    if not keys or not {*keys, NAME} <= {*table.header}:
+        return
+    rows = pl.DataFrame([table.cells(table.header.index(key)) for key in {*keys, NAME}])
+    ours, theirs = rows.n_unique([NAME]), rows.n_unique(keys)
+    if theirs != ours:
+        is_usual = {*keys} == {NAME, "lifecycle:transition"}
+        way = "--lifecycle=all" if is_usual else " ".join(f"--activity {key!r}" for key in keys)
+        note(f"The log has {counted(ours, 'name')}. Its classifier, {way}, would give {theirs:,}.")
+
+
+def _classifier(head: bytes) -> list[str]:
+    """The keys of the log's first classifier. One that has a space is in quotes."""
+    found = _CLASSIFIER.search(head)
+    keys = html.unescape(found[2].decode(errors="replace")) if found else ""
+    return [quoted or bare for quoted, bare in re.findall(r"'([^']*)'|(\S+)", keys)]
 
 
 def _text(stream: IO[bytes], options: ReadOptions) -> Iterator[bytes]:
@@ -77,7 +122,8 @@ class _Log:
     """Gathers the attributes that may matter. A key is a column's name and whether of a trace."""
 
     def __init__(self, options: ReadOptions) -> None:
-        self._matters = cache(lambda name: name == CASE or bool(named([name], options)))
+        self._options = options
+        self.classifier: list[str] = []
         self.n_traces = self.n_events = 0
         self.traces: list[Array] = []  # by event; -1 for one outside any trace
         self.lines: list[Array] = []  # by event
@@ -87,6 +133,10 @@ class _Log:
     def take(self, scanned: xml_scanner.Scanned) -> None:
         data, elements, lines = scanned
         roles = elements["role"]
+        if not (self.n_traces or self.classifier):
+            self.classifier = _classifier(
+                data[: elements["at"][0] if len(roles) else None].tobytes()
+            )
         is_event = (roles == xml_scanner.EVENT) | (roles == xml_scanner.LOOSE_EVENT)
         traces = np.cumsum(roles == xml_scanner.TRACE) + (self.n_traces - 1)
         events = np.cumsum(is_event) + (self.n_events - 1)
@@ -108,9 +158,12 @@ class _Log:
             is_of_trace = bool(element["role"] == xml_scanner.OF_TRACE)
             key = (f"case:{name}" if is_of_trace else name), is_of_trace
             self.keys[key] = None
-            if element["role"] == xml_scanner.DATE_OF_EVENT or self._matters(key[0]):
+            if self._matters(key[0]):
                 owners = (traces if is_of_trace else events)[theirs]
                 self.values[key].append((owners, _values(data, elements[theirs], lines[theirs])))
+
+    def _matters(self, name: str) -> bool:
+        return name in (CASE, *self.classifier) or bool(named([name], self._options))
 
     def column(self, name: str, is_of_trace: bool) -> pl.Series:
         """By trace or by event. Of two values for one key, the later counts."""
@@ -127,6 +180,8 @@ def _values(data: Array, elements: Array, lines: Array) -> pl.Series:
     texts = Ragged(data, spans.ravel()).take(2 * np.arange(len(elements)))
     texts.values[texts.starts[1:] - 1] = 0  # in place of the closing quote
     cells = pl.Series([texts.values.tobytes().decode()]).str.split("\0").explode()[:-1]
+    is_gap = pl.Series(elements["is_float"]) & cells.is_in(["nan", "NaN"])  # as pandas writes one
+    cells = cells.scatter(is_gap.arg_true(), "")
     found = cells.str.contains("[&\t\n]").arg_true()
     escaped = cells.gather(found)
     plain = {escaped[at]: _unescaped(escaped[at], lines[found[at]]) for at in escaped.arg_unique()}

@@ -18,10 +18,11 @@ DEEPEST = 1000
 LONGEST_TAG = 64_000_000  # bytes
 
 # What an element is, which depends on its name and on what its parent is.
-OTHER, ROOT, LOG, TRACE, EVENT, LOOSE_EVENT, OF_TRACE, OF_EVENT, DATE_OF_EVENT = range(9)
+OTHER, ROOT, LOG, TRACE, EVENT, LOOSE_EVENT, OF_TRACE, OF_EVENT = range(8)
 ELEMENT = np.dtype(
     [(name, np.int32) for name in ("role", "at", "key", "key_end", "value", "value_end")]
-    + [("key_hash", np.uint64)]
+    + [("key_hash", np.uint64), ("is_float", np.bool_)],
+    align=True,
 )
 
 _FINE, _MORE, _BAD_TAG, _MISMATCH, _DECLARATION, _NOT_LOG, _TOO_DEEP = range(7)
@@ -44,8 +45,8 @@ def _add(state: Bits, byte: int) -> Bits:
 
 
 with np.errstate(over="ignore"):  # a name is known by its hash
-    _LOG, _TRACE, _EVENT, _DATE = (reduce(_add, n, NONE) for n in b"log trace event date".split())
-    _KEY, _VALUE = reduce(_add, b"key", NONE), reduce(_add, b"value", NONE)
+    _LOG, _TRACE, _EVENT = (reduce(_add, name, NONE) for name in (b"log", b"trace", b"event"))
+    _KEY, _VALUE, _FLOAT = (reduce(_add, name, NONE) for name in (b"key", b"value", b"float"))
 
 
 class Scanned(NamedTuple):
@@ -109,6 +110,7 @@ def _scan(data: Array, stack: _Open, elements: Array) -> tuple[int, int, int]:
                 fault = _BAD_TAG if name == NONE else _NOT_LOG if role == ROOT else _TOO_DEEP
             if not fault:
                 elements[count].role, elements[count].at = role, position
+                elements[count].is_float = local == _FLOAT
                 count += role >= TRACE
                 if data[end - 1] != _SLASH:
                     stack.depth[0] += 1
@@ -127,7 +129,7 @@ def _role(parent: int, name: Bits) -> int:
     if parent == TRACE:
         return EVENT if name == _EVENT else OF_TRACE
     if parent in (EVENT, LOOSE_EVENT):
-        return DATE_OF_EVENT if name == _DATE else OF_EVENT
+        return OF_EVENT
     return OTHER
 
 

@@ -1,7 +1,8 @@
-"""The event table in which all tabular formats meet, and its columns as text or as codes."""
+"""The table in which all tabular formats meet, and its columns as text or as codes."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -9,6 +10,8 @@ import polars as pl
 
 from patterngraph.compiled import Array
 from patterngraph.errors import InputError
+
+SAMPLE = 2000  # rows
 
 Locator = Callable[[int], str]  # from a row's index to its location for a message: "line 7"
 
@@ -23,17 +26,71 @@ def on_lines(lines: Array) -> Locator:
 
 @dataclass(frozen=True)
 class Table:
+    """A column is read from the source only when it is asked for."""
+
     header: list[str]  # names may repeat
-    columns: dict[int, pl.Series]  # of any type; at least those that may have a role
+    frame: pl.LazyFrame  # its columns are named by their numbers
     locate: Locator
+    is_declared: bool = False  # whether its format says which columns hold times and transitions
+    has_ids: bool = True  # or its case column only numbers the cases
+    parts: Sequence[tuple[str, "Table"]] = ()  # by name: the files that it was stacked from
+    _loaded: dict[int, pl.Series] = field(default_factory=dict, init=False)
+
+    @staticmethod
+    def of(header: list[str], columns: Iterable[pl.Series], locate: Locator) -> "Table":
+        frame = pl.LazyFrame({str(number): cells for number, cells in enumerate(columns)})
+        return Table(header, frame, locate)
+
+    @cached_property
+    def sample(self) -> pl.DataFrame:
+        """The first rows."""
+        return _collected(self.frame.head(SAMPLE))
+
+    @cached_property
+    def n_rows(self) -> int:
+        return len(next(iter(self._loaded.values())) if self._loaded else self.cells(0))
+
+    def load(self, columns: Iterable[int]) -> None:
+        """Read several columns in one pass."""
+        if wanted := {*columns} - self._loaded.keys():
+            source = self.sample.lazy() if len(self.sample) < SAMPLE else self.frame
+            for cells in _collected(source.select(map(str, sorted(wanted)))):
+                self._loaded[int(cells.name)] = cells
 
     def cells(self, column: int, rows: Array | None = None) -> pl.Series:
         """All of them or those of some ascending rows, under the column's name for messages."""
-        cells = self.columns[column].alias(self.header[column])
+        self.load([column])
+        cells = self._loaded[column].alias(self.header[column])
         return cells if rows is None or len(rows) == len(cells) else cells.gather(rows)
 
-    def text(self, column: int) -> pl.Series:
-        return as_text(self.cells(column))
+    def text(self, column: int, rows: Array | None = None) -> pl.Series:
+        return as_text(self.cells(column, rows))
+
+    def filled(self, wanted: Array) -> Array:
+        """Which of the wanted rows have something in any cell."""
+        flat = [cells.name for cells in self.sample if is_flat(cells)]
+        if not (flat and wanted.any()):
+            return wanted
+        is_filled = pl.col(flat).cast(pl.String).str.contains(r"\S").fill_null(False)
+        found = _collected(self.frame.select(pl.any_horizontal(is_filled)))
+        return np.asarray(wanted & found.to_series().to_numpy())
+
+    def take(self, rows: Array) -> "Table":
+        """Some of the rows, each as often as it is named."""
+        frame = self.frame.select(pl.all().gather(pl.Series(rows)))
+        return replace(self, frame=frame, locate=lambda row: self.locate(int(rows[row])), parts=())
+
+    def with_column(self, name: str, cells: pl.Series) -> "Table":
+        frame = self.frame.with_columns(cells.alias(str(len(self.header))))
+        return replace(self, header=[*self.header, name], frame=frame)
+
+
+def _collected(frame: pl.LazyFrame) -> pl.DataFrame:
+    try:
+        return frame.collect()
+    except (pl.exceptions.PolarsError, pl.exceptions.PanicException) as error:
+        reason = str(error).partition("\n")[0]
+        raise InputError(f"The table cannot be read: {reason}.") from None
 
 
 class Coded(NamedTuple):
@@ -42,6 +99,21 @@ class Coded(NamedTuple):
 
     def equal_to(self, name: str) -> Array:
         return np.asarray(self.codes == (self.names.index(name) if name in self.names else -2))
+
+
+def is_flat(cells: pl.Series) -> bool:
+    """Whether each cell is a single value that can be written as text."""
+    return not cells.dtype.is_nested() and cells.dtype not in (pl.Object, pl.Binary)
+
+
+def varies_within(owners: Array, cells: pl.Series) -> bool:
+    """Whether some owner has two different values. The first rows mostly settle that."""
+    differs = pl.col("value") != pl.col("value").drop_nulls().first().over("owner")
+    for count in (SAMPLE, len(cells)):
+        values = as_text(cells[:count]) if cells.dtype == pl.String else cells[:count]
+        if pl.DataFrame({"owner": owners[:count], "value": values}).select(differs.any()).item():
+            return True
+    return False
 
 
 def as_text(cells: pl.Series) -> pl.Series:

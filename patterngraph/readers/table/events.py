@@ -1,43 +1,53 @@
-"""From an event table, one row an event, to sequences. Every tabular format ends here."""
+"""From an event table, one row an event, to sequences."""
 
+from collections.abc import Sequence
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 
 from patterngraph.compiled import Array
 from patterngraph.errors import InputError
-from patterngraph.options.reading import ReadOptions
+from patterngraph.options.reading import NO_COLUMN, ReadOptions
 from patterngraph.progress import counted, note, warn
 from patterngraph.readers.table.activities import Items
-from patterngraph.readers.table.cells import Coded, Table, coded
-from patterngraph.readers.table.choosing import Chosen, choose, choose_time, conventions_of
-from patterngraph.readers.table.lifecycle import apply_lifecycle
-from patterngraph.readers.table.times import Times, read_times, with_clock
-from patterngraph.sequences.arranging import Arrangement, arrange
-from patterngraph.sequences.conventions import unsure_dates
+from patterngraph.readers.table.arrangements import Events, Order
+from patterngraph.readers.table.case_columns import labels_of, weights_of
+from patterngraph.readers.table.case_ids import cases_of
+from patterngraph.readers.table.cells import Coded, Table, is_flat
+from patterngraph.readers.table.choosing import Chosen, choose, conventions_of
+from patterngraph.readers.table.contents import Contents
+from patterngraph.readers.table.lifecycle import Outcome, apply_lifecycle
+from patterngraph.readers.table.ordering import order_events
+from patterngraph.readers.table.stacking import refuse_unordered_files, require_in_every_file
+from patterngraph.readers.table.time_words import ANY_YEAR
+from patterngraph.sequences.case_table import CaseTable, take
 from patterngraph.sequences.database import Database
 
-STREAM = "stream"  # the id of the one case of a table that has no case column
 
-
-def read_table(table: Table, options: ReadOptions) -> Database:
-    chosen = choose(table, options)
-    cases, prefixes = _column(table, chosen.case), _prefixes(table, chosen, options)
+def read_events(table: Table, options: ReadOptions, chosen: Chosen | None = None) -> Database:
+    """`chosen` comes with a table that was made from one with a row a case."""
+    contents, is_wide = Contents(table), chosen is not None
+    chosen = chosen or choose(table, contents, options)
+    require_in_every_file(table, [*chosen.cases, *chosen.activities, *chosen.weights])
+    cases, prefixes = cases_of(table, chosen.cases), _prefixes(table, chosen, options)
     parts = [Items.of(table, *pair) for pair in zip(chosen.activities, prefixes, strict=True)]
     kept = _complete_rows(table, chosen, cases, parts, prefixes[0])
+    case_table, kept = _case_table(table, chosen, cases, kept)
     is_used = np.bincount(cases.codes[kept], minlength=len(cases.names)) > 0
-    labels = None if chosen.label is None else _labels(table, chosen.label, cases, kept, is_used)
 
-    lifecycle = apply_lifecycle(table, [p.where(kept[p.rows]) for p in parts], cases, options)
+    parts = [part.where(kept[part.rows]) for part in parts]
+    lifecycle = apply_lifecycle(table, chosen, parts, cases, options)
     items = lifecycle.items
     kept = np.bincount(items.rows, minlength=len(kept)) > 0
     rows = np.flatnonzero(kept)
-    timed = choose_time(table, options, rows, chosen) if len(rows) else []
-    _name_columns(table, chosen, timed)
     owners = (np.cumsum(is_used, dtype=np.int32) - 1)[cases.codes[rows]]
-    times = _times(table, timed, rows, options) if timed else Times([None], None)
-    ties = options.ties or options.dataset.ties or "group"
-    arranged = _in_agreed_order(owners, times, group=ties == "group")
+    ordered = Events(table, contents, rows, owners, options)
+    order = order_events(ordered, chosen) if len(rows) else ordered.by_row()
+    if not order.columns and not options.time and not options.dataset.time_columns:
+        refuse_unordered_files(table, rows, owners)
+    arranged, times = order.arranged, order.times
+    _describe(table, chosen, order, lifecycle, is_wide)
 
     events = arranged.events[(np.cumsum(kept, dtype=np.int32) - 1)[items.rows]]
     database = Database.assemble(
@@ -46,21 +56,25 @@ def read_table(table: Table, options: ReadOptions) -> Database:
     if grouped := len(rows) - len(arranged.owners):
         count = counted(grouped, "event")
         message = f"Grouped {count} with an earlier one of the same case and time"
-        if len(events) == len(rows) and (repeats := len(rows) - len(database.steps.values)):
+        if len(arranged.owners) == len(database) < len(database.steps.values):
+            warn(f"{message}, so no case has an order. --ties=row-order keeps the rows'.")
+        elif len(events) == len(rows) and (repeats := len(rows) - len(database.steps.values)):
             warn(f"{message}; {repeats:,} of them only repeat an activity.")
         else:
             note(f"{message}.")
+    used = np.flatnonzero(is_used)
     return replace(
         database,
-        case_ids=[cases.names[code] for code in np.flatnonzero(is_used).tolist()],
+        case_ids=[cases.names[code] for code in used.tolist()] if table.has_ids else None,
         times=arranged.times,
-        time_unit=times.unit,
-        case_table={} if labels is None else {"label": labels},
+        time_unit=times.unit if times else None,
+        case_table=take(case_table, used),
         conventions=replace(
-            conventions_of(table, chosen, timed, options),
-            ties=ties if timed else None,
-            date_orders=times.orders,
-            time_kinds=times.kinds,
+            conventions_of(table, chosen, order.columns, options),
+            ties=ordered.ties if times else None,
+            missing_clock=ordered.missing_clock,
+            date_orders=times.orders if times else (),
+            time_kinds=times.kinds if times else (),
             lifecycle=lifecycle.rule,
             lifecycle_columns=lifecycle.columns,
             completed=lifecycle.completed,
@@ -72,12 +86,6 @@ def _prefixes(table: Table, chosen: Chosen, options: ReadOptions) -> list[str]:
     """What keeps the values of several activity columns apart."""
     names = options.dataset.activity_columns or [table.header[c] for c in chosen.activities]
     return [f"{name}=" for name in names] if len(chosen.activities) > 1 else [""]
-
-
-def _column(table: Table, column: int | None) -> Coded:
-    if column is None:
-        return Coded(np.zeros(len(next(iter(table.columns.values()))), np.int32), [STREAM])
-    return coded(table.cells(column))
 
 
 def _complete_rows(
@@ -92,9 +100,10 @@ def _complete_rows(
     titled = Coded(parts[0].codes, parts[0].names).equal_to(prefix + title)
     is_header[parts[0].rows[titled]] = True
     faults = {"no case id": ~has_case & has_item}
-    if chosen.case is not None:
-        is_header &= cases.equal_to(table.header[chosen.case])
+    if chosen.cases:
+        is_header &= cases.equal_to("|".join(table.header[column] for column in chosen.cases))
         faults["no activity"] = has_case & ~has_item
+        faults["neither a case id nor an activity"] = table.filled(~has_case & ~has_item)
     else:
         is_header &= _repeats_other_titles(table, chosen)
     for reason, fault in (faults | {"the header again": is_header}).items():
@@ -104,64 +113,56 @@ def _complete_rows(
     kept: Array = has_case & has_item & ~is_header
     if not kept.any():
         lack = "no row below the header has a case and an activity"
-        if chosen.case is not None and has_case.any() != has_item.any():
-            lack = f"column {title if has_case.any() else table.header[chosen.case]!r} is empty"
+        if len(chosen.cases) == 1 and has_case.any() != has_item.any():
+            lack = f"column {title if has_case.any() else table.header[chosen.cases[0]]!r} is empty"
         raise InputError(f"There are no events: {lack}.")
     return kept
 
 
 def _repeats_other_titles(table: Table, chosen: Chosen) -> Array | bool:
     """Without a case column, one more cell has to show that a row is no event."""
-    for column, cells in table.columns.items():
-        if column not in chosen.activities and not cells.dtype.is_nested():
+    for column, cells in enumerate(table.sample):
+        if column not in chosen.activities and is_flat(cells):
             return (table.text(column) == table.header[column]).fill_null(False).to_numpy()
     return False
 
 
-def _labels(
-    table: Table, column: int, cases: Coded, kept: Array, is_used: Array
-) -> list[str | None]:
-    """A case's label may stand in any of its rows, but they must agree."""
-    codes, names = _column(table, column)
-    rows = np.flatnonzero(kept & (codes >= 0))
-    theirs, firsts = cases.codes[rows], np.full(len(cases.names), -1)
-    firsts[theirs[::-1]] = codes[rows[::-1]]
-    if len(others := rows[codes[rows] != firsts[theirs]]):
-        case = cases.codes[others[0]]
-        raise InputError(
-            f"In {table.locate(others[0])}, case {cases.names[case]!r} has the label "
-            f"{names[codes[others[0]]]!r}, but earlier {names[firsts[case]]!r}. A case has one."
-        )
-    if lacking := int(np.count_nonzero(firsts[is_used] < 0)):
-        warn(f"Column {table.header[column]!r} has no label for {counted(lacking, 'case')}.")
-    return [names[code] if code >= 0 else None for code in firsts[is_used].tolist()]
+def _case_table(table: Table, chosen: Chosen, cases: Coded, kept: Array) -> tuple[CaseTable, Array]:
+    """With the rows that are still kept: a case of weight 0 does not count."""
+    case_table: dict[str, list[Any]] = {}
+    for column in chosen.weights:
+        weights = weights_of(table, column, cases, kept)
+        case_table["weight"] = weights.tolist()
+        if (is_zero := kept & (weights[cases.codes] == 0)).any():
+            note(f"Left out {counted(len(np.unique(cases.codes[is_zero])), 'case')} of weight 0.")
+        kept = kept & ~is_zero
+    for column in chosen.labels:
+        case_table["label"] = labels_of(table, column, cases, kept)
+    return case_table, kept
 
 
-def _name_columns(table: Table, chosen: Chosen, timed: list[int]) -> None:
-    def named(role: str, *columns: int) -> str:
-        return f"{role} {' and '.join(repr(table.header[column]) for column in columns)}"
+def _describe(
+    table: Table, chosen: Chosen, order: Order, lifecycle: Outcome, is_wide: bool
+) -> None:
+    def names(columns: Sequence[int]) -> list[str]:
+        return [table.header[column] for column in columns]
 
-    roles = ["no case, so one stream" if chosen.case is None else named("case", chosen.case)]
-    roles.append(named("activity", *chosen.activities))
-    if chosen.label is not None:
-        roles.append(named("label", chosen.label))
-    untimed = "no time, so events are in the order of the rows"
-    roles.append(named("time", *timed) if timed else untimed)
+    used = {
+        "case": names(chosen.cases) if table.has_ids else [],
+        "sequence" if is_wide else "activity": names(chosen.activities),
+        "label": names(chosen.labels),
+        "weight": names(chosen.weights),
+        "lifecycle": [name for name in lifecycle.columns if name != NO_COLUMN],
+        "time": [] if is_wide else names(order.columns),
+    }
+    roles = [f"{role} {' and '.join(map(repr, each))}" for role, each in used.items() if each]
+    if not chosen.cases:
+        roles.insert(0, "no case, so one stream")
+    if not (order.columns or is_wide):
+        roles.append("no time, so events keep their order")
     note(f"Columns: {', '.join(roles)}.")
-
-
-def _times(table: Table, timed: list[int], rows: Array, options: ReadOptions) -> Times:
-    columns = [table.cells(column, rows) for column in timed]
-    cells = columns[0] if len(columns) == 1 else with_clock(*columns)
-    return read_times(cells, lambda at: table.locate(rows[at]), options)
-
-
-def _in_agreed_order(owners: Array, times: Times, group: bool) -> Arrangement:
-    """Arrange the rows by each date order that fits, and refuse if the results differ."""
-    first, *others = (arrange(owners, values, group) for values in times.values)
-    if any(not np.array_equal(other.events, first.events) for other in others):
-        raise unsure_dates(times.orders, "the order of events")
-    if others:
-        ways = " or ".join(f"--date-order={order}" for order in times.orders)
+    if order.times and len(order.times.orders) > 1:
+        ways = " or ".join(f"--date-order={each}" for each in order.times.orders)
         warn(f"The dates fit {ways}, with events in the same order. The first was used.")
-    return first
+    if order.times and "yearless" in order.times.kinds:
+        note(f"The dates have no year, and are taken to be in {ANY_YEAR}.")

@@ -6,8 +6,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from patterngraph.errors import InputError
-from patterngraph.options.reading import NO_COLUMN, ReadOptions
-from patterngraph.readers.table.columns import Role, candidates
+from patterngraph.options.reading import NO_COLUMN, ReadOptions, Role
+from patterngraph.readers.table.columns import candidates, matching
 
 SEPARATORS = ",;\t|"
 LINES_SEARCHED = 50
@@ -36,14 +36,17 @@ def text_headers(text: str) -> Iterator[Header]:
 
 
 def names_roles(names: Sequence[str], options: ReadOptions, with_case: bool = True) -> bool:
-    is_stream = NO_COLUMN in (options.case, *options.dataset.case_columns)
+    wide = options.columns("sequence") or options.dataset.sequence_columns
+    if any(matching(names, name) for name in wide):
+        return True
+    is_stream = NO_COLUMN in (*options.columns("case"), *options.dataset.case_columns)
     has_case = not with_case or is_stream or possible(names, "case", options)
     return bool(has_case and possible(names, "activity", options))
 
 
 def possible(names: Sequence[str], role: Role, options: ReadOptions) -> list[int]:
     """The columns that may have the role: by the options, the dataset, or their usual names."""
-    usual = () if role == "label" else (None,)
+    usual = (None,)
     wanted = *(options.columns(role) or usual), *options.dataset.columns(role)
     return [column for name in wanted for column in candidates(names, role, name)]
 
@@ -60,6 +63,7 @@ def find_header(ways: Iterable[Header], options: ReadOptions) -> Header:
     if not streams and max(widths, default=0) < 2:
         raise InputError(
             "There is no header row that names a case column and an activity column. "
-            "If each line is a sequence, give --input-format=lines."
+            "If each line is a sequence, give --input-format=lines. If a column holds the "
+            "sequences, name it with --sequence-column."
         )
     return streams[0] if streams else headers[widths.index(max(widths))]

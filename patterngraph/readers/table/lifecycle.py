@@ -13,12 +13,21 @@ import polars as pl
 
 from patterngraph.compiled import Array
 from patterngraph.errors import InputError
-from patterngraph.options.reading import ReadOptions
+from patterngraph.options.reading import NO_COLUMN, ReadOptions
 from patterngraph.progress import counted, warn
 from patterngraph.ragged import Ragged
 from patterngraph.readers.table.activities import Items
 from patterngraph.readers.table.cells import Coded, Table, coded, factorize
-from patterngraph.readers.table.columns import candidates
+from patterngraph.readers.table.choosing import Chosen, named_columns
+from patterngraph.readers.table.columns import candidates, unsure
+from patterngraph.readers.table.remembered import names_for
+from patterngraph.readers.table.transitions import (
+    COMPLETES,
+    among,
+    come_in_pairs,
+    looks_like_transitions,
+    transitions_of,
+)
 
 
 class Outcome(NamedTuple):
@@ -30,13 +39,17 @@ class Outcome(NamedTuple):
 
 
 def apply_lifecycle(
-    table: Table, parts: list[Items], cases: Coded, options: ReadOptions
+    table: Table, chosen: Chosen, parts: list[Items], cases: Coded, options: ReadOptions
 ) -> Outcome:
     """There is a part for each activity column. Transitions belong to the first."""
     dataset, activities = options.dataset, parts[0]
     rule = options.lifecycle or dataset.lifecycle or "complete"
-    found = candidates(table.header, "lifecycle", None)
-    if not found:
+    pairs = cases.codes[activities.rows].astype(np.int64) * len(activities.names) + activities.codes
+    names = names_for("lifecycle", table.header, options)
+    found = named_columns(table, "lifecycle", names)
+    if names and not found:
+        return Outcome(Items.joined(parts), rule, (NO_COLUMN,))
+    if not (found := found or _find(table, chosen, activities.rows, pairs)):
         if rule == "all" and dataset.lifecycle_columns:
             raise InputError(
                 "The dataset was read with --lifecycle=all, and this table has no column "
@@ -44,15 +57,14 @@ def apply_lifecycle(
             )
         return Outcome(Items.joined(parts), rule)
     columns = (table.header[found[0]],)
-    transitions = _transitions(table.columns[found[0]], activities.rows)
+    transitions = transitions_of(table.cells(found[0]), activities.rows)
     if rule == "all":
         items = Items.joined([_with_transitions(activities, transitions), *parts[1:]])
         return Outcome(items, rule, columns)
 
-    is_complete = transitions.equal_to("complete")
+    is_complete = among(transitions, COMPLETES)
     completed = np.bincount(activities.codes[is_complete], minlength=len(activities.names)) > 0
     if options.is_matched:  # only the dataset and a record's own case count, not other cases
-        pairs = cases.codes[activities.rows].astype(np.int64) * len(completed) + activities.codes
         completes = np.isin(activities.names, dataset.completed)[activities.codes]
         completes |= np.isin(pairs, pairs[is_complete])
     else:
@@ -62,11 +74,18 @@ def apply_lifecycle(
     return Outcome(items, rule, columns, awaited, tuple(compress(activities.names, completed)))
 
 
-def _transitions(cells: pl.Series, rows: Array) -> Coded:
-    """Those of some rows, in lower case."""
-    codes, names = coded(cells)
-    lower, distinct = coded(pl.Series(names, dtype=pl.String).str.to_lowercase())
-    return Coded(np.append(lower, -1)[codes[rows]], distinct)
+def _find(table: Table, chosen: Chosen, rows: Array, pairs: Array) -> list[int]:
+    """The column with a usual name, or else the one whose values are transitions."""
+    header = table.header
+    if (usual := candidates(header, "lifecycle", None)) or table.is_declared:
+        return [column for column in usual if column not in chosen.activities]
+    free = [column for column in range(len(header)) if column not in chosen.columns]
+    likely = [column for column in free if looks_like_transitions(table, column)]
+    table.load(likely)
+    found = [c for c in likely if come_in_pairs(transitions_of(table.cells(c), rows), pairs)]
+    if any(not table.text(other).equals(table.text(found[0])) for other in found[1:]):
+        raise unsure(header, "lifecycle", None, found)
+    return found
 
 
 def _with_transitions(items: Items, transitions: Coded) -> Items:

@@ -3,8 +3,9 @@
 from collections.abc import Sequence
 
 from patterngraph.errors import InputError
-from patterngraph.options.reading import NO_COLUMN, ReadOptions
-from patterngraph.readers.table.columns import Role, candidates, entity_of, listing, plain
+from patterngraph.options.declaring import flag
+from patterngraph.options.reading import NO_COLUMN, OPTION_OF_ROLE, ReadOptions, Role
+from patterngraph.readers.table.columns import candidates, entity_of, listing, plain
 from patterngraph.sequences.conventions import contradiction
 
 
@@ -14,16 +15,16 @@ def names_for(role: Role, header: Sequence[str], options: ReadOptions) -> Sequen
     if not used:
         return given
     how = f"with {_as_options(role, used)}"
-    is_present = used == (NO_COLUMN,) or all(candidates(header, role, name) for name in used)
+    is_present = all(name == NO_COLUMN or candidates(header, role, name) for name in used)
     if is_present and (not given or _found(header, role, given) == _found(header, role, used)):
         return used
-    if given and (is_present or (role == "activity" and len(given) != len(used))):
+    if given and (is_present or (role in ("case", "activity") and len(given) != len(used))):
         raise contradiction(how, _as_options(role, given))
-    if given or role == "label" or not _must_ask(role, header, options):
+    if given or role in ("label", "lifecycle") or not _must_ask(role, header, options):
         return given
     raise InputError(
         f"The dataset was read {how}, and this table has no such column. If it has another name "
-        f"here, give that with --{role}. The columns are {listing(header)}."
+        f"here, give that with {flag(OPTION_OF_ROLE[role])}. The columns are {listing(header)}."
     )
 
 
@@ -40,4 +41,4 @@ def _found(header: Sequence[str], role: Role, names: Sequence[str]) -> set[objec
 
 
 def _as_options(role: Role, names: Sequence[str]) -> str:
-    return " ".join(f"--{role} {name!r}" for name in names)
+    return " ".join(f"{flag(OPTION_OF_ROLE[role])} {name!r}" for name in names)

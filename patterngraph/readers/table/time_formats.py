@@ -2,19 +2,23 @@
 
 import re
 from datetime import date
-from typing import Literal
 
 from patterngraph.options.reading import DateOrder
 
 MONTHS = "jan feb mar apr may jun jul aug sep oct nov dec".split()  # noqa: SIM905
+MONTH = (
+    "jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?"
+    "|sep(?:t|tember)?|oct(?:ober)?|nov(?:ember)?|dec(?:ember)?"
+)
 # Hours ahead of UTC. Where a name has two meanings, the wrong one shifts all events equally.
 ZONES = {"z": 0, "utc": 0, "gmt": 0, "bst": 1, "cet": 1, "cest": 2, "eet": 2, "eest": 3}
 ZONES |= {"est": -5, "edt": -4, "cst": -6, "cdt": -5, "mst": -7, "mdt": -6, "pst": -8, "pdt": -7}
 
-_WEEKDAY = r"(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*\.?,? +)?"
-_PART = rf"[0-9]{{1,4}}|(?:{'|'.join(MONTHS)})[a-z]*"
-_GAP = r"(?:st|nd|rd|th)?(?:[-/–]|[.,]? +(?:of )?|\.|[年月년월] ?)"
-_START = rf"{_WEEKDAY}(?P<a>{_PART}){_GAP}(?P<b>{_PART})"
+WEEKDAY = r"(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*\.?,? +)?"
+_PART = rf"[0-9]{{1,4}}|{MONTH}"
+_TOUCHING = "(?<=[0-9])(?=[a-z])|(?<=[a-z])(?=[0-9])"  # as in 15MAR2024
+_GAP = rf"(?:st|nd|rd|th)?(?:[-/–]|[.,]? +(?:of )?|\.|[年月년월] ?|{_TOUCHING})"
+_START = rf"{WEEKDAY}(?P<a>{_PART}){_GAP}(?P<b>{_PART})"
 _DATE = rf"{_START}{_GAP}(?P<c>[0-9]{{1,4}})[.日일]?"
 _FRACTION = r"(?:[.,:](?P<fraction>[0-9]{1,9})[0-9]*)?"
 _ZONE = (
@@ -34,7 +38,7 @@ _COMPACT = (
 _FORMATS = [
     re.compile(format, re.IGNORECASE)
     for format in (
-        rf"{_DATE}(?:(?:[t:_]|,?\s+(?:at |- )?){_CLOCK})?",
+        rf"{_DATE}(?:(?:[-t:_/]|,?\s+(?:at |- )?){_CLOCK})?",
         rf"{_CLOCK}(?:,?\s+{_DATE})?",
         rf"{_START} +{_CLOCK} +(?P<c>[0-9]{{4}})",
         rf"{_COMPACT}(?P<half>(?!))?",
@@ -57,10 +61,16 @@ def day_number(found: re.Match[str], order: DateOrder) -> int | None:
     >>> [day_number(match_time("02/01/70"), order) for order in DATE_GROUPS]
     [1, 31, None]
     """
+    # A name or a year in front shows a date's own order. Nobody writes 24 Mar 02 for a day in 2024.
+    if not found["a"].isdigit():
+        order = "mdy"
+    elif len(found["a"]) == 4:
+        order = "ymd"
+    elif not found["b"].isdigit():
+        order = "dmy"
     year, month, day = found.group(*DATE_GROUPS[order])
     is_named = not month.isdigit()
-    # Nobody writes 24 Mar 02 for a day in 2024.
-    if len(year) != 4 and (len(year) != 2 or (order == "ymd" and is_named)):
+    if len(year) not in (2, 4):
         return None
     try:
         century = 0 if len(year) == 4 else 2000 if int(year) < 69 else 1900
@@ -68,14 +78,3 @@ def day_number(found: re.Match[str], order: DateOrder) -> int | None:
         return (date(century + int(year), months, int(day)) - date(1970, 1, 1)).days
     except ValueError:
         return None
-
-
-def kind_of_times(cells: list[str]) -> Literal["date", "clock", "moment", "other"]:
-    """What most of the cells look like. A moment is a date with a clock time."""
-    distinct = {cell: None if NUMBER.fullmatch(cell) else match_time(cell) for cell in set(cells)}
-    found = [each for cell in cells if (each := distinct[cell])]
-    dates = [f for f in found if f["a"] and any(day_number(f, o) is not None for o in DATE_GROUPS)]
-    if 2 * len(dates) > len(cells):
-        has_clock = any(int(f["hour"] or 0) + int(f["minute"] or 0) for f in dates)
-        return "moment" if has_clock else "date"
-    return "clock" if 2 * sum(not f["a"] for f in found) > len(cells) else "other"

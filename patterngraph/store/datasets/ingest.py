@@ -6,9 +6,10 @@ import secrets
 from collections.abc import Callable
 from functools import cached_property
 from pathlib import Path
+from typing import Any
 
 from patterngraph.errors import ConflictError, InputError
-from patterngraph.options.paths import STANDARD_INPUT, name_of
+from patterngraph.options.paths import STANDARD_INPUT, is_path, lists_files, name_of
 from patterngraph.options.reading import ReadOptions
 from patterngraph.options.target import Target
 from patterngraph.progress import note, warn
@@ -142,7 +143,9 @@ def _version(dataset: Row | None) -> object:
 
 
 def _file_digest(source: Source) -> str | None:
-    """Of the file's name, without its folder."""
-    if not isinstance(source, str | os.PathLike) or str(source) == STANDARD_INPUT:
+    """Of the files' names, without their folders."""
+    paths: Any = source if lists_files(source) else [source]
+    if not is_path(paths[0]) or str(paths[0]) == STANDARD_INPUT:
         return None
-    return hashlib.sha256(os.fsencode(Path(source).name)).hexdigest()[:12]
+    names = "/".join(Path(path).name for path in paths)
+    return hashlib.sha256(os.fsencode(names)).hexdigest()[:12]

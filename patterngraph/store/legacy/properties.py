@@ -7,7 +7,11 @@ def complete_version(version: Row) -> Row:
     # No digest tells what `unfinished` stands for, so no input counts as the same.
     awaited = "unknown" if version.get("unfinished") else None
     absent: Row = {"time_unit": None, "awaited_digest": awaited, "unfinished": []}
-    return absent | {"total_weight": version["sequences"]} | version
+    version = absent | {"total_weight": version["sequences"]} | version
+    if version.get("has_times") and not version["time_unit"]:
+        # Numbers stay numbers in what is appended, even if they could be taken for dates.
+        version["time_kinds"] = version.get("time_kinds") or ["number"]
+    return version
 
 
 def complete_run(run: Row) -> Row:
