@@ -134,3 +134,33 @@ def test_the_loan_log_has_every_record():
     assert database.n_itemsets == gzip.decompress(path.read_bytes()).count(b"<event>") == 262_200
     assert (len(database), len(database.names)) == (13_087, 36)
     assert len(patterngraph.read(path).names) == 24
+
+
+def test_legal_xml_that_is_rare(load):
+    declared = '<?xml version="1.0" encoding="Windows-31J"?>' + log(event("①注文"))
+    assert load("a.xes", declared.encode("cp932")).names == ("①注文",)
+    assert load("a.xes", log(event("&#0000000233;&#x00000041;"))).names == ("éA",)
+
+
+def test_traces_are_joined_only_if_their_names_are_written_the_same(load):
+    names = ["x ", "x", None, "#2", " x", "x#0", " ", "x "]
+    traces = [
+        (text("concept:name", n) if n else "") + event(f"e{at}") for at, n in enumerate(names)
+    ]
+    sequences = written(load("a.xes", log(*traces)))
+    assert sorted(sequences.values()) == ["e0 e7", "e1", "e2", "e3", "e4", "e5", "e6"]
+    assert (sequences["x"], sequences["#2"], sequences["x#0"]) == ("e1", "e3", "e5")
+
+
+def test_a_float_that_is_no_number_is_no_value(load):
+    gap = '<float key="org:resource" value="nan"/>'
+    trace = event("a", text("org:resource", "nan")) + event("b", gap)
+    assert written(load("a.xes", log(trace), activity="org:resource")) == {"0": "nan"}
+
+
+def test_what_the_classifier_would_give_is_said(load, notes):
+    trace = "".join(event("Accepted", text("sub status", status)) for status in "xyz")
+    classifier = """<log><classifier name="c" keys="concept:name 'sub status'"/>"""
+    load("a.xes", log(trace).replace("<log>", classifier))
+    way = "`activity='concept:name'` `activity='sub status'`"
+    assert f"The log has 1 name. Its classifier, {way}, would give 3." in notes

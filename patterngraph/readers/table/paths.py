@@ -38,7 +38,7 @@ def parse_cells(
     sequences = []
     for row, cell, listed in zip(firsts.tolist(), distinct, is_list, strict=True):
         try:
-            sequences.append(_list(cell) if listed else _path(cell or "", separator or ARROWS))
+            sequences.append(_list(cell) if listed else _path(cell or "", separator))
         except InputError as error:
             raise InputError(f"In {table.locate(row)}: {error.args[0]}") from None
     return pl.Series(sequences, dtype=SEQUENCES).gather(codes), separator
@@ -75,10 +75,10 @@ def _separator(paths: pl.Series) -> str | None:
     )
 
 
-def _path(cell: str, separator: str) -> list[list[str]]:
+def _path(cell: str, separator: str | None) -> list[list[str]]:
     if separator == SPACES:
         return [list(itemset) for itemset in events_of(cell)]
-    pattern = ARROW if separator == ARROWS else re.escape(separator)
+    pattern = ARROW if separator is None or separator == ARROWS else re.escape(separator)
     return [[step] for step in re.split(pattern, cell) if step.strip()]
 
 

@@ -19,6 +19,7 @@ _LANGUAGES = (
 )
 _WORD = r"[^\W\d_]+"
 _DATED = re.compile(rf"(?=.*{_WORD})(?:\D{{0,25}}\d{{1,4}}\D{{1,25}}\d{{2,4}}|\d{{4}}\D).{{0,40}}")
+_ENGLISH = re.compile(f"{MONTH}|{'|'.join(ZONES)}|[ap]m|mon|tue|wed|thu|fri|sat|sun")
 _CLOCK = r"\d\d?:[\d:.,]+(?: ?[ap]m)?"
 _YEARLESS = rf"(?i)^{WEEKDAY}((?:{MONTH})\.? +\d\d?|\d\d?\.?[ -](?:{MONTH})\.?),?( +{_CLOCK}|)$"
 
@@ -36,6 +37,8 @@ def in_english(text: pl.Series, samples: Iterable[str]) -> pl.Series:
     """
     cells = [cell.lower() for cell in samples]
     if not any(_DATED.fullmatch(cell) and not match_time(cell) for cell in cells):
+        return text
+    if all(_ENGLISH.fullmatch(word) for word in re.findall(_WORD, " ".join(cells))):
         return text
     fitting: list[tuple[_Language, dict[str, str]]] = []
     for language in map(_language, _LANGUAGES.split()):
@@ -55,7 +58,7 @@ def in_english(text: pl.Series, samples: Iterable[str]) -> pl.Series:
     text = text.str.to_lowercase().str.replace(language.weekdays, "")
     for word, meaning in english.items():
         gap = "${1} " if meaning in ("am", "pm") else "${1}"
-        text = text.str.replace_all(rf"(^|[\W\d]){word}\b\.?", gap + meaning)
+        text = text.str.replace_all(rf"(^|[\W\d]){word}(?:\.|(\d)|\b)", gap + meaning + "${2}")
     text = text.str.replace(r"([ap]m)\s*(\d\d?:[\d:.]+)", "$2 $1")
     return text.str.replace_all(r"\s+", " ").str.strip_chars(" ,")
 
