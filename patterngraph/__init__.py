@@ -15,8 +15,9 @@ from patterngraph.errors import (
 from patterngraph.resources.release import __version__ as __version__
 
 if TYPE_CHECKING:
+    from patterngraph.api.cases import Cases
     from patterngraph.api.concepts import Concept, Concepts, Pattern
-    from patterngraph.api.functions import fit, generate, mine, mine_to_file, read
+    from patterngraph.api.functions import cases, fit, generate, mine, mine_to_file, read
     from patterngraph.api.hmm_model import Model
     from patterngraph.api.matches import Match, Matches
     from patterngraph.api.partial_order import Explanation, PartialOrder
@@ -29,6 +30,7 @@ if TYPE_CHECKING:
 
 __all__ = [
     "BudgetError",
+    "Cases",
     "Concept",
     "Concepts",
     "ConflictError",
@@ -48,6 +50,7 @@ __all__ = [
     "Run",
     "ServerError",
     "Table",
+    "cases",
     "fit",
     "generate",
     "mine",
@@ -62,6 +65,8 @@ _MODULES = {
     **dict.fromkeys(("Match", "Matches"), "api.matches"),
     **dict.fromkeys(("Explanation", "PartialOrder"), "api.partial_order"),
     "PatternVectorizer": "features",  # not in `__all__`, as it needs an extra
+    "cases": "api.functions",
+    "Cases": "api.cases",
     "Model": "api.hmm_model",
     "Predicate": "sequences.predicates",
     "Rules": "api.rules",

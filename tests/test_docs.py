@@ -35,6 +35,10 @@ def test_the_commands(cli, cypher, tmp_path):
     assert all(cypher(statement) for statement in blocks(page("cypher"), "cypher"))
 
 
+def test_the_cases(cli, tmp_path):
+    run_all(cli, page("cases"), tmp_path)
+
+
 def test_the_scheduled_job(cli, tmp_path):
     run_all(cli, page("jobs"), tmp_path)
 
@@ -57,7 +61,7 @@ def test_every_link_leads_somewhere():
             assert anchor in ["", *anchors], (path.name, file, anchor)
 
 
-@pytest.mark.parametrize("name", ["python", "lattices", "models", "dask"])
+@pytest.mark.parametrize("name", ["python", "lattices", "models", "dask", "cases"])
 def test_the_python(name, environment, monkeypatch):
     patterngraph.read(ORDERS)  # or its note about compiling could be among those printed
     monkeypatch.chdir(ROOT)

@@ -14,6 +14,7 @@ from patterngraph.options import keywords
 from patterngraph.options.declaring import flag
 from patterngraph.options.job import FIT_OPTIONS, MINE_OPTIONS
 from patterngraph.options.reading import READ_OPTIONS
+from patterngraph.options.shaping import CASE_OPTIONS
 from patterngraph.options.synthetic import SyntheticOptions
 from patterngraph.options.target import TARGET_OPTIONS
 from tests.conftest import run_command
@@ -26,6 +27,7 @@ from tests.examples import ORDERS
         (patterngraph.read, keywords.ReadKeywords, READ_OPTIONS),
         (patterngraph.mine, keywords.MineKeywords, MINE_OPTIONS),
         (patterngraph.fit, keywords.FitKeywords, FIT_OPTIONS),
+        (patterngraph.cases, keywords.SourceCaseKeywords, CASE_OPTIONS | READ_OPTIONS),
         (patterngraph.generate, keywords.SyntheticKeywords, SyntheticOptions.declared()),
         (patterngraph.Repository.mine, keywords.StoredMineKeywords, MINE_OPTIONS | TARGET_OPTIONS),
         (patterngraph.Repository.fit, keywords.StoredFitKeywords, FIT_OPTIONS | TARGET_OPTIONS),

@@ -1,7 +1,7 @@
 """A listing of cases."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from datetime import datetime
+from datetime import date
 from typing import TYPE_CHECKING, Any, overload
 
 from patterngraph.options.reading import ReadOptions
@@ -50,7 +50,7 @@ class Cases(Sequence[Row], Tabular):
         if name == "sequence":  # one at a time, as all together are large
             return [*map(list, self._database[position])]
         value = self._columns[name][position]
-        return value.isoformat() if isinstance(value, datetime) else value
+        return value.isoformat() if isinstance(value, date) else value
 
     def rows(self) -> Iterator[Row]:
         return iter(self)
@@ -70,5 +70,5 @@ def list_cases(
     source: Source, given: Mapping[str, Any], load: Load | None = None, ids: set[str] | None = None
 ) -> Cases:
     options, shaping = CaseOptions.of(given), ShapingOptions.of(given)
-    database = read_unshaped(source, ReadOptions.of(given), load)
+    database = read_unshaped(source, ReadOptions.of(given, needs_attributes=True), load)
     return Cases(select_cases(database, options, shaping, ids))

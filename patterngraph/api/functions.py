@@ -3,16 +3,23 @@
 import os
 from dataclasses import replace
 from os import PathLike
-from typing import Unpack
+from typing import TYPE_CHECKING, Unpack
 
 from patterngraph.api.run import Run
 from patterngraph.errors import InputError
 from patterngraph.export.writers import destination_of_run, write_result
 from patterngraph.options.declaring import takes
 from patterngraph.options.job import FIT_OPTIONS, MINE_OPTIONS, Job
-from patterngraph.options.keywords import FitKeywords, MineKeywords, ReadKeywords, SyntheticKeywords
+from patterngraph.options.keywords import (
+    FitKeywords,
+    MineKeywords,
+    ReadKeywords,
+    SourceCaseKeywords,
+    SyntheticKeywords,
+)
 from patterngraph.options.paths import name_of
 from patterngraph.options.reading import READ_OPTIONS, ReadOptions
+from patterngraph.options.shaping import CASE_OPTIONS
 from patterngraph.options.support import SupportLike
 from patterngraph.options.synthetic import SyntheticOptions
 from patterngraph.pipeline.jobs import run_job
@@ -23,11 +30,26 @@ from patterngraph.readers import synthetic
 from patterngraph.readers.source import Source
 from patterngraph.sequences.database import Database
 
+if TYPE_CHECKING:
+    from patterngraph.api.cases import Cases
+
 
 @takes(READ_OPTIONS)
 def read(source: Source, **reading: Unpack[ReadKeywords]) -> Database:
     """Read a file, a data frame, a list of sequences, or a mapping from case ids to sequences."""
     return sources.read(source, ReadOptions.of(reading))
+
+
+@takes(CASE_OPTIONS | READ_OPTIONS)
+def cases(source: Source, **options: Unpack[SourceCaseKeywords]) -> "Cases":
+    """A row for each case of whatever `read` takes, a `Run`, or a stored dataset or run by name.
+
+    >>> [row["id"] for row in cases({"x": "a b", "y": "b a c"}, where="events > 2")]
+    ['y']
+    """
+    from patterngraph.api.cases import list_cases
+
+    return list_cases(source, options, _load_source)
 
 
 @takes(MINE_OPTIONS)
@@ -100,6 +122,13 @@ def _in_memory(source: Source, job: Job) -> Run:
 
     result = run_job(read_source(source, job), job)
     return Run(MemoryBackend(job.run_name(name_of(source) or "sequences"), result))
+
+
+def _load_source(name: str) -> Database:
+    from patterngraph.api.repository import Repository
+
+    with Repository() as repository:
+        return repository.load_source(name)
 
 
 def _load_dataset(name: str) -> Database:

@@ -12,8 +12,15 @@ from patterngraph.api.stored_backend import StoredBackend
 from patterngraph.errors import ConflictError, InputError, NotFoundError
 from patterngraph.options.declaring import takes
 from patterngraph.options.job import FIT_OPTIONS, MINE_OPTIONS, Job
-from patterngraph.options.keywords import ReadKeywords, StoredFitKeywords, StoredMineKeywords
+from patterngraph.options.keywords import (
+    ReadKeywords,
+    SourceCaseKeywords,
+    StoredFitKeywords,
+    StoredMineKeywords,
+)
+from patterngraph.options.paths import names_dataset
 from patterngraph.options.reading import READ_OPTIONS, ReadOptions
+from patterngraph.options.shaping import CASE_OPTIONS
 from patterngraph.options.support import SupportLike
 from patterngraph.options.target import TARGET_OPTIONS, Target
 from patterngraph.progress import counted, note
@@ -26,6 +33,7 @@ from patterngraph.store.transactions.consistent import surely
 from patterngraph.tables import Row, Table
 
 if TYPE_CHECKING:
+    from patterngraph.api.cases import Cases
     from patterngraph.api.rules import Rules
     from patterngraph.readers.source import Source
     from patterngraph.sequences.database import Database
@@ -165,7 +173,7 @@ class Repository:
             version = self._dataset(name)["version"]["uid"]
             database = read_source(source, job, self.load)
         else:
-            ingest = self._ingest(source, target, job.reading, job.from_closed)
+            ingest = self._ingest(source, target, job.shaping.reading(job.reading), job.from_closed)
             name, database = ingest.name, shape(ingest.database, job.shaping)
             if job.support:
                 job.support.count(database.total_weight)  # refuses one too high, with no server
@@ -210,6 +218,21 @@ class Repository:
         ):
             note(f"These are the cases of dataset {name!r}. The run of that name has others.")
         return self.load(name)
+
+    @takes(CASE_OPTIONS | READ_OPTIONS)
+    def cases(
+        self, source: "Source", *, in_: str | None = None, **options: Unpack[SourceCaseKeywords]
+    ) -> "Cases":
+        """The cases of a file, a dataset or a run, or with `in_` of a run's pathway or concept."""
+        from patterngraph.api.cases import list_cases
+
+        if in_ is None:
+            return list_cases(source, options, self.load_source)
+        if not (isinstance(source, Run) or names_dataset(source)):
+            raise InputError("--in names a pathway or concept of a run. Give the run, not a file.")
+        ReadOptions.of(options).refuse("a run")
+        own: Any = {name: value for name, value in options.items() if name in CASE_OPTIONS}
+        return (source if isinstance(source, Run) else self.run(str(source))).cases(in_, **own)
 
     def match(self, run: str, sequence: SequenceLike, *, all: bool = False) -> Concepts:
         """The most specific partial orders that the sequence is compatible with, or all of them."""

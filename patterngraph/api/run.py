@@ -11,10 +11,10 @@ from patterngraph.export.destination import Destination
 from patterngraph.export.fields import fields_with
 from patterngraph.options.declaring import takes
 from patterngraph.options.job import SUMMARY_LIMIT
-from patterngraph.options.keywords import ReadKeywords
+from patterngraph.options.keywords import CaseKeywords, ReadKeywords
 from patterngraph.options.kinds import noun_of
 from patterngraph.options.reading import READ_OPTIONS, ReadOptions
-from patterngraph.options.shaping import ShapingOptions
+from patterngraph.options.shaping import CASE_OPTIONS, ShapingOptions
 from patterngraph.options.support import Support, SupportLike
 from patterngraph.options.values import count_of
 from patterngraph.sequences.notation import Events, SequenceLike, events_of
@@ -23,6 +23,7 @@ from patterngraph.tables import Row, Table
 if TYPE_CHECKING:
     import networkx as nx
 
+    from patterngraph.api.cases import Cases
     from patterngraph.api.hmm_model import Model
     from patterngraph.api.matches import Matches
     from patterngraph.api.partial_order import Explanation
@@ -145,6 +146,16 @@ class Run:
         database = read_new_cases(source, ReadOptions.of(reading), conventions, self.shaping)
         matcher, ids = self._backend.matcher()
         return Matches(database.cases, matcher.match(database, most_specific=not all), ids)
+
+    @takes(CASE_OPTIONS)
+    def cases(self, in_: str | None = None, **options: Unpack[CaseKeywords]) -> "Cases":
+        """The cases that it was mined from, or with `in_` those of one pathway or concept."""
+        from patterngraph.api.cases import list_cases
+
+        return list_cases(self, options, ids=None if in_ is None else self._cases_in(in_))
+
+    def _cases_in(self, id: str) -> set[str]:
+        return {*self.concept(id).sequences()}
 
     def unknown_items(self, sequence: SequenceLike) -> list[str]:
         """Its items that the run's data lacks. They match nothing, and may be typing errors."""

@@ -8,7 +8,7 @@ import typer
 
 from patterngraph.cli import options
 from patterngraph.cli.mine_lattice import require_no_target
-from patterngraph.cli.output import note_unknown, print_first, print_rows
+from patterngraph.cli.output import note_shaping, note_unknown, print_first, print_rows
 from patterngraph.cli.startup import open_repository
 from patterngraph.errors import InputError
 from patterngraph.options.hmm import USUAL_SUPPORT
@@ -107,7 +107,8 @@ def score(
         ReadOptions.of(given).refuse("typed text")
     asked = [*map(events_of, pattern or sequence or ())]
     with open_repository() as repository:
-        model = repository.run(run).model
+        note_shaping(stored := repository.run(run))
+        model = stored.model
     items = dict.fromkeys(item for events in asked for itemset in events for item in itemset)
     note_unknown([item for item in items if item not in model.items])
     if file:

@@ -15,6 +15,7 @@ import patterngraph
 from patterngraph import errors
 from patterngraph.cli import (
     backup_restore,
+    cases,
     generate,
     hmm,
     ingest_drop,
@@ -59,6 +60,7 @@ app = typer.Typer(
     rich_markup_mode=None,
 )
 app.add_typer(mine_lattice.app)
+app.add_typer(cases.app)
 app.add_typer(ingest_drop.app)
 app.add_typer(backup_restore.app)
 app.add_typer(list_query.app)

@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from patterngraph.cli import options
-from patterngraph.cli.output import note_unknown, print_orders, print_rows
+from patterngraph.cli.output import note_shaping, note_unknown, print_orders, print_rows
 from patterngraph.cli.startup import open_repository
 from patterngraph.errors import InputError
 from patterngraph.options.reading import READ_OPTIONS, ReadOptions
@@ -37,7 +37,8 @@ def match(
     """
     if file is not None and sequence is None:
         with open_repository() as repository:
-            matches = repository.run(run).match_many(file, all=all, **given)
+            note_shaping(stored := repository.run(run))
+            matches = stored.match_many(file, all=all, **given)
         print_rows(matches.rows(), format, matches.columns)
         return
     if file is not None or sequence is None:
@@ -47,6 +48,7 @@ def match(
     with open_repository() as repository:
         stored = repository.run(run)
         concepts = stored.match(events, all=all)
+        note_shaping(stored, events)
         note_unknown(stored.unknown_items(events))
         which = "compatible" if all else "most specific compatible"
         note(f"{counted(len(concepts), f'{which} partial order')}.")
@@ -67,7 +69,9 @@ def explain(
     """
     events = events_of(sequence)
     with open_repository() as repository:
-        explanation = repository.run(run).concept(id).partial_order.explain(events)
+        stored = repository.run(run)
+        explanation = stored.explain(id, events)
+        note_shaping(stored, events)
     if format == "table":
         print(explanation)
         return

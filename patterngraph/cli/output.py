@@ -13,7 +13,7 @@ from patterngraph.cli.options import Format
 from patterngraph.export.cells import cell
 from patterngraph.export.fields import fields_with
 from patterngraph.progress import note
-from patterngraph.sequences.notation import caption, visible, write, write_item
+from patterngraph.sequences.notation import Events, caption, visible, write, write_item
 from patterngraph.sequences.predicates import caption_of
 from patterngraph.tables import Row
 
@@ -48,7 +48,7 @@ def print_rows(rows: Iterable[Row], format: Format, columns: Sequence[str] = ())
         for count, row in enumerate(rows, 1):  # noqa: B007
             writer.writerow(cell(row.get(name)) for name in columns)
     else:
-        count = _print_table([_for_reading(row) for row in rows])
+        count = print_table([_for_reading(row) for row in rows])
     return count
 
 
@@ -66,6 +66,16 @@ def print_first(
 def note_unknown(items: Sequence[str]) -> None:
     if items:
         note(f"These items are not in the run's data: {' '.join(map(write_item, items))}")
+
+
+def note_shaping(run: Run, typed: Events | None = None) -> None:
+    """Supports are of the shaped cases, and so is whatever is said of a typed sequence."""
+    if run.shaping:
+        note(f"The run's cases are shaped with {run.shaping}.")
+    if typed is not None and run.shaping.where:
+        note("A typed sequence has no columns, so --where is not applied to it.")
+    if typed is not None and (shaped := run.shape(typed)) != typed:
+        note(f"That leaves of the sequence: {write(shaped) or 'no event'}")
 
 
 def print_orders(run: Run, concepts: Concepts, format: Format) -> None:
@@ -89,7 +99,7 @@ def print_first_sequences(database: "Database") -> None:
             {"id": database.cases[position], **known, "events": write(events[:EVENTS_SHOWN]) + rest}
         )
     print(database)
-    _print_table(rows)
+    print_table(rows)
     if len(database) > len(rows):
         print(f"… and {len(database) - len(rows):,} more")
 
@@ -105,7 +115,7 @@ def _for_reading(row: Row) -> Row:
     }
 
 
-def _print_table(rows: list[Row]) -> int:
+def print_table(rows: list[Row]) -> int:
     if not rows:
         return 0
     from rich.cells import cell_len

@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from patterngraph.cli import options
-from patterngraph.cli.output import print_first, print_rows
+from patterngraph.cli.output import note_shaping, print_first, print_rows
 from patterngraph.cli.startup import open_repository
 from patterngraph.errors import InputError
 from patterngraph.export.destination import Destination
@@ -51,6 +51,7 @@ def rules(
     if limit is not None and (out or store):
         raise InputError("--limit applies to what is printed, not to --out or --store.")
     with open_repository() as repository:
+        note_shaping(repository.run(run))
         found = repository.rules(
             run, max_size, min_support=min_support, min_confidence=min_confidence, store=store
         )
@@ -75,7 +76,7 @@ def contrast(
     Example: patterngraph contrast outcomes --top 5
     """
     with open_repository() as repository:
-        stored = repository.run(run)
+        note_shaping(stored := repository.run(run))
         rows = stored.contrast(top)
     sizes = ", ".join(f"{label} {size:,}" for label, size in stored.classes.items())
     note(f"Sequences by class: {sizes}. p-values are corrected for the number of tests.")

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from patterngraph.cli import options
-from patterngraph.cli.output import print_orders, print_rows
+from patterngraph.cli.output import note_shaping, print_orders, print_rows
 from patterngraph.cli.startup import open_repository
 from patterngraph.errors import InputError
 from patterngraph.export.destination import Destination
@@ -30,7 +30,7 @@ def summary(
     Example: patterngraph summary orders --top 3
     """
     with open_repository() as repository:
-        stored = repository.run(run)
+        note_shaping(stored := repository.run(run))
         print_orders(stored, stored.summary(top), format)
     if not stored.n_concepts:
         note(f"Run {run!r} has no partial orders: nothing was found at its support and filters.")
@@ -61,7 +61,7 @@ def show(
     """
     picture = Destination.of(out, "picture", ["svg"], overwrite) if out else None
     with open_repository() as repository:
-        stored = repository.run(run)
+        note_shaping(stored := repository.run(run))
         if stored.kind == "hmm" and not lattice:
             _show_model(stored.model, id or "1", picture)
             return

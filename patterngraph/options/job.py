@@ -155,8 +155,9 @@ class Job(Options):
 
 _OWN = Job.declared()
 LIMITS = {name: _OWN[name] for name in ("max_patterns", "max_concepts", "threads", "scheduler")}
-PATTERN_OPTIONS = _OWN | FilterOptions.declared() | GapOptions.declared() | READ_OPTIONS
-LATTICE_OPTIONS = LatticeOptions.declared() | LIMITS | READ_OPTIONS
+PATTERN_OPTIONS = _OWN | FilterOptions.declared() | GapOptions.declared()
+PATTERN_OPTIONS |= SHAPING_OPTIONS | READ_OPTIONS
+LATTICE_OPTIONS = LatticeOptions.declared() | LIMITS | SHAPING_OPTIONS | READ_OPTIONS
 MINE_OPTIONS = PATTERN_OPTIONS | LATTICE_OPTIONS
 FIT_OPTIONS = HmmOptions.declared() | {name: _OWN[name] for name in ("max_patterns", "threads")}
-FIT_OPTIONS |= READ_OPTIONS
+FIT_OPTIONS |= SHAPING_OPTIONS | READ_OPTIONS

@@ -4,7 +4,7 @@ Each option is declared, with its default and its help, in the class that is nam
 holds the two lists of names equal.
 """
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import TypedDict
 
 from patterngraph.options.hmm import Architecture, Start, Training
@@ -21,6 +21,7 @@ from patterngraph.options.reading import (
 )
 from patterngraph.options.support import SupportLike
 from patterngraph.sequences.durations import DurationLike
+from patterngraph.sequences.notation import SequenceLike
 
 Item = str | int
 
@@ -40,6 +41,8 @@ class ReadKeywords(TypedDict, total=False):  # ReadOptions
     sequence_column: Columns | None
     step_separator: str | None
     weight: str | None
+    attribute: Columns | None
+    all_attributes: bool
     label: Labels | None
     window: int | str | None
     time_window: DurationLike | None
@@ -47,7 +50,27 @@ class ReadKeywords(TypedDict, total=False):  # ReadOptions
     idle: DurationLike | None
 
 
-class MineKeywords(ReadKeywords, total=False):  # Job, FilterOptions, GapOptions, LatticeOptions
+class ShapingKeywords(TypedDict, total=False):  # ShapingOptions
+    where: str | Sequence[str] | None
+    since: Item | None
+    until: Item | None
+    keep: Item | Iterable[Item] | None
+    ignore: Item | Iterable[Item] | None
+    fold_repeats: bool
+
+
+class CaseKeywords(ShapingKeywords, total=False):  # CaseOptions
+    between: Sequence[Item] | None
+    contains: SequenceLike | None
+
+
+class SourceCaseKeywords(ReadKeywords, CaseKeywords):
+    pass
+
+
+class MineKeywords(
+    ReadKeywords, ShapingKeywords, total=False
+):  # Job, FilterOptions, GapOptions, LatticeOptions
     kind: Kind
     top: int | None
     with_generators: bool
@@ -79,7 +102,7 @@ class MineKeywords(ReadKeywords, total=False):  # Job, FilterOptions, GapOptions
     filters: Iterable[Own] | None
 
 
-class FitKeywords(ReadKeywords, total=False):  # HmmOptions, Job
+class FitKeywords(ReadKeywords, ShapingKeywords, total=False):  # HmmOptions, Job
     architecture: Architecture
     paths: int
     events: int

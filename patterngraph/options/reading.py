@@ -8,7 +8,7 @@ from typing import Any, Literal, Self, get_args
 
 from patterngraph.errors import InputError
 from patterngraph.options.declaring import Options, Values, flag, option
-from patterngraph.options.values import DURATION, events, one_of, text
+from patterngraph.options.values import DURATION, FLAG, events, one_of, text
 from patterngraph.sequences.conventions import CUTTING, Conventions
 from patterngraph.sequences.durations import Duration
 
@@ -28,12 +28,18 @@ Role = Literal["case", "activity", "time", "lifecycle", "sequence", "label", "we
 OPTION_OF_ROLE: dict[Role, str] = {role: role for role in get_args(Role)}
 OPTION_OF_ROLE |= {"lifecycle": "lifecycle_column", "sequence": "sequence_column"}
 
+FOR_ATTRIBUTES = ("attribute", "all_attributes")
 FOR_TABLES = (
     *("case", "activity", "time", "date_order", "missing_clock", "ties", "lifecycle"),
-    *("lifecycle_column", "sequence_column", "step_separator", "weight"),
+    *("lifecycle_column", "sequence_column", "step_separator", "weight", *FOR_ATTRIBUTES),
 )
 _COLUMNS = Values(list[str], "COLUMN")
 FOR_ANYTHING = ("label", "window", "time_window", "window_step", "idle")
+
+
+def _names(given: Any, flag: str) -> tuple[str, ...]:
+    is_many = isinstance(given, Iterable) and not isinstance(given, str)
+    return tuple(map(str, given if is_many else [given]))
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -71,6 +77,10 @@ class ReadOptions(Options):
     )
     step_separator: str | None = option(text("TEXT"), "In a path. Default: detected.")
     weight: str | None = option(text("COLUMN"), "How many cases each case counts for.")
+    attribute: tuple[str, ...] = option(
+        _COLUMNS._replace(parse=_names), "Store a column with each case, by its first value.", ()
+    )
+    all_attributes: bool = option(FLAG, "Store every column that has one value a case.", False)
     label: Labels | None = option(
         text("COLUMN|FILE"), "A class for each case: a column, or a file with one a line."
     )
@@ -86,6 +96,8 @@ class ReadOptions(Options):
     # How the dataset was read that the input is appended to, or matched with.
     dataset: Conventions = field(default_factory=Conventions)
     is_matched: bool = False
+    stored_attributes: tuple[str, ...] = ()
+    needs_attributes: bool = False  # whether all will be looked at, so that they are read at once
 
     def checked(self) -> Self:
         if [self.window, self.time_window, self.idle].count(None) < 2:
@@ -112,6 +124,10 @@ class ReadOptions(Options):
     @property
     def named_columns(self) -> list[str]:
         return [name for role in OPTION_OF_ROLE for name in self.columns(role)]
+
+    @property
+    def reads_attributes(self) -> bool:
+        return self.all_attributes or self.needs_attributes
 
     @property
     def cuts(self) -> bool:

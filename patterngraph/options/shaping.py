@@ -2,11 +2,12 @@
 
 import hashlib
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from patterngraph.errors import InputError
 from patterngraph.options.declaring import Options, Values, flag, option
+from patterngraph.options.reading import ReadOptions
 from patterngraph.options.values import FLAG, ITEM, ITEMS
 from patterngraph.sequences.notation import Events, events_of
 
@@ -52,6 +53,10 @@ class ShapingOptions(Options):
         """As JSON has them."""
         given = super().given().items()
         return {name: [*value] if isinstance(value, tuple) else value for name, value in given}
+
+    def reading(self, options: ReadOptions) -> ReadOptions:
+        """A condition may name any attribute."""
+        return replace(options, needs_attributes=True) if self.where else options
 
     def tags(self) -> list[str]:
         """For a run's name. Conditions and activities may be long or odd, so they are hashed."""

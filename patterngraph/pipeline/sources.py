@@ -19,7 +19,7 @@ def read_shaped(
     source: Source, reading: ReadOptions, shaping: ShapingOptions, load: Load | None = None
 ) -> Database:
     """Whatever `read` takes, a `Run`, or with `load` the name of a stored dataset or run."""
-    return shape(read_unshaped(source, reading, load), shaping)
+    return shape(read_unshaped(source, shaping.reading(reading), load), shaping)
 
 
 def read_unshaped(source: Source, reading: ReadOptions, load: Load | None = None) -> Database:
@@ -43,4 +43,5 @@ def read_new_cases(
     source: Source, reading: ReadOptions, conventions: Conventions, shaping: ShapingOptions
 ) -> Database:
     """Read and shaped as a run's own were."""
-    return shape_new(read(source, reading.like(conventions, is_matched=True)), shaping)
+    reading = shaping.reading(reading).like(conventions, is_matched=True)
+    return shape_new(read(source, reading), shaping)

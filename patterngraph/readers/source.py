@@ -8,12 +8,13 @@ from typing import IO, Any
 
 from patterngraph.errors import InputError
 from patterngraph.options.paths import is_path, lists_files
-from patterngraph.options.reading import FOR_ANYTHING, FOR_TABLES, ReadOptions
+from patterngraph.options.reading import FOR_ANYTHING, FOR_ATTRIBUTES, FOR_TABLES, ReadOptions
 from patterngraph.progress import note, stage
 from patterngraph.readers.files import read_files
 from patterngraph.readers.formats.closed import read_closed
 from patterngraph.readers.formats.lists import read_lists
 from patterngraph.readers.labels import by_position, labelled
+from patterngraph.readers.rereading import with_rereading
 from patterngraph.readers.streams import described
 from patterngraph.resources.forking import with_polars
 from patterngraph.sequences.conventions import Conventions
@@ -34,6 +35,18 @@ def read(source: Source, options: ReadOptions | None = None) -> Database:
     """
     options = options or ReadOptions()
     options = replace(options, label=by_position(options.label, source))
+    if _is_stream(source):
+        options = replace(options, needs_attributes=True)
+    elif isinstance(source, Iterator):
+        source = list(source)
+    database = _read(source, options)
+    is_table = database.conventions.activity_columns or database.conventions.sequence_columns
+    if options.reads_attributes or isinstance(source, Database) or not is_table:
+        return database
+    return with_rereading(database, _read, source, options)
+
+
+def _read(source: Source, options: ReadOptions) -> Database:
     is_frame = hasattr(type(source), "columns")
     if is_frame or not _is_file(source):
         with _blaming(""):
@@ -53,6 +66,10 @@ def read_patterns(source: Source, options: ReadOptions) -> Database:
     whole, short = described(source)
     with _blaming(f"{whole}: "), stage(f"Reading {short}"):
         return _finished(read_closed(source, options), options)
+
+
+def _is_stream(source: Any) -> bool:
+    return hasattr(source, "read") and not hasattr(type(source), "columns")
 
 
 def _is_file(source: Any) -> bool:
@@ -83,10 +100,25 @@ def _read_object(source: Any, options: ReadOptions, is_frame: bool) -> Database:
 
         options.refuse("a data frame", but=FOR_TABLES + FOR_ANYTHING)
         return with_polars(read_frame, source, options)
-    options.refuse("sequences that are already read", but=FOR_ANYTHING)
-    if isinstance(source, Database):
-        return source if options.label is None else labelled(source, options.label)
-    return read_lists(source)
+    if not isinstance(source, Database):
+        options.refuse("sequences that are already read", but=FOR_ANYTHING)
+        return read_lists(source)
+    options.refuse("sequences that are already read", but=FOR_ANYTHING + FOR_ATTRIBUTES)
+    database = _asking_for_attributes(source, options)
+    return database if options.label is None else labelled(database, options.label)
+
+
+def _asking_for_attributes(database: Database, options: ReadOptions) -> Database:
+    """Some of those at hand become attributes that are stored."""
+    asked = [*options.stored_attributes, *options.attribute]
+    if not (asked or options.all_attributes):
+        return database
+    known = database.all_attributes
+    if unknown := [name for name in options.attribute if name not in known]:
+        names = ", ".join(map(repr, known)) or "none"
+        raise InputError(f"--attribute {unknown[0]!r} is not among the cases' attributes: {names}.")
+    chosen = {name: known[name] for name in known if options.all_attributes or name in asked}
+    return replace(database, attributes={**database.attributes, **chosen})
 
 
 def _finished(database: Database, options: ReadOptions) -> Database:

@@ -10,6 +10,7 @@ from patterngraph.errors import InputError
 from patterngraph.progress import counted, note, warn
 from patterngraph.ragged import Ragged
 from patterngraph.sequences.arranging import arrange
+from patterngraph.sequences.attributes import joined_attributes
 from patterngraph.sequences.case_table import merge
 from patterngraph.sequences.conventions import Conventions
 from patterngraph.sequences.cutting import cut, uncut
@@ -72,6 +73,7 @@ def _joined(old: Database, new: Database, conventions: Conventions) -> Database:
         case_table=merge(
             [(old.case_table, cases[: len(old)]), (new.case_table, cases[len(old) :])], n_cases
         ),
+        attributes=joined_attributes(old, new, cases, times),
         conventions=conventions,
     )
     _report(old, joined, cases, n_repeated=int(counts.sum()) - len(joined.steps.values))

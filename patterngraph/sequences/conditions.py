@@ -5,7 +5,7 @@ into tokens here, and Polars gets those tokens and no subquery.
 """
 
 import re
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from contextlib import suppress
 from datetime import UTC, datetime
 from itertools import pairwise
@@ -14,7 +14,7 @@ import numpy as np
 
 from patterngraph.compiled import Array
 from patterngraph.errors import InputError
-from patterngraph.progress import warn
+from patterngraph.progress import note, warn
 from patterngraph.resources.forking import with_polars
 from patterngraph.sequences.tabulating import Columns, polars_frame
 
@@ -41,16 +41,41 @@ def holds(condition: str, columns: Columns, option: str = "--where") -> Array:
     tokens = _TOKEN.findall(condition)
     try:
         _require_plain(tokens)
-        names = [*dict.fromkeys(name for name in map(_unquoted, tokens) if name in columns)]
-        used = {name: columns[name] for name in names}
-        for name in (name for name in names if all(value is None for value in used[name])):
-            warn(f"Column {name!r} is empty for every case.")
-        return with_polars(_evaluate, tokens, used, len(next(iter(columns.values()))))
+        names, n_rows = columns_in(condition, columns), len(next(iter(columns.values())))
+        used = {typed: columns[name] for typed, name in names.items()}
+        found = with_polars(_evaluate, tokens, used, n_rows)
     except _UnfitError as error:
         raise InputError(
             f"{option} {condition!r} cannot be used: {error}. "
             f"The columns are: {', '.join(map(_quoted, columns))}."
         ) from None
+    for name in dict.fromkeys(names.values()):
+        if (n_gaps := columns[name].count(None)) == n_rows:
+            warn(f"Column {name!r} is empty for every case.")
+        elif n_gaps:
+            note(
+                f"Column {name!r} is empty in {n_gaps:,} of {n_rows:,} rows, "
+                "where no comparison holds."
+            )
+    return found
+
+
+def columns_in(condition: str, names: Collection[str]) -> dict[str, str]:
+    """The column that each word stands for. Letter case and XES's `case:` need not be typed.
+
+    >>> columns_in("age > 70 and amount > 9", ["Age", "case:AMOUNT", "id"])
+    {'age': 'Age', 'amount': 'case:AMOUNT'}
+    """
+    found = {}
+    for word in map(_unquoted, _TOKEN.findall(condition)):
+        alike = [
+            n
+            for n in names
+            if word.casefold() in (n.casefold(), n.casefold().removeprefix("case:"))
+        ]
+        if word in names or len(alike) == 1:
+            found[word] = word if word in names else alike[0]
+    return found
 
 
 def _require_plain(tokens: Sequence[str]) -> None:
@@ -105,7 +130,10 @@ def _as_timestamp(before: str, token: str) -> str:
 
 def _reason(message: str) -> str:
     if found := re.match(r'unable to find column "(.*?)"; valid', message):
-        return f"there is no column {found[1]!r}. Text goes in single quotes"
+        return (
+            f"there is no column {found[1]!r}. Text goes in single quotes. --attribute adds a "
+            "column that varies within cases, and a dataset has only those that it was ingested with"
+        )
     if "'date/datetime/time' to a string" in message:
         return "write a date as '2024-03-01' or '2024-03-01 14:30'"
     if message.startswith(("unable to parse", "invalid expression")):

@@ -21,6 +21,7 @@ from patterngraph.readers.formats import xml_scanner
 from patterngraph.readers.streams import peek, pieces, require_small, stored_size
 from patterngraph.readers.table.cells import Table, coded, factorize, on_lines
 from patterngraph.readers.table.choosing import named
+from patterngraph.readers.table.columns import candidates
 from patterngraph.resources.threads import ahead
 from patterngraph.sequences.limits import require_few
 from patterngraph.sequences.notation import clean
@@ -163,7 +164,11 @@ class _Log:
                 self.values[key].append((owners, _values(data, elements[theirs], lines[theirs])))
 
     def _matters(self, name: str) -> bool:
-        return name in (CASE, *self.classifier) or bool(named([name], self._options))
+        options = self._options
+        if options.reads_attributes or name in (CASE, *self.classifier):
+            return True
+        asked = (*options.attribute, *options.stored_attributes)
+        return bool(named([name], options) or any(candidates([name], "label", a) for a in asked))
 
     def column(self, name: str, is_of_trace: bool) -> pl.Series:
         """By trace or by event. Of two values for one key, the later counts."""

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -12,6 +13,7 @@ from patterngraph.options.reading import NO_COLUMN, ReadOptions
 from patterngraph.progress import counted, note, warn
 from patterngraph.readers.table.activities import Items
 from patterngraph.readers.table.arrangements import Events, Order
+from patterngraph.readers.table.attributes import CaseRows, read_attributes
 from patterngraph.readers.table.case_columns import labels_of, weights_of
 from patterngraph.readers.table.case_ids import cases_of
 from patterngraph.readers.table.cells import Coded, Table, is_flat
@@ -34,6 +36,7 @@ def read_events(table: Table, options: ReadOptions, chosen: Chosen | None = None
     parts = [Items.of(table, *pair) for pair in zip(chosen.activities, prefixes, strict=True)]
     kept = _complete_rows(table, chosen, cases, parts, prefixes[0])
     case_table, kept = _case_table(table, chosen, cases, kept)
+    of_cases = np.flatnonzero(kept)
     is_used = np.bincount(cases.codes[kept], minlength=len(cases.names)) > 0
 
     parts = [part.where(kept[part.rows]) for part in parts]
@@ -62,6 +65,15 @@ def read_events(table: Table, options: ReadOptions, chosen: Chosen | None = None
             warn(f"{message}; {repeats:,} of them only repeat an activity.")
         else:
             note(f"{message}.")
+    if options.reads_attributes or options.attribute or options.stored_attributes:
+        ranks = np.full(len(kept), len(rows))  # a record that does not count comes last
+        ranks[rows] = arranged.events
+        theirs = (np.cumsum(is_used) - 1)[cases.codes[of_cases]]
+        by_case = CaseRows(of_cases, theirs, ranks[of_cases], len(database))
+        asked, others = read_attributes(
+            table, by_case, _used(table, chosen, order, lifecycle), options
+        )
+        database = replace(database, attributes=asked, other_attributes=partial(dict, others))
     used = np.flatnonzero(is_used)
     return replace(
         database,
@@ -80,6 +92,13 @@ def read_events(table: Table, options: ReadOptions, chosen: Chosen | None = None
             completed=lifecycle.completed,
         ),
     )
+
+
+def _used(table: Table, chosen: Chosen, order: Order, lifecycle: Outcome) -> list[int]:
+    """The columns that the cases already show. A label's is also there under its own name."""
+    shown = [*lifecycle.columns, *("label" for _ in chosen.labels)]
+    named = [column for column, name in enumerate(table.header) if name in shown]
+    return [*chosen.cases, *chosen.activities, *chosen.weights, *order.columns, *named]
 
 
 def _prefixes(table: Table, chosen: Chosen, options: ReadOptions) -> list[str]:

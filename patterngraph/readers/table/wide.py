@@ -20,9 +20,9 @@ from patterngraph.readers.table.contents import Contents, kind_of
 from patterngraph.readers.table.events import read_events
 from patterngraph.readers.table.paths import parse_cells
 from patterngraph.readers.table.stacking import require_in_every_file
+from patterngraph.readers.table.value_types import GAPS
 from patterngraph.sequences.database import Database
 
-_GAPS = ["NA", "N/A", "#N/A", "NaN", "nan", "NaT", "NULL", "null", "None"]
 _TIME = "time of the step"
 
 
@@ -55,12 +55,13 @@ def read_wide(table: Table, options: ReadOptions) -> Database:
     rows = steps["row"].to_numpy()
     _count_empty_rows(table, rows)
 
-    events = table.take(rows)
+    header = ["" if column in columns else name for column, name in enumerate(table.header)]
+    events = replace(table.take(rows), header=header)  # a column with no name is no attribute
     if "time" in steps:
         titles, locate = steps["step"], events.locate
         events = replace(events, locate=lambda row: f"{locate(row)}, column {titles[row]!r}")
     first = len(table.header)
-    events = events.with_column(", ".join(names), steps["step"]).with_column("row", steps["row"])
+    events = events.with_column(", ".join(names), steps["step"]).with_column("", steps["row"])
     if "time" in steps:
         events = events.with_column(_TIME, steps["time"])
     dataset = replace(options.dataset, time_columns=(), activity_columns=(), lifecycle_columns=())
@@ -117,9 +118,9 @@ def _case_columns(table: Table, options: ReadOptions, taken: list[int]) -> list[
 def _melted(table: Table, columns: list[int]) -> pl.DataFrame:
     """A row for each filled cell. Columns that hold dates are activities, and others are steps."""
     texts = [table.text(column) for column in columns]
-    if n_gaps := sum(int(text.is_in(_GAPS).sum()) for text in texts):
+    if n_gaps := sum(int(text.is_in(GAPS).sum()) for text in texts):
         warn(f"Took {counted(n_gaps, 'cell')} such as NA for no step.")
-    texts = [text.replace(_GAPS, None) for text in texts]
+    texts = [text.replace(GAPS, None) for text in texts]
     kinds = [kind_of(text.drop_nulls().head(100)) for text in texts]
     is_dated = any(kind in ("moment", "epoch", "date", "clock") for kind in kinds)
     if is_dated and "text" in kinds:

@@ -4,6 +4,7 @@ import hashlib
 import os
 import secrets
 from collections.abc import Callable
+from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -47,6 +48,8 @@ class Ingest:
         self._base = catalog.find_dataset(connect(), self.name) if target.append else None
         if self._base:
             options = options.like(Conventions.from_properties(self._base["version"]))
+            stored = tuple(self._base["version"].get("attributes", ()))
+            options = replace(options, stored_attributes=stored)
         self._input = Content((read_patterns if is_closed else read)(source, options))
         self._options, self._file = options, _file_digest(source)
         self._content: Content | None = None  # the base with the input, once that is asked for
@@ -62,6 +65,13 @@ class Ingest:
             return
         dataset = catalog.find_dataset(self._connect(), self.name)
         if dataset and dataset["version"]["digest"] != self._input.digest:
+            stored = dataset["version"].get("attributes", [])
+            if {*stored} != {*self._input.database.attributes}:
+                raise ConflictError(
+                    f"Dataset {self.name!r} exists with other attributes: "
+                    f"{', '.join(map(repr, stored)) or 'none'}. Add --replace to make this input "
+                    "its new version, or give the dataset's name in place of the file."
+                )
             raise ConflictError(
                 f"Dataset {self.name!r} exists and holds other sequences. Add --append to add "
                 "these, or --replace to make them its new version (its runs keep the old one), "
