@@ -21,6 +21,9 @@ def test_several_columns_make_an_id_and_no_two_meet(read):
 
 def test_the_only_id_that_repeats_is_the_case(read):
     assert read("row_id,ticket_id,activity", "1,t,a", "2,t,b") == {"t": "a b"}
+    for header in ("ticket,clerk_id,activity", "row,paid,activity"):
+        with pytest.raises(InputError, match="Choose one with `case`"):
+            read(header, "t,c,a", "t,c,b" if "ticket" in header else "u,c,b")
 
 
 def test_a_clerk_is_not_taken_for_the_case(read):

@@ -82,6 +82,18 @@ def test_labels_and_weights_go_with_their_rows(load, notes):
     assert "Left out 1 row with no steps (first: row 3)." in notes
 
 
+def test_a_row_of_totals_is_no_case(load):
+    text = "path,n\na > b,1.2E+03\nTotal,7\n"
+    options = {"sequence_column": "path", "weight": "n"}
+    assert load("a.csv", text, **options).weights.tolist() == [1200, 7]
+    assert len(load("a.csv", "path,n\na > b,5\nb,2\nTotal,7\n", **options)) == 2
+
+
+def test_dates_as_a_spreadsheet_counts_them_and_blank_rows(load):
+    text = "id,Sent,Paid\nx,45367.5,45366\n,,\n,,\n"
+    assert written(load("a.csv", text, sequence_column="Paid..Sent")) == {"x": "Paid Sent"}
+
+
 @pytest.mark.parametrize("columns", ["t*", "t1..t10", ["t1", "t2", "t10"]])
 def test_a_column_for_each_step(load, columns):
     text = "id,age,t1,t2,t10\nu,30,school,work,work\nv,40,school,,NA\n"

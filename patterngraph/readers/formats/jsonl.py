@@ -12,14 +12,20 @@ from patterngraph.options.reading import FOR_ANYTHING, ReadOptions
 from patterngraph.readers.formats.frames import table_of, table_of_records
 from patterngraph.readers.formats.lists import read_lists
 from patterngraph.readers.formats.ocel import is_ocel, table_of_json
-from patterngraph.readers.streams import whole_text
+from patterngraph.readers.streams import MAX_BYTES, longest_line, peek, whole_text
 from patterngraph.readers.table.cells import Locator, Table, on_lines
 from patterngraph.readers.table.choosing import named
 from patterngraph.sequences.database import Database
 
+# The start of a whole log, which may stand on one line: an array of events or sequences, or an OCEL
+_DOCUMENT = re.compile(
+    rb'\W{0,3}\s*(?:\[\s*[\[{]|\{\s*"(?:events|objects|eventTypes|objectTypes)")'
+)
+
 
 def read_jsonl(stream: IO[bytes], options: ReadOptions) -> Table | Database:
-    data = whole_text(stream, options.encoding)
+    is_document = _DOCUMENT.match(peek(stream, 1000)) is not None
+    data = whole_text(stream, options.encoding, MAX_BYTES if is_document else longest_line(options))
     is_one_line = data.find(b"\n") == len(data) - 1
     if re.match(rb"\s*\{", data) and not is_one_line and (table := _read_evenly(data, options)):
         return table

@@ -23,9 +23,10 @@ _OPEN, _CLOSE = range(2)
 
 def read_lines(stream: IO[bytes], options: ReadOptions) -> Database:
     """Each line is in the notation for sequences. One that has no items is none."""
-    text = whole_text(stream, options.encoding, longest_line(options)).decode()
-    require_few(sum(map(text.count, " ,\t")) // 2, "The words")
-    return _from_tokens(text.split("\n"), tokens_of, item_of)
+    data = whole_text(stream, options.encoding, longest_line(options))
+    is_gap = np.frombuffer(data, np.uint8) <= ord(" ")
+    require_few(int(np.count_nonzero(is_gap[1:] > is_gap[:-1])), "The words")
+    return _from_tokens(data.decode().split("\n"), tokens_of, item_of)
 
 
 def read_paths(stream: IO[bytes], options: ReadOptions) -> Database:

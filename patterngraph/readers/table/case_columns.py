@@ -31,7 +31,10 @@ def weights_of(table: Table, column: int, cases: Coded, kept: Array) -> Array:
     if not text.filter(is_grouped).str.contains("^[0-9]+[,.]000$").all() or _has_plain(text):
         text = text.zip_with(~is_grouped, text.str.replace_all("[^0-9]", ""))
     text = text.str.replace("[.,]00?$", "")
+    scientific = text.cast(pl.Float64, strict=False)
+    is_whole = text.str.contains("[eE]") & (scientific % 1 == 0)
     numbers = text.cast(pl.Int64, strict=False)
+    numbers = numbers.zip_with(~is_whole.fill_null(False), scientific.cast(pl.Int64, strict=False))
     is_faulty: Any = text.is_not_null() & ~numbers.is_between(0, MAX_WEIGHT).fill_null(False)
     if len(faulty := np.flatnonzero(is_faulty.to_numpy() & kept)):
         row = int(faulty[0])

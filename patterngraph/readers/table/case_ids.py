@@ -21,11 +21,12 @@ def cases_of(table: Table, columns: list[int]) -> Coded:
     return coded(pl.select(pl.concat_str(parts, separator="|")).to_series())
 
 
-def repeating_ids(table: Table, columns: list[int]) -> list[int]:
-    """Those that are named as ids and have some value in several rows."""
-    ids = [c for c in columns if hints_at(table.header[c], "id") and is_flat(table.sample[str(c)])]
-    table.load(ids)
-    return [column for column in ids if table.text(column).drop_nulls().is_duplicated().any()]
+def only_id(table: Table, contents: Contents, free: list[int]) -> list[int]:
+    """The column that is named as an id, if no other could group the rows."""
+    possible = [column for column in free if contents[column] in ("text", "number")]
+    table.load(possible)
+    repeating = [c for c in possible if table.text(c).drop_nulls().is_duplicated().any()]
+    return repeating if len(repeating) == 1 and hints_at(table.header[repeating[0]], "id") else []
 
 
 def refuse_rivals(

@@ -90,7 +90,7 @@ def _choose_cases(
         case_ids.refuse_rivals(table, contents, column, activities[0], free)
         return [column]
     if not options.cuts:
-        return [_find(table, "case", None, case_ids.repeating_ids(table, free))]
+        return [_find(table, "case", None, case_ids.only_id(table, contents, free))]
     n_times = sum(contents[column] in (*DATED, "clock") for column in free)
     n_times = max(n_times, len(options.columns("time")), bool(candidates(header, "time", None)))
     if options.dataset.case_columns or sum(bool(header[column]) for column in free) > n_times:

@@ -41,7 +41,7 @@ Hint = Literal["id", "visitor", "thing", "time", "date", "clock", "duration", "e
 DATE_WORDS = "date|day|datum|fecha|jour|giorno|tag"
 CLOCK_WORDS = "time|hour|clock|uhrzeit|zeit|heure|hora|tijd"
 _HINTS: dict[Hint, str] = {
-    "id": r"(?:id|key|\bno|\bnr|\bnum|number|code)$",
+    "id": r"(?:(?<!pa|al|ro|vo)id|key|\bno|\bnr|\bnum|number|code)$",
     "visitor": "(?:user|anon|visitor|device|client|cookie|session|customer|distinct|guest).*id$",
     "thing": "product|item|sku|article|page|url|content|category|price|video|song|movie",
     "time": rf"{DATE_WORDS}|{CLOCK_WORDS}|stamp|epoch|unix|created|\b(?:at|on|when|t|ts|dt|ms)\b",
@@ -108,7 +108,8 @@ def matching(header: Sequence[str], wanted: str) -> list[int]:
         return candidates(header, "sequence", wanted)
     ends = [candidates(header, "sequence", name) for name in wanted.split("..")]
     if len(ends) == 2 and all(ends):
-        return list(range(ends[0][0], ends[1][-1] + 1))
+        first, last = ends[0][0], ends[1][-1]
+        return list(range(first, last + 1) if first <= last else range(first, last - 1, -1))
     if "*" in wanted or "?" in wanted:
         return [c for c, name in enumerate(header) if fnmatch(name.casefold(), wanted.casefold())]
     return candidates(header, "sequence", wanted)

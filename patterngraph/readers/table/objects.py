@@ -16,12 +16,12 @@ OBJECT_TYPE = "ocel:type:"  # starts the name of a column that lists an event's 
 
 
 def has_objects(table: Table) -> bool:
-    return any(name.startswith(OBJECT_TYPE) for name in table.header)
+    return any(map(_type_of, table.header))
 
 
 def by_object(table: Table, options: ReadOptions) -> tuple[Table, ReadOptions]:
     """A row for each event and object, and options that name the objects' column as the case."""
-    types = [name.removeprefix(OBJECT_TYPE) * name.startswith(OBJECT_TYPE) for name in table.header]
+    types = [_type_of(name) for name in table.header]
     column = _choose_type(types, options)
     cells = table.cells(column)
     lists = (
@@ -43,9 +43,13 @@ def by_object(table: Table, options: ReadOptions) -> tuple[Table, ReadOptions]:
     return events, replace(options, case=types[column])
 
 
+def _type_of(name: str) -> str:
+    return name[len(OBJECT_TYPE) :] if name.lower().startswith(OBJECT_TYPE) else ""
+
+
 def _choose_type(types: list[str], options: ReadOptions) -> int:
     given, used = options.columns("case"), options.dataset.case_columns
-    names = [name.removeprefix(OBJECT_TYPE) for name in given or used]
+    names = [_type_of(name) or name for name in given or used]
     found = [column for name in names for column in candidates(types, "case", name)]
     if given and used and used[0] in types and found != [types.index(used[0])]:
         raise contradiction(f"with --case {used[0]!r}", f"--case {given[0]!r}")

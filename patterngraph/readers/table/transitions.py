@@ -18,7 +18,7 @@ _MISSING = ["nan", "null", "none", "na", "n/a", "<na>"]
 def transitions_of(cells: pl.Series, rows: Array) -> Coded:
     """Those of some rows, in lower case."""
     codes, names = coded(cells)
-    lower = pl.Series(names, dtype=pl.String).str.to_lowercase()
+    lower = _as_words(pl.Series(names, dtype=pl.String))
     recoded, distinct = coded(lower.replace(_MISSING, None))
     return Coded(np.append(recoded, -1)[codes[rows]], distinct)
 
@@ -53,4 +53,8 @@ def _first_cells(table: Table, column: int) -> pl.Series:
     cells = table.sample[str(column)]
     if cells.dtype not in (pl.String, pl.Categorical, pl.Enum):
         return pl.Series(dtype=pl.String)
-    return as_text(cells).drop_nulls().str.to_lowercase()
+    return _as_words(as_text(cells).drop_nulls())
+
+
+def _as_words(text: pl.Series) -> pl.Series:
+    return text.str.normalize("NFKC").str.to_lowercase().str.strip_suffix(".")

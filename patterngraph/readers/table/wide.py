@@ -3,6 +3,7 @@
 The sequence stands in one column, or in a column for each step, or as a date under each activity.
 """
 
+import re
 from dataclasses import replace
 
 import numpy as np
@@ -16,13 +17,14 @@ from patterngraph.readers.table.case_ids import cases_of
 from patterngraph.readers.table.cells import Table, is_flat
 from patterngraph.readers.table.choosing import Chosen, choose_case_columns, named_columns
 from patterngraph.readers.table.columns import candidates, hints_at, listing, matching, unsure
-from patterngraph.readers.table.contents import Contents, kind_of
+from patterngraph.readers.table.contents import DATED, Contents, kind_of
 from patterngraph.readers.table.events import read_events
 from patterngraph.readers.table.paths import parse_cells
 from patterngraph.readers.table.stacking import require_in_every_file
 from patterngraph.readers.table.value_types import GAPS
 from patterngraph.sequences.database import Database
 
+_TOTAL = re.compile(r"(?i)(?:grand )?(?:total|sum|gesamt)")
 _TIME = "time of the step"
 
 
@@ -52,8 +54,9 @@ def read_wide(table: Table, options: ReadOptions) -> Database:
         steps = _melted(table, columns)
     if steps.is_empty():
         raise InputError(f"There are no steps in {listing([table.header[c] for c in columns])}.")
+    _count_empty_rows(table, steps["row"].to_numpy())
+    steps = _without_total(table, steps, weights)
     rows = steps["row"].to_numpy()
-    _count_empty_rows(table, rows)
 
     header = ["" if column in columns else name for column, name in enumerate(table.header)]
     events = replace(table.take(rows), header=header)  # a column with no name is no attribute
@@ -110,7 +113,8 @@ def _case_columns(table: Table, options: ReadOptions, taken: list[int]) -> list[
     for column in [*candidates(header, "case", None), *named]:
         if column not in taken and is_flat(table.cells(column)):
             text = table.text(column)
-            if text.null_count() * 2 < len(text) and text.drop_nulls().is_unique().all():
+            n_lacking = table.filled(text.is_null().to_numpy()).sum()
+            if n_lacking < text.count() and text.drop_nulls().is_unique().all():
                 return [column]
     return []
 
@@ -122,7 +126,7 @@ def _melted(table: Table, columns: list[int]) -> pl.DataFrame:
         warn(f"Took {counted(n_gaps, 'cell')} such as NA for no step.")
     texts = [text.replace(GAPS, None) for text in texts]
     kinds = [kind_of(text.drop_nulls().head(100)) for text in texts]
-    is_dated = any(kind in ("moment", "epoch", "date", "clock") for kind in kinds)
+    is_dated = any(kind in (*DATED, "clock") for kind in kinds) or _are_day_numbers(texts)
     if is_dated and "text" in kinds:
         raise InputError(
             f"Column {texts[kinds.index('text')].name!r} holds no dates, as others of "
@@ -136,6 +140,25 @@ def _melted(table: Table, columns: list[int]) -> pl.DataFrame:
     ]
     steps = pl.concat(part.with_row_index("row") for part in parts)
     return steps.drop_nulls().sort("row", maintain_order=True)
+
+
+def _are_day_numbers(texts: list[pl.Series]) -> bool:
+    """A spreadsheet may write its dates so. Columns of steps are numbered, as `t1` and `t2` are."""
+    days = pl.concat(texts).drop_nulls().str.replace(",", ".").cast(pl.Float64, strict=False)
+    is_numbered = all(re.search("[0-9]", text.name) for text in texts)
+    return not is_numbered and bool(days.is_between(20_000, 70_000).fill_null(False).all())
+
+
+def _without_total(table: Table, steps: pl.DataFrame, weights: list[int]) -> pl.DataFrame:
+    """A report ends with the sum of its counts, in a row that would pass for a case of one step."""
+    if not weights or len(last := steps.filter(pl.col("row") == pl.col("row").max())) > 1:
+        return steps
+    row, step = last["row"][0], last["step"].explode()[0] or ""
+    counts = table.text(weights[0]).str.replace_all("[^0-9]", "").cast(pl.Float64, strict=False)
+    if not (_TOTAL.match(str(step)) and counts[row] and 2 * counts[row] == counts.sum()):
+        return steps
+    warn(f"Left out {table.locate(row)}, which is the total of the others.")
+    return steps.filter(pl.col("row") != row)
 
 
 def _count_empty_rows(table: Table, rows: Array) -> None:
