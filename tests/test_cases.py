@@ -224,6 +224,10 @@ def test_only_what_is_asked_for_is_stored(repository, cypher, log):
     repository.ingest(read(log), "named", attribute="zip")
     assert stored_properties(cypher) == own | {"Age", "zip"}
     assert repository.mine("log", 1, where="Age >= 70").n_sequences == 1
+    repository.mine(log, 1, case="case")
+    assert [*repository.load("log").attributes] == ["Age"]
+    repository.ingest(log, case="case", replace=True)
+    assert not repository.load("log").attributes
 
 
 def test_attributes_are_typed_in_cypher_and_survive_a_backup(repository, cypher, log, tmp_path):

@@ -132,7 +132,7 @@ def _reason(message: str) -> str:
     if found := re.match(r'unable to find column "(.*?)"; valid', message):
         return (
             f"there is no column {found[1]!r}. Text goes in single quotes. --attribute adds a "
-            "column that varies within cases, and a dataset has only those that it was ingested with"
+            "column that varies within cases, and a dataset has only those that were asked for"
         )
     if "'date/datetime/time' to a string" in message:
         return "write a date as '2024-03-01' or '2024-03-01 14:30'"

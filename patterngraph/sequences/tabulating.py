@@ -1,5 +1,6 @@
 """Columns of Python values, with None for a gap, and data frames made of them."""
 
+import json
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from datetime import UTC
 from typing import TYPE_CHECKING, Any
@@ -65,8 +66,13 @@ def spread(values: list[Any], is_known: Array) -> list[Any]:
 def polars_frame(columns: Columns) -> "pl.DataFrame":
     import polars as pl
 
-    types: Any = {"id": pl.String, "sequence": pl.List(pl.List(pl.String))}
-    return pl.DataFrame([pl.Series(name, each, types.get(name)) for name, each in columns.items()])
+    def series(name: str, values: Sequence[Any]) -> pl.Series:
+        if name != "sequence":
+            return pl.Series(name, values, pl.String if name == "id" else None)
+        texts = pl.Series(name, [*map(json.dumps, values)], pl.String)  # far faster than lists
+        return texts.str.json_decode(pl.List(pl.List(pl.String)))
+
+    return pl.DataFrame([series(name, values) for name, values in columns.items()])
 
 
 def pandas_frame(columns: Columns) -> "pd.DataFrame":

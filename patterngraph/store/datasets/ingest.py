@@ -64,9 +64,9 @@ class Ingest:
         if self._target.replace or self._target.append:
             return
         dataset = catalog.find_dataset(self._connect(), self.name)
-        if dataset and dataset["version"]["digest"] != self._input.digest:
+        if dataset and self._input.digest not in _digests(dataset["version"]):
             stored = dataset["version"].get("attributes", [])
-            if {*stored} != {*self._input.database.attributes}:
+            if self._input.database.attributes and {*stored} != {*self._input.database.attributes}:
                 raise ConflictError(
                     f"Dataset {self.name!r} exists with other attributes: "
                     f"{', '.join(map(repr, stored)) or 'none'}. Add --replace to make this input "
@@ -120,6 +120,8 @@ class Ingest:
 
     def _is_held(self, version: Row) -> bool:
         content = self._whole()
+        if content.digest == version.get("bare_digest") and not self._target.replace:
+            return True
         return (version["digest"], version["awaited_digest"]) == (content.digest, content.awaited)
 
     @property
@@ -146,6 +148,11 @@ class Ingest:
             "events happened again, add --again."
         )
         return True
+
+
+def _digests(version: Row) -> list[str | None]:
+    """An input need not name a dataset's attributes again to be taken for the same."""
+    return [version["digest"], version.get("bare_digest")]
 
 
 def _version(dataset: Row | None) -> object:

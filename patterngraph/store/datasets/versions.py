@@ -9,6 +9,7 @@ So `HAS_SEQUENCE` has that: positions in `items` as `awaiting`, and an activity 
 
 import hashlib
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import cached_property
 from typing import Any
 
@@ -102,6 +103,13 @@ class Content:
             return None
         return _digest(self.database.steps.holding(awaited.hashes()).hashes() ^ self.hashes)
 
+    @cached_property
+    def bare_digest(self) -> str | None:
+        """The digest that it would have without its attributes, if it has any."""
+        if not self.database.attributes:
+            return None
+        return Content(replace(self.database, attributes={})).digest
+
     @property
     def fingerprint(self) -> str:
         """Unlike the digest, it tells a case with the id 0 from one that only comes first."""
@@ -112,6 +120,7 @@ class Content:
         return {
             "digest": self.digest,
             "awaited_digest": self.awaited,
+            **({"bare_digest": self.bare_digest} if self.bare_digest else {}),
             "sequences": len(database),
             "total_weight": database.total_weight,
             "items": len(database.names),
