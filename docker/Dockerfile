@@ -1,6 +1,6 @@
 # The command line, for a Neo4j that NEO4J_URI names. Build it from the project's root:
 #   docker build --file docker/Dockerfile --tag patterngraph .
-FROM python:3.11-slim-bookworm
+FROM python:3.15-slim
 
 COPY pyproject.toml README.md /source/
 COPY patterngraph /source/patterngraph

@@ -3,7 +3,7 @@ name: patterngraph
 
 services:
   neo4j:
-    image: neo4j:5.26.30-community
+    image: neo4j:2026.10.2-community
     restart: unless-stopped
     ports:
       - "127.0.0.1:7474:7474"
@@ -19,11 +19,13 @@ services:
       NEO4J_server_memory_heap_max__size: "${PATTERNGRAPH_HEAP:-2g}"
       NEO4J_dbms_usage__report_enabled: "false"
       NEO4J_client_allow__telemetry: "false"
+      NEO4J_dbms_fleet__manager_enabled: "false"
+      NEO4J_server_fleet__discovery_enabled: "false"
       NEO4J_browser_remote__content__hostname__whitelist: "localhost"
       NEO4J_dbms_security_allow__csv__import__from__file__urls: "false"
       NEO4J_db_tx__log_preallocate: "false"
       NEO4J_db_tx__log_rotation_retention__policy: "keep_none"
-      NEO4J_internal_dbms_bolt_netty__server__shutdown__quiet__period: "0"
+      NEO4J_internal_dbms_bolt_netty__server__shutdown__quiet__period__duration: "0s"
       NEO4J_server_default__advertised__address: "127.0.0.1"
       NEO4J_dbms_security_http__static__content__security__policy__header: >-
         default-src 'self' data: blob:;

@@ -18,7 +18,7 @@ from patterngraph.store.server.local import LocalServer
 from patterngraph.store.server.settings import HOST, QUIET, browser_policy
 from tests.graphs import wipe
 
-IMAGE = "neo4j:5.26.30-community"
+IMAGE = "neo4j:2026.10.2-community"
 
 
 @pytest.hookimpl(tryfirst=True)

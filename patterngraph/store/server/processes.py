@@ -13,7 +13,9 @@ from typing import Any
 
 import psutil
 
-ENTRY, HOME = "org.neo4j.server.CommunityEntryPoint", "--home-dir="
+ENTRY, HOME = "org.neo4j.server.Neo4jCommunity", "--home-dir="
+# A server of Neo4j 5 may have been running since before an upgrade, and holds the home's files.
+_ENTRIES = {ENTRY, "org.neo4j.server.CommunityEntryPoint"}
 
 # Options of `Popen` with which Ctrl-C and a closed terminal leave a process alone.
 DETACHED: dict[str, Any]
@@ -28,7 +30,7 @@ def find(folder: Path, noted_pid: object, port: int) -> psutil.Process | None:
         return None
     for pid in sorted(psutil.pids(), key=lambda pid: pid != noted_pid):
         with suppress(psutil.Error, OSError):
-            if ENTRY not in (process := psutil.Process(pid)).cmdline():
+            if _ENTRIES.isdisjoint((process := psutil.Process(pid)).cmdline()):
                 continue
             path = _working_folder(process)
             if _is_same(path, folder):

@@ -8,11 +8,13 @@ HOST = "127.0.0.1"
 QUIET = {
     "dbms.usage_report.enabled": "false",
     "client.allow_telemetry": "false",
+    "dbms.fleet_manager.enabled": "false",
+    "server.fleet_discovery.enabled": "false",
     "browser.remote_content_hostname_whitelist": "localhost",
     "dbms.security.allow_csv_import_from_file_urls": "false",
     "db.tx_log.preallocate": "false",
     "db.tx_log.rotation.retention_policy": "keep_none",
-    "internal.dbms.bolt.netty_server_shutdown_quiet_period": "0",
+    "internal.dbms.bolt.netty_server_shutdown_quiet_period_duration": "0s",
 }
 
 JAVA_OPTIONS = (
@@ -20,7 +22,7 @@ JAVA_OPTIONS = (
     "-XX:+ExitOnOutOfMemoryError",
     "-XX:CompressedClassSpaceSize=256m",  # the default reserves 1 GB of any cap on address space
     "-XX:+PerfDisableSharedMem",  # or Java leaves its working folder for a moment as it starts
-    "-Dfile.encoding=UTF-8",
+    "--enable-native-access=ALL-UNNAMED",
     "-Dio.netty.tryReflectionSetAccessible=true",
     *(
         f"--add-opens=java.base/{package}=ALL-UNNAMED"
