@@ -17,10 +17,11 @@ from patterngraph.resources.release import __version__ as __version__
 if TYPE_CHECKING:
     from patterngraph.api.cases import Cases
     from patterngraph.api.concepts import Concept, Concepts, Pattern
-    from patterngraph.api.functions import cases, fit, generate, mine, mine_to_file, read
+    from patterngraph.api.functions import cases, fit, generate, mine, mine_to_file, pathways, read
     from patterngraph.api.hmm_model import Model
     from patterngraph.api.matches import Match, Matches
     from patterngraph.api.partial_order import Explanation, PartialOrder
+    from patterngraph.api.pathways import Pathway, Pathways
     from patterngraph.api.repository import Repository
     from patterngraph.api.rules import Rules
     from patterngraph.api.run import Run
@@ -42,6 +43,8 @@ __all__ = [
     "Model",
     "NotFoundError",
     "PartialOrder",
+    "Pathway",
+    "Pathways",
     "Pattern",
     "PatternGraphError",
     "Predicate",
@@ -55,15 +58,19 @@ __all__ = [
     "generate",
     "mine",
     "mine_to_file",
+    "pathways",
     "read",
 ]
 
 # Numba and the driver take a while to import, so each name waits until it is used.
 _MODULES = {
-    **dict.fromkeys(("fit", "generate", "mine", "mine_to_file", "read"), "api.functions"),
+    **dict.fromkeys(
+        ("fit", "generate", "mine", "mine_to_file", "pathways", "read"), "api.functions"
+    ),
     **dict.fromkeys(("Concept", "Concepts", "Pattern"), "api.concepts"),
     **dict.fromkeys(("Match", "Matches"), "api.matches"),
     **dict.fromkeys(("Explanation", "PartialOrder"), "api.partial_order"),
+    **dict.fromkeys(("Pathway", "Pathways"), "api.pathways"),
     "PatternVectorizer": "features",  # not in `__all__`, as it needs an extra
     "cases": "api.functions",
     "Cases": "api.cases",

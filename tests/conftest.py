@@ -50,7 +50,7 @@ def _engine():
     try:
         docker.from_env(timeout=5).ping()
         return DockerClient()
-    except (docker.errors.DockerException, OSError):
+    except docker.errors.DockerException, OSError:
         return None
 
 

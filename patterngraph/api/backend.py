@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Literal, Protocol
 
+from patterngraph.analysis.figures import Division
 from patterngraph.errors import InputError, NotFoundError
 from patterngraph.export.fields import traits_of
 from patterngraph.options.kinds import NOUNS
@@ -65,6 +66,9 @@ class RunProperties:
     def no_concept(self, id: str) -> NotFoundError:
         return NotFoundError(f"Run {self.name!r} has no concept {id!r}.")
 
+    def no_pathway(self, id: str) -> NotFoundError:
+        return NotFoundError(f"Run {self.name!r} has no pathway {id!r}.")
+
 
 class Backend(Protocol):
     """Concepts are named by their ids, and lists of them are by falling support.
@@ -77,6 +81,9 @@ class Backend(Protocol):
     def patterns(self) -> Iterator[Row]: ...
     def concepts(self, ids: list[str]) -> list[Row]: ...
     def contrast(self, count: int) -> list[Row]: ...
+
+    def pathways(self) -> Division:
+        """The usual number of them."""
 
     def all_ids(self) -> list[str]: ...
     def summary_ids(self) -> list[str]: ...

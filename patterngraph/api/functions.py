@@ -5,21 +5,23 @@ from dataclasses import replace
 from os import PathLike
 from typing import TYPE_CHECKING, Unpack
 
+from patterngraph.api.pathways import Pathways, find_pathways
 from patterngraph.api.run import Run
 from patterngraph.errors import InputError
 from patterngraph.export.writers import destination_of_run, write_result
 from patterngraph.options.declaring import takes
-from patterngraph.options.job import FIT_OPTIONS, MINE_OPTIONS, Job
+from patterngraph.options.job import FIT_OPTIONS, MINE_OPTIONS, USUAL_PATHWAYS, Job
 from patterngraph.options.keywords import (
     FitKeywords,
     MineKeywords,
     ReadKeywords,
     SourceCaseKeywords,
+    SourceKeywords,
     SyntheticKeywords,
 )
 from patterngraph.options.paths import name_of
 from patterngraph.options.reading import READ_OPTIONS, ReadOptions
-from patterngraph.options.shaping import CASE_OPTIONS
+from patterngraph.options.shaping import CASE_OPTIONS, SHAPING_OPTIONS
 from patterngraph.options.support import SupportLike
 from patterngraph.options.synthetic import SyntheticOptions
 from patterngraph.pipeline.jobs import run_job
@@ -50,6 +52,18 @@ def cases(source: Source, **options: Unpack[SourceCaseKeywords]) -> "Cases":
     from patterngraph.api.cases import list_cases
 
     return list_cases(source, options, _load_source)
+
+
+@takes(SHAPING_OPTIONS | READ_OPTIONS)
+def pathways(
+    source: Source, top: int = USUAL_PATHWAYS, **options: Unpack[SourceKeywords]
+) -> Pathways:
+    """A few partial orders that divide the cases of whatever `cases` takes.
+
+    >>> pathways(["s a b e", "s b a e"])[0].partial_order.edges
+    ((0, 1), (0, 2), (1, 3), (2, 3))
+    """
+    return find_pathways(source, top, options, _load_source)
 
 
 @takes(MINE_OPTIONS)

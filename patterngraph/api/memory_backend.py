@@ -6,8 +6,10 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from patterngraph.analysis.figures import Division
 from patterngraph.api.backend import Relation, RunProperties
 from patterngraph.export.records import Records
+from patterngraph.options.job import USUAL_PATHWAYS
 from patterngraph.orders.embedding import Embedder
 from patterngraph.orders.matching import Matcher
 from patterngraph.pipeline.result import ModelResult, OrdersResult, Result
@@ -69,6 +71,9 @@ class MemoryBackend:
         rows = zip(result.pattern_ids[best].tolist(), self._records.rows(best), strict=True)
         return [row | {"id": id.decode(), "patterns": [row["pattern"]]} for id, row in rows]
 
+    def pathways(self) -> Division:
+        return self._pathways
+
     def all_ids(self) -> list[str]:
         return self._ids
 
@@ -126,6 +131,12 @@ class MemoryBackend:
     @property
     def _orders(self) -> OrdersResult:
         return self._result.with_orders()
+
+    @cached_property
+    def _pathways(self) -> Division:
+        from patterngraph.analysis.pathways.dividing import divide
+
+        return divide(self._database, USUAL_PATHWAYS)
 
     @cached_property
     def _ids(self) -> list[str]:

@@ -1,26 +1,29 @@
 """The repository: the verbs of the command line, for Python."""
 
+import dataclasses
 import os
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal, Self, Unpack
 
 from patterngraph.api.concepts import Concepts
+from patterngraph.api.pathways import Pathways, find_pathways
 from patterngraph.api.run import REPORT_LIMIT, Run
 from patterngraph.api.stored_backend import StoredBackend
 from patterngraph.errors import ConflictError, InputError, NotFoundError
 from patterngraph.options.declaring import takes
-from patterngraph.options.job import FIT_OPTIONS, MINE_OPTIONS, Job
+from patterngraph.options.job import FIT_OPTIONS, MINE_OPTIONS, USUAL_PATHWAYS, Job
 from patterngraph.options.keywords import (
     ReadKeywords,
     SourceCaseKeywords,
+    SourceKeywords,
     StoredFitKeywords,
     StoredMineKeywords,
 )
 from patterngraph.options.paths import names_dataset
 from patterngraph.options.reading import READ_OPTIONS, ReadOptions
-from patterngraph.options.shaping import CASE_OPTIONS
+from patterngraph.options.shaping import CASE_OPTIONS, SHAPING_OPTIONS
 from patterngraph.options.support import SupportLike
 from patterngraph.options.target import TARGET_OPTIONS, Target
 from patterngraph.progress import counted, note
@@ -128,13 +131,17 @@ class Repository:
         self,
         source: "Source",
         min_support: SupportLike | None = None,
+        *,
+        on_pathways: Callable[[Pathways], None] | None = None,
         **options: Unpack[StoredMineKeywords],
     ) -> Run:
         """Mine a stored dataset, or ingest and mine anything else, and store the run.
 
         The run replaces the dataset's run of that name. Nothing is stored unless all of it is.
+        A run of partial orders has pathways. They are found first, and passed to `on_pathways`.
         """
-        return self._make_run(source, Job.to_mine(min_support, options), Target.of(options))
+        job = Job.to_mine(min_support, options)
+        return self._make_run(source, job, Target.of(options), on_pathways)
 
     @takes(TARGET_OPTIONS | MINE_OPTIONS)
     def lattice(
@@ -157,7 +164,14 @@ class Repository:
         """As `mine`, but the run is a hidden Markov model with the patterns decoded from it."""
         return self._make_run(source, Job.to_fit(min_support, options), Target.of(options))
 
-    def _make_run(self, source: "Source", job: Job, target: Target) -> Run:
+    def _make_run(
+        self,
+        source: "Source",
+        job: Job,
+        target: Target,
+        on_pathways: Callable[[Pathways], None] | None = None,
+    ) -> Run:
+        from patterngraph.analysis.pathways.dividing import divide
         from patterngraph.pipeline.jobs import run_job
         from patterngraph.pipeline.shaping import shape
         from patterngraph.pipeline.sources import read_source
@@ -182,7 +196,12 @@ class Repository:
         catalog.require_own_run(self._connection, run, name)
         schema.prepare(self._connection)
 
-        result = run_job(database, job)
+        division = None
+        if job.has_pathways and not database.conventions.patterns_only:
+            division = divide(database, USUAL_PATHWAYS)
+            if on_pathways:
+                on_pathways(Pathways(division, lambda: database.cases))
+        result = dataclasses.replace(run_job(database, job), pathways=division)
         with changing(self._connection) as change:
             catalog.require_own_run(change.connection, run, name)
             if ingest is not None:
@@ -233,6 +252,24 @@ class Repository:
         ReadOptions.of(options).refuse("a run")
         own: Any = {name: value for name, value in options.items() if name in CASE_OPTIONS}
         return (source if isinstance(source, Run) else self.run(str(source))).cases(in_, **own)
+
+    @takes(SHAPING_OPTIONS | READ_OPTIONS)
+    def pathways(
+        self, source: "Source", top: int = USUAL_PATHWAYS, **options: Unpack[SourceKeywords]
+    ) -> Pathways:
+        """How the cases of a file, a dataset or a run divide. A run has its own at hand."""
+        if names_dataset(source) and self._is_only_run(str(source)):
+            ReadOptions.of(options).refuse("a run")
+            own: Any = {name: value for name, value in options.items() if name in SHAPING_OPTIONS}
+            return self.run(str(source)).pathways(top, **own)
+        return find_pathways(source, top, options, self.load_source)
+
+    def _is_only_run(self, name: str) -> bool:
+        """Whether the name is a run's, and no dataset of that name has other cases."""
+        if not (run := self._exists and catalog.find_run(self._connection, name)):
+            return False
+        dataset = catalog.find_dataset(self._connection, name)
+        return not dataset or dataset["version"]["uid"] == run["version"]["uid"]
 
     def match(self, run: str, sequence: SequenceLike, *, all: bool = False) -> Concepts:
         """The most specific partial orders that the sequence is compatible with, or all of them."""

@@ -1,20 +1,22 @@
 """A run, whether it is stored or in memory."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from os import PathLike
 from typing import TYPE_CHECKING, Unpack
 
+from patterngraph.analysis.figures import REST, names_pathway
 from patterngraph.api.backend import Backend
 from patterngraph.api.concepts import Concept, Concepts, Pattern
-from patterngraph.errors import InputError, worded
+from patterngraph.api.pathways import Pathway, Pathways, checked_top, find_pathways
+from patterngraph.errors import ConflictError, InputError, worded
 from patterngraph.export.destination import Destination
 from patterngraph.export.fields import fields_with
 from patterngraph.options.declaring import takes
-from patterngraph.options.job import SUMMARY_LIMIT
-from patterngraph.options.keywords import CaseKeywords, ReadKeywords
+from patterngraph.options.job import SUMMARY_LIMIT, USUAL_PATHWAYS
+from patterngraph.options.keywords import CaseKeywords, ReadKeywords, ShapingKeywords
 from patterngraph.options.kinds import noun_of
 from patterngraph.options.reading import READ_OPTIONS, ReadOptions
-from patterngraph.options.shaping import CASE_OPTIONS, ShapingOptions
+from patterngraph.options.shaping import CASE_OPTIONS, SHAPING_OPTIONS, ShapingOptions
 from patterngraph.options.support import Support, SupportLike
 from patterngraph.options.values import count_of
 from patterngraph.sequences.notation import Events, SequenceLike, events_of
@@ -112,6 +114,46 @@ class Run:
     def concept(self, id: str) -> Concept:
         return self.concepts([id])[0]
 
+    @takes(SHAPING_OPTIONS)
+    def pathways(self, top: int = USUAL_PATHWAYS, **shaping: Unpack[ShapingKeywords]) -> Pathways:
+        """How its cases divide. Those with another `top` or more shaping are not the run's own."""
+        if checked_top(top) != USUAL_PATHWAYS or ShapingOptions.of(shaping):
+            return find_pathways(self, top, shaping)
+        division = self._backend.pathways()
+
+        def ids() -> Sequence[str]:
+            cases = self.database.cases
+            if self._backend.pathways() is not division:
+                raise ConflictError(f"Run {self.name!r} was replaced. Ask for its pathways again.")
+            return cases
+
+        return Pathways(division, ids)
+
+    def pathway(self, id: str) -> Pathway:
+        """One of its own pathways."""
+        for pathway in self.pathways():
+            if pathway.id == id:
+                return pathway
+        raise self._backend.properties.no_pathway(id)
+
+    def match_pathway(self, sequence: SequenceLike) -> Pathway | None:
+        """The compatible pathway that explains the sequence best, if there is one."""
+        from patterngraph.sequences.database import Database
+
+        pathways = self.pathways()
+        id = pathways.assign(Database.of([self.shape(sequence)]))[0]["pathway"]
+        return next((each for each in pathways if each.id == id != REST), None)
+
+    @takes(READ_OPTIONS)
+    def match_pathways(self, source: "Source", **reading: Unpack[ReadKeywords]) -> Table:
+        """The pathway of each case of a source, which is read and shaped as the run's data was."""
+        from patterngraph.pipeline.sources import read_new_cases
+
+        pathways, conventions = self.pathways(), self._backend.conventions()
+        return pathways.assign(
+            read_new_cases(source, ReadOptions.of(reading), conventions, self.shaping)
+        )
+
     def summary(self, count: int = 10) -> Concepts:
         """Up to 100 concepts that together describe the data, the most telling first."""
         if not 0 <= count <= SUMMARY_LIMIT:
@@ -124,7 +166,10 @@ class Run:
 
     def explain(self, id: str, sequence: SequenceLike) -> "Explanation":
         """Where a partial order's vertices land in the shaped sequence, or what it breaks."""
-        return self.concept(id).partial_order.explain(self.shape(sequence))
+        if id == REST:
+            raise InputError("The rest is no partial order, so there is nothing to explain.")
+        found = self.pathway(id) if names_pathway(id) else self.concept(id)
+        return found.partial_order.explain(self.shape(sequence))
 
     def shape(self, sequence: SequenceLike) -> Events:
         """What the run's shaping leaves of a sequence. `where` needs a case, and is skipped."""
@@ -155,7 +200,7 @@ class Run:
         return list_cases(self, options, ids=None if in_ is None else self._cases_in(in_))
 
     def _cases_in(self, id: str) -> set[str]:
-        return {*self.concept(id).sequences()}
+        return {*(self.pathway(id) if names_pathway(id) else self.concept(id)).sequences()}
 
     def unknown_items(self, sequence: SequenceLike) -> list[str]:
         """Its items that the run's data lacks. They match nothing, and may be typing errors."""

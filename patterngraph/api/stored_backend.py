@@ -5,10 +5,12 @@ from collections.abc import Callable, Iterable, Iterator
 from itertools import islice
 from typing import TYPE_CHECKING, Any, TypeVar, cast
 
+from patterngraph.analysis.figures import Division, Group, names_pathway
 from patterngraph.api.backend import Relation, RunProperties
 from patterngraph.api.concepts import PAGE
 from patterngraph.errors import InputError
 from patterngraph.export.fields import fields_with
+from patterngraph.options.job import USUAL_PATHWAYS
 from patterngraph.options.shaping import ShapingOptions
 from patterngraph.sequences.conventions import Conventions
 from patterngraph.sequences.notation import Events
@@ -16,6 +18,8 @@ from patterngraph.store.catalog import absent_items, require_run
 from patterngraph.store.changes.drafts import changing
 from patterngraph.store.connection import Connection, is_graph
 from patterngraph.store.queries import Query, named
+from patterngraph.store.runs.pathways import division_of
+from patterngraph.store.shapes.run import run_tables
 from patterngraph.store.transactions.consistent import changed, consistently, surely
 from patterngraph.tables import Row
 
@@ -28,6 +32,7 @@ if TYPE_CHECKING:
     from patterngraph.sequences.database import Database
 
 HELD = 20_000  # rows of an answer that are fetched before any is given out
+_OF_PATHWAYS = ("pathways", "pathway_edges", "pathway_sequences", "pathway_of", "slowest_edges")
 Loaded = TypeVar("Loaded")
 
 
@@ -51,6 +56,9 @@ class StoredBackend:
 
     def contrast(self, count: int) -> list[Row]:
         return list(self._read("contrast", limit=count))
+
+    def pathways(self) -> Division:
+        return self._load(_pathways)
 
     def all_ids(self) -> list[str]:
         return self._ids("in_range")
@@ -103,6 +111,13 @@ class StoredBackend:
     def query(self, query: Query, parameters: Row) -> Iterator[Row]:
         """A query's rows as plain values. Where they draw a concept, they get all its fields."""
         self._require_fit_for(query.name)
+        if "pathway" in parameters:
+            self._pathway(parameters["pathway"])
+        if query.name == "partial_order" and names_pathway(parameters["id"]):
+            group = self._pathway(parameters["id"])
+            vertices, edges = [*map(list, group.vertices)], [*map(list, group.edges)]
+            yield {"id": group.id, "support": group.support, "vertices": vertices, "edges": edges}
+            return
         self.concepts(
             [parameters[key] for key in ("id", "other") if parameters.get(key) is not None]
         )
@@ -123,6 +138,12 @@ class StoredBackend:
             self._require_still(uid)
             write_rules(change, self._run, rules, rules.n_implications)
 
+    def _pathway(self, id: str) -> Group:
+        for group in self.pathways().groups:
+            if group.id == id:
+                return group
+        raise self.properties.no_pathway(id)
+
     def _require_fit_for(self, query: str) -> None:
         run = self.properties
         if query in ("decoded", "transitions", "emissions"):
@@ -131,6 +152,11 @@ class StoredBackend:
             run.require_labels()
         elif query not in ("patterns", "patterns_with", "pattern_sequences"):
             run.require_orders()
+        if query in _OF_PATHWAYS and not self._run.get("pathways"):
+            raise InputError(
+                f"Run {run.name!r} has no stored pathways. Mine it again to store them, "
+                "or use the command pathways."
+            )
         if query == "generators":
             run.require_generators()
         if run.options.get("from_closed") and query in ("pattern_sequences", "closure"):
@@ -202,6 +228,16 @@ class StoredBackend:
 
         self._loaded[load] = consistently(self._title, self._look_up, kept_or_loaded)
         return cast(Loaded, self._loaded[load][1])
+
+
+def _pathways(connection: Connection, run: Row) -> Division:
+    """A run that has none stored gets them from its sequences."""
+    if run.get("pathways"):
+        return division_of(run_tables(connection, run), bool(run["version"]["time_unit"]))
+    from patterngraph.analysis.pathways.dividing import divide
+    from patterngraph.store.runs import read
+
+    return divide(read.database(connection, run), USUAL_PATHWAYS)
 
 
 def _model(connection: Connection, run: Row) -> "Model":

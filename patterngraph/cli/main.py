@@ -22,6 +22,7 @@ from patterngraph.cli import (
     list_query,
     match_explain,
     mine_lattice,
+    pathways,
     report_export,
     rules_contrast,
     server,
@@ -59,6 +60,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
+app.add_typer(pathways.app)
 app.add_typer(mine_lattice.app)
 app.add_typer(cases.app)
 app.add_typer(ingest_drop.app)

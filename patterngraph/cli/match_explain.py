@@ -1,7 +1,7 @@
 """Commands that hold new sequences against a run: match and explain."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
@@ -11,7 +11,11 @@ from patterngraph.cli.startup import open_repository
 from patterngraph.errors import InputError
 from patterngraph.options.reading import READ_OPTIONS, ReadOptions
 from patterngraph.progress import counted, note
-from patterngraph.sequences.notation import events_of
+from patterngraph.sequences.notation import Events, events_of
+from patterngraph.tables import Tabular
+
+if TYPE_CHECKING:
+    from patterngraph.api.run import Run
 
 app = typer.Typer()
 
@@ -26,6 +30,9 @@ def match(
         typer.Option("--file", metavar="FILE", help="Match and score all the sequences of a file."),
     ] = None,
     all: Annotated[bool, typer.Option("--all", help="Not only the most specific.")] = False,
+    pathways: Annotated[
+        bool, typer.Option("--pathways", help="Find the run's pathway for each sequence instead.")
+    ] = False,
     format: options.FormatOption = "table",
     *,
     given: options.Given,
@@ -35,10 +42,16 @@ def match(
     \b
     Example: patterngraph match orders --sequence '"Order placed" "Stock checked" Cancelled'
     """
+    if pathways and all:
+        raise InputError("A sequence has one pathway, so --all does not go with --pathways.")
     if file is not None and sequence is None:
         with open_repository() as repository:
             note_shaping(stored := repository.run(run))
-            matches = stored.match_many(file, all=all, **given)
+            matches: Tabular
+            if pathways:
+                matches = stored.match_pathways(file, **given)
+            else:
+                matches = stored.match_many(file, all=all, **given)
         print_rows(matches.rows(), format, matches.columns)
         return
     if file is not None or sequence is None:
@@ -47,12 +60,25 @@ def match(
     events = events_of(sequence)
     with open_repository() as repository:
         stored = repository.run(run)
-        concepts = stored.match(events, all=all)
+        concepts = None if pathways else stored.match(events, all=all)
         note_shaping(stored, events)
         note_unknown(stored.unknown_items(events))
+        if concepts is None:
+            _print_pathway(stored, events, format)
+            return
         which = "compatible" if all else "most specific compatible"
         note(f"{counted(len(concepts), f'{which} partial order')}.")
         print_orders(stored, concepts, format)
+
+
+def _print_pathway(run: "Run", events: Events, format: options.Format) -> None:
+    pathway = run.match_pathway(events)
+    if format != "table":
+        print_rows([pathway.row()] if pathway else [], format, run.pathways().columns)
+    elif pathway:
+        print(pathway)
+    if not pathway:
+        note("It is compatible with none of the run's pathways.")
 
 
 @app.command()

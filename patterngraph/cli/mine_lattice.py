@@ -1,8 +1,10 @@
 """The commands mine and lattice."""
 
 import shlex
+import threading
+from contextlib import suppress
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
@@ -16,7 +18,12 @@ from patterngraph.options.kinds import USUAL_CONCEPTS
 from patterngraph.options.target import TARGET_OPTIONS
 from patterngraph.progress import note
 
+if TYPE_CHECKING:
+    from patterngraph.api.pathways import Pathways
+
 app = typer.Typer()
+DRAWN = 3  # pathways. The others are listed.
+PATIENCE = 3  # seconds
 
 
 @app.command()
@@ -32,7 +39,7 @@ def mine(
     *,
     given: options.Given,
 ) -> None:
-    """Mine partial orders or another kind of pattern, and store them as a run.
+    """Mine pathways and partial orders, or another kind of pattern, and store them as a run.
 
     \b
     Example: patterngraph mine examples/orders.csv --min-support 5% --run orders
@@ -78,13 +85,46 @@ def _mine(
         return
     if with_sequences is not None:
         raise InputError("--with-sequences and --without-sequences apply only with --out.")
+    answer = _FirstAnswer()
     with open_repository() as repository:
-        run = repository.mine(source, min_support, **given)
-        if run.n_concepts:
+        try:
+            run = repository.mine(source, min_support, on_pathways=answer.hold, **given)
+        finally:
+            answer.stop()
+        name = shlex.quote(run.name)
+        if answer.is_found:
+            answer.show()
+            note(f"See all its pathways with: patterngraph pathways {name}")
+            if run.n_concepts:
+                note(f"See its most telling partial orders with: patterngraph summary {name}")
+        elif run.n_concepts:
             note("The most telling of them follows. See more with: patterngraph summary RUN")
             print_orders(run, run.summary(1), "table")
         elif run.n_patterns:
-            note(f"See them with: patterngraph query patterns -p run={shlex.quote(run.name)}")
+            note(f"See them with: patterngraph query patterns -p run={name}")
+
+
+class _FirstAnswer:
+    """A job's pathways. They are shown when it ends, or sooner if its mining takes long."""
+
+    def __init__(self) -> None:
+        self.is_found, self._text = False, ""
+        self._timer = threading.Timer(PATIENCE, self.show)
+        self._timer.daemon = True
+
+    def hold(self, pathways: "Pathways") -> None:
+        self.is_found, self._text = True, pathways.to_text(DRAWN) + "\n"
+        self._timer.start()
+
+    def stop(self) -> None:
+        if self.is_found:
+            self._timer.cancel()
+            self._timer.join()
+
+    def show(self) -> None:
+        text, self._text = self._text, ""
+        with suppress(BrokenPipeError):  # a reader that has left must not stop the job
+            print(text, end="", flush=True)
 
 
 def require_no_target(given: options.Given) -> None:

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from patterngraph.analysis.figures import names_pathway
 from patterngraph.cli import options
 from patterngraph.cli.output import note_shaping, print_orders, print_rows
 from patterngraph.cli.startup import open_repository
@@ -54,7 +55,7 @@ def show(
     out: Annotated[Path | None, typer.Option(metavar="FILE", help="Write an .svg file.")] = None,
     overwrite: options.Overwrite = False,
 ) -> None:
-    """Draw a partial order, a piece of the lattice, or a hidden Markov model.
+    """Draw a pathway, a partial order, a piece of the lattice, or a hidden Markov model.
 
     \b
     Example: patterngraph show orders ID --out order.svg
@@ -62,6 +63,14 @@ def show(
     picture = Destination.of(out, "picture", ["svg"], overwrite) if out else None
     with open_repository() as repository:
         note_shaping(stored := repository.run(run))
+        if id is not None and names_pathway(id):
+            if lattice:
+                raise InputError("A pathway is not in the lattice. Leave out --lattice.")
+            if picture:
+                picture.write_text(stored.pathway(id).to_svg())
+            else:
+                print(stored.pathway(id))
+            return
         if stored.kind == "hmm" and not lattice:
             _show_model(stored.model, id or "1", picture)
             return

@@ -17,37 +17,59 @@ def draw(labels: Sequence[str], edges: Iterable[tuple[int, int]]) -> str:
     ├◂╯
     ●    e
     """
-    targets: list[list[int]] = [[] for _ in labels]
+    rows = lay_lanes(len(labels), edges)
+    return "\n".join(f"{art}  {'' if at is None else labels[at]}".rstrip() for art, at in rows)
+
+
+def lay_lanes(
+    n_vertices: int, edges: Iterable[tuple[int, int]], times: Sequence[float] = ()
+) -> list[tuple[str, int | None]]:
+    """The rows of a drawing, all of one width, each with its vertex if it has one.
+
+    A vertex without a predecessor must not seem to come late. So those come first, and each has
+    a dotted lane of its own from the top.
+    """
+    targets: list[list[int]] = [[] for _ in range(n_vertices)]
     for source, target in edges:
         targets[source].append(target)
-    lanes: list[int | None] = []  # the vertex that each one leads to
-    rows: list[tuple[str, str]] = []
-    for vertex in _in_order(targets):
-        if vertex not in lanes:
-            lane = _occupy(lanes, vertex)
-            if rows and rows[-1][0][2 * lane : 2 * lane + 1].strip():
-                rows.append((_passing(lanes, lane, " "), ""))  # or it would seem to follow on
-        lane = lanes.index(vertex)
-        rows.append((_passing(lanes, lane, "●"), labels[vertex]))
+    sources = sorted({*range(n_vertices)}.difference(*targets))
+    if times:
+        sources.sort(key=times.__getitem__)
+    lanes: list[int | None] = [*sources]  # the vertex that each one leads to
+    rows: list[tuple[str, int | None]] = []
+    for number, vertex in enumerate(_in_order(sources, targets, times), 1):
+        lane, waiting = lanes.index(vertex), range(number, len(sources))
+        rows.append((_dotted(_passing(lanes, lane), waiting), vertex))
         if branching := _branch(lanes, lane, targets[vertex]):
-            rows.append((branching, ""))
+            rows.append((_dotted(branching, waiting), None))
     width = max((len(art.rstrip()) for art, _ in rows), default=0)
-    return "\n".join(f"{art.rstrip():<{width}}  {label}".rstrip() for art, label in rows)
+    return [(art.rstrip().ljust(width), vertex) for art, vertex in rows]
 
 
-def _in_order(targets: list[list[int]]) -> Iterator[int]:
-    """A topological order that follows one branch as far as it can."""
+def _in_order(
+    sources: list[int], targets: list[list[int]], times: Sequence[float]
+) -> Iterator[int]:
+    """A topological order: the sources, and then by time, or else one branch as far as it goes."""
     waiting = [0] * len(targets)
     for target in (target for row in targets for target in row):
         waiting[target] += 1
-    ready = [vertex for vertex, count in enumerate(waiting) if not count][::-1]
-    while ready:
-        vertex = ready.pop()
+    first, ready = sources[::-1], list[int]()
+    while first or ready:
+        if times:
+            ready.sort(key=times.__getitem__, reverse=True)
+        vertex = (first or ready).pop()
         yield vertex
         for target in reversed(targets[vertex]):
             waiting[target] -= 1
             if not waiting[target]:
                 ready.append(target)
+
+
+def _dotted(row: str, lanes: range) -> str:
+    if not lanes:
+        return row
+    start, stop = 2 * lanes.start, 2 * lanes.stop
+    return row[:start] + row[start:stop].replace("│", "┊") + row[stop:]
 
 
 def _occupy(lanes: list[int | None], vertex: int) -> int:
@@ -58,8 +80,8 @@ def _occupy(lanes: list[int | None], vertex: int) -> int:
     return lane
 
 
-def _passing(lanes: list[int | None], own: int, mark: str) -> str:
-    return " ".join(mark if n == own else " " if to is None else "│" for n, to in enumerate(lanes))
+def _passing(lanes: list[int | None], own: int) -> str:
+    return " ".join("●" if n == own else " " if to is None else "│" for n, to in enumerate(lanes))
 
 
 def _branch(lanes: list[int | None], own: int, targets: list[int]) -> str | None:

@@ -104,7 +104,7 @@ def connected(scheduler: Any) -> Iterator[Cluster]:
             if isinstance(scheduler, str)
             else nullcontext(scheduler)
         )
-    except (OSError, ValueError, TypeError, RuntimeError):
+    except OSError, ValueError, TypeError, RuntimeError:
         raise ServerError(
             f"No Dask scheduler answers at {scheduler!r}. An address looks like tcp://host:8786"
         ) from None

@@ -1,4 +1,6 @@
-"""Why a job found nothing."""
+"""Why a job found nothing, and what it could not find."""
+
+import numpy as np
 
 from patterngraph.mining.filters import Filters
 from patterngraph.progress import counted
@@ -6,6 +8,20 @@ from patterngraph.sequences.database import Database
 from patterngraph.sequences.notation import write_item
 from patterngraph.sequences.steps import item_supports
 from patterngraph.sequences.weights import weight_of
+
+NAMED = 10  # items in a message
+
+
+def too_rare(database: Database, min_support: int) -> str | None:
+    """A message that names the items below the support, the commonest first."""
+    supports = item_supports(database.steps, database.weights)
+    rare = np.flatnonzero((supports > 0) & (supports < min_support))
+    if not len(rare):
+        return None
+    named = rare[np.argsort(-supports[rare], kind="stable")[:NAMED]].tolist()
+    listed = ", ".join(f"{write_item(database.names[item])} ({supports[item]:,})" for item in named)
+    more = f" and {len(rare) - NAMED:,} rarer" if len(rare) > NAMED else ""
+    return f"Below that support, and so in no pattern: {listed}{more}."
 
 
 def why_empty(database: Database, filters: Filters, min_support: int) -> str:

@@ -17,6 +17,7 @@ from patterngraph.options.support import Support, SupportLike
 from patterngraph.options.values import FLAG, count, one_of, text
 
 SUMMARY_LIMIT = 100  # concepts that a run ranks
+USUAL_PATHWAYS, PATHWAYS_LIMIT = 10, 100
 _BUDGET = count(most=10**18)
 
 
@@ -116,6 +117,11 @@ class Job(Options):
     def plan(self) -> LatticeOptions | None:
         """How to build a lattice that is closed under intersection, if one is asked for."""
         return LatticeOptions() if self.complete else self.exploration
+
+    @property
+    def has_pathways(self) -> bool:
+        """Whether they are stored with its run."""
+        return self.kind == "orders" and not self.from_closed
 
     def is_on_dataset(self, source: object) -> bool:
         return names_dataset(source) and not self.from_closed

@@ -59,6 +59,10 @@ class ShapingKeywords(TypedDict, total=False):  # ShapingOptions
     fold_repeats: bool
 
 
+class SourceKeywords(ReadKeywords, ShapingKeywords):
+    pass
+
+
 class CaseKeywords(ShapingKeywords, total=False):  # CaseOptions
     between: Sequence[Item] | None
     contains: SequenceLike | None

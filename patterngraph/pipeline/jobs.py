@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from patterngraph.errors import BudgetError, InputError
 from patterngraph.mining.budget import OverBudgetError
-from patterngraph.mining.emptiness import why_empty
+from patterngraph.mining.emptiness import too_rare, why_empty
 from patterngraph.mining.filters import Filters
 from patterngraph.mining.gaps import spaced
 from patterngraph.mining.patterns import find
@@ -15,7 +15,7 @@ from patterngraph.options.job import Job
 from patterngraph.options.kinds import NOUNS
 from patterngraph.options.support import note_support
 from patterngraph.pipeline.result import ModelResult, Result
-from patterngraph.progress import warn
+from patterngraph.progress import note, warn
 from patterngraph.ragged import Ragged
 from patterngraph.sequences.database import Database
 
@@ -55,6 +55,8 @@ def _mined(database: Database, job: Job, options: SearchOptions) -> Result:
         if not len(result.patterns):
             reason = why_empty(database, filters, result.min_support)
             warn(f"Nothing was found at support {result.min_support:,}. {reason}")
+        elif not job.top and (message := too_rare(database, result.min_support)):
+            note(message)
         return result
     # Out here, the memory of the search that failed is free again.
     from patterngraph.mining.advice import advise

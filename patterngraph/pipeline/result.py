@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
+from patterngraph.analysis.figures import Division
 from patterngraph.compiled import Array
 from patterngraph.options.job import SUMMARY_LIMIT, Job
 from patterngraph.options.kinds import noun_of
@@ -40,6 +41,7 @@ class Result:
     min_support: int
     patterns: Patterns
     recorded: Recorded | None = field(default=None, kw_only=True)
+    pathways: Division | None = field(default=None, kw_only=True)  # if they are to be stored
 
     def __str__(self) -> str:
         return f"{counted(len(self.patterns), self.noun)} at support {self.min_support:,}"

@@ -83,7 +83,7 @@ def _unpacked(archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> Any:
         require_small(member.file_size)
     try:
         return archive.open(member)
-    except (RuntimeError, zipfile.BadZipFile):  # NotImplementedError is a RuntimeError
+    except RuntimeError, zipfile.BadZipFile:  # NotImplementedError is a RuntimeError
         raise InputError(
             "It has a password, or is packed in a rare way. Unpack it first."
         ) from None

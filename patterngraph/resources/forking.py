@@ -38,7 +38,7 @@ class _Deputy:
                 process.stdin.write(request)
                 process.stdin.flush()
                 answer = pickle.load(process.stdout)
-            except (EOFError, BrokenPipeError):
+            except EOFError, BrokenPipeError:
                 raise PatternGraphError("The process that runs Polars for this one died.") from None
             self._process = process
             return answer

@@ -55,7 +55,7 @@ class Connection:
                 max_connection_lifetime=LIFETIME,
                 fetch_size=5000,
             )
-        except (exceptions.ConfigurationError, ValueError):
+        except exceptions.ConfigurationError, ValueError:
             raise ServerError(
                 f"{address.uri!r} is not a Neo4j address. One looks like neo4j://localhost:7687"
             ) from None
@@ -151,7 +151,7 @@ class Connection:
         with self._explained(), self._session(access) as session:
             try:
                 begun = begin(session)
-            except (exceptions.ServiceUnavailable, exceptions.SessionExpired):
+            except exceptions.ServiceUnavailable, exceptions.SessionExpired:
                 begun = begin(session)
             yield begun
 

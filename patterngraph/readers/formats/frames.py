@@ -95,7 +95,7 @@ def _from_column(column: Any) -> pl.Series:
         return pl.Series(column.to_numpy())
     try:
         codes, distinct = column.factorize()
-    except (TypeError, NotImplementedError):  # it holds lists
+    except TypeError, NotImplementedError:  # it holds lists
         return _from_objects(column.astype(object).where(column.notna(), None).tolist())
     return _from_objects([*distinct.tolist(), None]).gather(codes)
 

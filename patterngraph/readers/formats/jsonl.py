@@ -45,7 +45,7 @@ def _read_evenly(data: bytes, options: ReadOptions) -> Table | None:
         cells = pl.scan_ndjson(data, schema={name: _textual(found[name]) for name in found})
         table = table_of(cells, _lines(data))
         table.load(columns := named(table.header, options) or {0})
-    except (pl.exceptions.PolarsError, pl.exceptions.PanicException, InputError):
+    except pl.exceptions.PolarsError, pl.exceptions.PanicException, InputError:
         return None
     texts = (cells for cells in map(table.cells, columns) if cells.dtype == pl.String)
     is_uneven = any(text.str.contains(r"^[\[{]").any() for text in texts)

@@ -37,7 +37,7 @@ def table_of_json(log: dict[str, Any]) -> Table:
         ]
     except KeyError as error:
         raise InputError(f"An event or object of the OCEL has no {error}.") from None
-    except (TypeError, AttributeError):
+    except TypeError, AttributeError:
         raise InputError("The events and objects of an OCEL are lists of JSON objects.") from None
     return _flat(events, objects, links)
 

@@ -185,8 +185,9 @@ def _values(data: Array, elements: Array, lines: Array) -> pl.Series:
     texts = Ragged(data, spans.ravel()).take(2 * np.arange(len(elements)))
     texts.values[texts.starts[1:] - 1] = 0  # in place of the closing quote
     cells = pl.Series([texts.values.tobytes().decode()]).str.split("\0").explode()[:-1]
-    is_gap = pl.Series(elements["is_float"]) & cells.is_in(["nan", "NaN"])  # as pandas writes one
-    cells = cells.scatter(is_gap.arg_true(), "")
+    if elements["is_float"].any():  # pandas writes a gap as one that is no number
+        is_gap = pl.Series(elements["is_float"]) & cells.is_in(["nan", "NaN"])
+        cells = cells.scatter(is_gap.arg_true(), "")
     found = cells.str.contains("[&\t\n]").arg_true()
     escaped = cells.gather(found)
     plain = {escaped[at]: _unescaped(escaped[at], lines[found[at]]) for at in escaped.arg_unique()}

@@ -66,9 +66,11 @@ def _choose_activities(table: Table, contents: Contents, options: ReadOptions) -
         return columns
     if not candidates(header, "activity", None):
         raise InputError(unsure(header, "activity", None, []).args[0] + _wide_hint(table, contents))
-    hidden = ["" if has_only_transitions(table, c) else name for c, name in enumerate(header)]
-    found = candidates(hidden, "activity", None)
-    return [_find(table, "activity", None, found)]
+    transitions = [
+        c for c in candidates(header, "activity", None) if has_only_transitions(table, c)
+    ]
+    others = ["" if column in transitions else name for column, name in enumerate(header)]
+    return [_find(table, "activity", None, candidates(others, "activity", None))]
 
 
 def _wide_hint(table: Table, contents: Contents) -> str:

@@ -1,10 +1,13 @@
 """Finding the column that says whether a record is the start or the end of its activity."""
 
+import unicodedata
+from collections import Counter
+
 import numpy as np
 import polars as pl
 
 from patterngraph.compiled import Array
-from patterngraph.readers.table.cells import Coded, Table, as_text, coded
+from patterngraph.readers.table.cells import Coded, Table, coded
 
 COMPLETES = ["complete", "completed", "completion", "end", "ended", "finish", "finished", "done"]
 COMPLETES += ["stop", "stopped"]
@@ -18,7 +21,7 @@ _MISSING = ["nan", "null", "none", "na", "n/a", "<na>"]
 def transitions_of(cells: pl.Series, rows: Array) -> Coded:
     """Those of some rows, in lower case."""
     codes, names = coded(cells)
-    lower = _as_words(pl.Series(names, dtype=pl.String))
+    lower = pl.Series([*map(_word, names)], dtype=pl.String)
     recoded, distinct = coded(lower.replace(_MISSING, None))
     return Coded(np.append(recoded, -1)[codes[rows]], distinct)
 
@@ -30,13 +33,11 @@ def among(transitions: Coded, words: list[str]) -> Array:
 
 
 def looks_like_transitions(table: Table, column: int) -> bool:
-    cells = _first_cells(table, column)
-    return 2 * cells.is_in(COMPLETES + _STARTS + _OTHERS).sum() > len(cells)
+    return _share_among(table, column, COMPLETES + _STARTS + _OTHERS) > 0.5
 
 
 def has_only_transitions(table: Table, column: int) -> bool:
-    cells = _first_cells(table, column)
-    return len(cells) > 0 and bool(cells.is_in(COMPLETES + _STARTS).all())
+    return _share_among(table, column, COMPLETES + _STARTS) == 1
 
 
 def come_in_pairs(transitions: Coded, activities: Array) -> bool:
@@ -49,12 +50,14 @@ def come_in_pairs(transitions: Coded, activities: Array) -> bool:
     return bool(n_paired and 2 * n_paired >= len(starts))
 
 
-def _first_cells(table: Table, column: int) -> pl.Series:
+def _share_among(table: Table, column: int, words: list[str]) -> float:
+    """Of the column's first cells that are filled."""
     cells = table.sample[str(column)]
     if cells.dtype not in (pl.String, pl.Categorical, pl.Enum):
-        return pl.Series(dtype=pl.String)
-    return _as_words(as_text(cells).drop_nulls())
+        return 0
+    counts = Counter(filter(None, cells.to_list()))
+    return sum(n for cell, n in counts.items() if _word(cell) in words) / max(counts.total(), 1)
 
 
-def _as_words(text: pl.Series) -> pl.Series:
-    return text.str.normalize("NFKC").str.to_lowercase().str.strip_suffix(".")
+def _word(cell: str) -> str:
+    return unicodedata.normalize("NFKC", cell).strip().lower().removesuffix(".")

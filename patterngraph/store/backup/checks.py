@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from patterngraph.analysis.figures import Division
 from patterngraph.compiled import Array, unpack
 from patterngraph.pipeline.result import OrdersResult, Result
 from patterngraph.sequences.database import Database
@@ -34,6 +35,18 @@ def check_result(result: Result) -> None:
         earlier, later = unpack(orders.edges.values)
         _require_below(earlier, later)
         _require_below(later, orders.vertices.sizes[orders.edges.owners])
+    if result.pathways:
+        _check_pathways(result.pathways, len(result.database))
+
+
+def _check_pathways(division: Division, n_sequences: int) -> None:
+    groups = division.groups
+    require(len({group.id for group in groups}) == len(groups))
+    members = np.sort(np.concatenate([group.members for group in groups]))
+    require(np.array_equal(members, np.arange(n_sequences)))
+    for group in groups:
+        require(all(0 <= earlier < later < len(group.vertices) for earlier, later in group.edges))
+        require(all(vertex < len(group.vertices) for vertex in group.follows.values()))
 
 
 def _require_below(positions: Array, limits: Array | int) -> None:

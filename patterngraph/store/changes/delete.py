@@ -8,7 +8,7 @@ from collections.abc import Iterator
 
 from patterngraph.progress import stage
 from patterngraph.store.connection import Connection
-from patterngraph.store.shapes import run, version
+from patterngraph.store.shapes import pathways, run, version
 from patterngraph.store.transactions.batches import BATCH, load
 from patterngraph.store.transactions.lock import Lock
 from patterngraph.store.transactions.tables import Columns
@@ -37,6 +37,8 @@ def clear(connection: Connection, lock: Lock, key: str) -> None:
 
     with stage("Clearing replaced or unfinished data") as advance:
         load(connection, run.DELETE_CONCEPTS, unlinked(), advance)
+        lock.confirm()
+        connection.write(pathways.DELETE, key=key)
         for shape in (run, version):
             members = found(_MEMBERS.replace("<types>", shape.MEMBERS))
             load(connection, shape.DELETE_MEMBERS, members, advance, 1, draft=key)

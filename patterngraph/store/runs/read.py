@@ -33,6 +33,7 @@ from patterngraph.sequences.steps import decode, encode, split_itemsets
 from patterngraph.store.connection import Connection
 from patterngraph.store.datasets.versions import load_names, load_version, steps_of
 from patterngraph.store.runs.models import networks_of
+from patterngraph.store.runs.pathways import division_of
 from patterngraph.store.shapes.run import run_tables
 from patterngraph.store.transactions.tables import Columns, Tables
 from patterngraph.tables import Row
@@ -89,6 +90,7 @@ def result_of(run: Row, tables: Tables, database: Database) -> Result:
         _lattice(concepts, columns),
         _orders(tables, patterns.steps, database),
         _generators(tables.whole("generators"), database) if job.with_generators else None,
+        pathways=division_of(tables, bool(database.time_unit)) if run.get("pathways") else None,
         recorded=recorded._replace(
             concept_ids=np.array(concepts["id"], "S17"),
             concept_contrast=_contrast(concepts, run),

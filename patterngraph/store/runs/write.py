@@ -8,6 +8,7 @@ from patterngraph.resources.release import __version__
 from patterngraph.store.catalog import find_run, publish_run
 from patterngraph.store.changes.drafts import Change
 from patterngraph.store.runs.models import write_model
+from patterngraph.store.runs.pathways import are_whole, write_pathways
 from patterngraph.store.runs.rows import write_concepts, write_patterns
 from patterngraph.store.shapes.run import COUNT
 from patterngraph.tables import Row
@@ -29,6 +30,8 @@ def write_run(
         write_patterns(change.writer, uid, result, advance)
         if isinstance(result, OrdersResult):
             write_concepts(change.writer, uid, result, advance)
+    if result.pathways:
+        write_pathways(change.writer, uid, result.pathways)
     if isinstance(result, ModelResult):
         write_model(change.writer, uid, result.database.names, result.networks)
     publish_run(change, uid, name, version, properties)
@@ -52,6 +55,8 @@ def _properties(result: Result) -> Row:
         properties["shaping"] = str(result.job.shaping)
     if result.patterns.placements is not None:
         properties["has_predicates"] = True
+    if result.pathways:
+        properties["pathways"] = len(result.pathways.groups)
     if isinstance(result, ModelResult):
         properties["rounds"] = len(result.networks)
     return properties
@@ -63,6 +68,8 @@ def _is_unchanged(change: Change, run: Row, result: Result) -> bool:
         return False  # their code may have changed
     if result.job.fitting:
         return False  # its last digits depend on the machine
+    if result.pathways and not are_whole(change.connection, run["key"], result.pathways):
+        return False
     counts = {"members": len(result.patterns), "links": 0, "vertices": 0, "edges": 0, "checks": 0}
     if isinstance(result, OrdersResult):
         lattice, orders = result.lattice, result.orders

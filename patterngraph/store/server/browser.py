@@ -26,6 +26,7 @@ _COLOURS = {
     "Check": ("#A5ABB6", 50),
     "Pattern": ("#FFC454", 80),
     "Concept": ("#8DCC93", 100),
+    "Pathway": ("#569480", 110),
     "Vertex": ("#9AD5EB", 80),
     "RuleSet": ("#A5ABB6", 60),
     "Rule": ("#C990C0", 100),
@@ -41,7 +42,7 @@ _ALSO |= {"ValidPair": "Concept", "PartialOrder": "Concept"}
 _PARAMETERS = """\
 :param [{run, id, other, ids, a, b, items, sequences, patterns, most_specific, limit,
   min_support, max_support, min_size, max_size, min_paths, max_paths,
-  maximal, min_length, round, per_state}] => {
+  maximal, min_length, round, per_state, pathway, sequence}] => {
   OPTIONAL MATCH (run:Run:PatternGraph) WHERE run.concepts > 0
   WITH run ORDER BY run.created DESC LIMIT 1
   OPTIONAL MATCH (:PatternGraph {key: run.uid + run.summary[0]})-[:HAS_PATTERN]->(pattern)
@@ -52,7 +53,11 @@ _PARAMETERS = """\
     items[0] AS a, items[-1] AS b, items[..2] AS items, [events] AS sequences, [events] AS patterns,
     true AS most_specific, 10 AS limit, null AS min_support, null AS max_support,
     null AS min_size, null AS max_size, null AS min_paths, null AS max_paths,
-    true AS maximal, 1 AS min_length, 1 AS round, 3 AS per_state
+    true AS maximal, 1 AS min_length, 1 AS round, 3 AS per_state,
+    head([(run)-[:HAS_PATHWAY]->(first {position: 0}) | first.id]) AS pathway,
+    head(COLLECT {
+      MATCH (run)-[:MINED_FROM]->()-[:HAS_SEQUENCE]->(one) RETURN one.id LIMIT 1
+    }) AS sequence
 }"""
 
 

@@ -4,6 +4,7 @@ import json
 
 from patterngraph.sequences.predicates import ANYWHERE, AT_START
 from patterngraph.store.connection import Connection
+from patterngraph.store.shapes import pathways
 from patterngraph.store.transactions.tables import Listing, Shape, Tables, in_graph, plain
 from patterngraph.tables import Row
 
@@ -92,6 +93,8 @@ def run_shape(run: Row, for_matching: bool = False) -> Shape:
     if run["kind"] == "orders":
         shape["concepts"] = Listing(_WHOLE_CONCEPTS, concepts, run["concepts"])
         shape["orders"] = Listing(_members("HAS_CONCEPT"), {"vertices": _ORDER}, run["concepts"])
+    if run.get("pathways"):
+        shape["pathways"] = pathways.listing(run["pathways"])
     if options.get("with_generators"):
         shape["generators"] = _GENERATORS
     if run["kind"] == "hmm":

@@ -135,7 +135,7 @@ def _take(lock: Lock, wait: _Wait, patience: float) -> None:
             stage("Waiting for another job to finish writing"),
         ):
             lock.run(_TAKE)
-    except (ServerError, Neo4jError):
+    except ServerError, Neo4jError:
         if wait.holder is None:
             raise
     if wait.holder is not None:

@@ -1,0 +1,1 @@
+"""Answers about a log that need no minimum support."""
