@@ -26,6 +26,7 @@ if TYPE_CHECKING:
     from patterngraph.api.rules import Rules
     from patterngraph.api.run import Run
     from patterngraph.features import PatternVectorizer as PatternVectorizer
+    from patterngraph.options.query import Query
     from patterngraph.sequences.predicates import Predicate
     from patterngraph.tables import Table
 
@@ -48,6 +49,7 @@ __all__ = [
     "Pattern",
     "PatternGraphError",
     "Predicate",
+    "Query",
     "Repository",
     "Rules",
     "Run",
@@ -76,6 +78,7 @@ _MODULES = {
     "Cases": "api.cases",
     "Model": "api.hmm_model",
     "Predicate": "sequences.predicates",
+    "Query": "options.query",
     "Rules": "api.rules",
     "Run": "api.run",
     "Repository": "api.repository",

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Literal, Protocol
+from typing import TYPE_CHECKING, Any, Literal, Protocol
 
 from patterngraph.analysis.figures import Division
 from patterngraph.errors import InputError, NotFoundError
@@ -94,6 +94,8 @@ class Backend(Protocol):
     def generators(self, id: str) -> list[Events]: ...
     def known_items(self, items: list[str]) -> set[str]: ...
     def conventions(self) -> Conventions: ...
+    def fetchable(self, source: Any) -> Any:
+        """A query is bound to the database that holds the run."""
 
     # In arrays, for compiled code.
     def database(self) -> "Database": ...

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from datetime import date
 from typing import TYPE_CHECKING, Any, overload
 
+from patterngraph.api.queries import fetchable
 from patterngraph.options.reading import ReadOptions
 from patterngraph.options.shaping import CaseOptions, ShapingOptions
 from patterngraph.pipeline.cases import select_cases
@@ -70,5 +71,5 @@ def list_cases(
     source: Source, given: Mapping[str, Any], load: Load | None = None, ids: set[str] | None = None
 ) -> Cases:
     options, shaping = CaseOptions.of(given), ShapingOptions.of(given)
-    database = read_unshaped(source, ReadOptions.of(given, needs_attributes=True), load)
+    database = read_unshaped(fetchable(source), ReadOptions.of(given, needs_attributes=True), load)
     return Cases(select_cases(database, options, shaping, ids))

@@ -6,6 +6,7 @@ from os import PathLike
 from typing import TYPE_CHECKING, Unpack
 
 from patterngraph.api.pathways import Pathways, find_pathways
+from patterngraph.api.queries import fetchable
 from patterngraph.api.run import Run
 from patterngraph.errors import InputError
 from patterngraph.export.writers import destination_of_run, write_result
@@ -39,7 +40,7 @@ if TYPE_CHECKING:
 @takes(READ_OPTIONS)
 def read(source: Source, **reading: Unpack[ReadKeywords]) -> Database:
     """Read a file, a data frame, a list of sequences, or a mapping from case ids to sequences."""
-    return sources.read(source, ReadOptions.of(reading))
+    return sources.read(fetchable(source), ReadOptions.of(reading))
 
 
 @takes(CASE_OPTIONS | READ_OPTIONS)
@@ -126,7 +127,7 @@ def run_to_file(
     if destination.format == "spmf" and job.kind == "orders" and not job.search_options():
         job = replace(job, kind="closed")  # the format has no place for more
     with_extents = bool(with_sequences) or destination.format == "cxt"
-    result = run_job(read_source(source, job, _load_dataset), job, with_extents)
+    result = run_job(read_source(fetchable(source), job, _load_dataset), job, with_extents)
     write_result(result, destination, with_sequences)
     note(f"Wrote {result} to {out}.")
 
@@ -134,7 +135,7 @@ def run_to_file(
 def _in_memory(source: Source, job: Job) -> Run:
     from patterngraph.api.memory_backend import MemoryBackend
 
-    result = run_job(read_source(source, job), job)
+    result = run_job(read_source(fetchable(source), job), job)
     return Run(MemoryBackend(job.run_name(name_of(source) or "sequences"), result))
 
 

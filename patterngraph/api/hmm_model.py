@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Unpack
 
 import numpy as np
 
+from patterngraph.api.queries import fetchable
 from patterngraph.compiled import Array
 from patterngraph.errors import InputError
 from patterngraph.hmm.network import SILENT, Network, symbols_of
@@ -66,7 +67,9 @@ class Model:
         """A row for each sequence. Where its probability is 0, the logarithms are None."""
         from patterngraph.pipeline.sources import read_new_cases
 
-        database = read_new_cases(source, ReadOptions.of(reading), self._conventions, self._shaping)
+        database = read_new_cases(
+            fetchable(source), ReadOptions.of(reading), self._conventions, self._shaping
+        )
         scores, lengths = self._scores(database), symbols_of(database.steps, 0).sizes
         figures = (
             np.where(np.isfinite(scores), each, np.array(None))

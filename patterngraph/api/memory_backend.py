@@ -2,12 +2,13 @@
 
 from collections.abc import Iterator
 from functools import cached_property
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from patterngraph.analysis.figures import Division
 from patterngraph.api.backend import Relation, RunProperties
+from patterngraph.api.queries import fetchable
 from patterngraph.export.records import Records
 from patterngraph.options.job import USUAL_PATHWAYS
 from patterngraph.orders.embedding import Embedder
@@ -109,6 +110,9 @@ class MemoryBackend:
 
     def known_items(self, items: list[str]) -> set[str]:
         return self._database.code_of.keys() & items
+
+    def fetchable(self, source: Any) -> Any:
+        return fetchable(source)
 
     def conventions(self) -> Conventions:
         return self._database.conventions

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any, overload
 
 from patterngraph.analysis.figures import REST, Delay, Division, Group
 from patterngraph.api.partial_order import PartialOrder
+from patterngraph.api.queries import fetchable
 from patterngraph.options.job import PATHWAYS_LIMIT
 from patterngraph.options.reading import ReadOptions
 from patterngraph.options.shaping import ShapingOptions
@@ -187,5 +188,5 @@ def find_pathways(
     from patterngraph.pipeline.sources import read_shaped
 
     top = checked_top(top)
-    database = read_shaped(source, ReadOptions.of(given), ShapingOptions.of(given), load)
+    database = read_shaped(fetchable(source), ReadOptions.of(given), ShapingOptions.of(given), load)
     return Pathways(divide(database, top), lambda: database.cases)

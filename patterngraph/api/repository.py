@@ -3,12 +3,14 @@
 import dataclasses
 import os
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal, Self, Unpack
 
 from patterngraph.api.concepts import Concepts
 from patterngraph.api.pathways import Pathways, find_pathways
+from patterngraph.api.queries import fetchable
 from patterngraph.api.run import REPORT_LIMIT, Run
 from patterngraph.api.stored_backend import StoredBackend
 from patterngraph.errors import ConflictError, InputError, NotFoundError
@@ -31,7 +33,8 @@ from patterngraph.sequences.notation import SequenceLike
 from patterngraph.store import catalog, queries, schema
 from patterngraph.store.address import Address
 from patterngraph.store.changes.drafts import changing, tidy
-from patterngraph.store.connection import Connection
+from patterngraph.store.connecting import connect
+from patterngraph.store.connection import Connection, Driver
 from patterngraph.store.transactions.consistent import surely
 from patterngraph.tables import Row, Table
 
@@ -46,7 +49,8 @@ if TYPE_CHECKING:
 class Repository:
     """Datasets and runs in one Neo4j database. It connects when it is first used.
 
-    Without a `uri` it takes the server that NEO4J_URI names, or else starts the local one.
+    It can use a `driver` of yours, which it leaves open. With neither that nor a `uri`, it takes
+    the server that NEO4J_URI names, or else starts the local one.
     """
 
     def __init__(
@@ -56,9 +60,14 @@ class Repository:
         username: str = "neo4j",
         password: str | None = None,
         database: str | None = None,
+        driver: "Driver | None" = None,
     ) -> None:
-        if not uri and (password or database or username != "neo4j"):
+        has_login = password or username != "neo4j"
+        if driver and (uri or has_login):
+            raise InputError("A driver has its own address and login, so give it alone.")
+        if not (uri or driver) and (has_login or database):
             raise InputError("A user name, password or database needs a uri to go with it.")
+        self._driver, uri = driver, "the driver's address" if driver else uri
         self._address = (
             Address(uri, username, password, database) if uri else Address.from_environment()
         )
@@ -75,20 +84,7 @@ class Repository:
 
     @cached_property
     def _connection(self) -> Connection:
-        if self._address is None:
-            from patterngraph.store.server.local import LocalServer
-
-            if any(f"NEO4J_{name}" in os.environ for name in ("USERNAME", "PASSWORD", "DATABASE")):
-                note("NEO4J_URI is not set, so the local Neo4j is used, with its own login.")
-            connection = LocalServer().connect()
-        else:
-            connection = Connection(self._address)
-        try:
-            schema.is_stamped(connection)
-        except BaseException:
-            connection.close()
-            raise
-        return connection
+        return connect(self._address, self._driver)
 
     @takes(READ_OPTIONS)
     def ingest(
@@ -246,7 +242,7 @@ class Repository:
         from patterngraph.api.cases import list_cases
 
         if in_ is None:
-            return list_cases(source, options, self.load_source)
+            return list_cases(self._fetchable(source), options, self.load_source)
         if not (isinstance(source, Run) or names_dataset(source)):
             raise InputError("--in names a pathway or concept of a run. Give the run, not a file.")
         ReadOptions.of(options).refuse("a run")
@@ -262,7 +258,7 @@ class Repository:
             ReadOptions.of(options).refuse("a run")
             own: Any = {name: value for name, value in options.items() if name in SHAPING_OPTIONS}
             return self.run(str(source)).pathways(top, **own)
-        return find_pathways(source, top, options, self.load_source)
+        return find_pathways(self._fetchable(source), top, options, self.load_source)
 
     def _is_only_run(self, name: str) -> bool:
         """Whether the name is a run's, and no dataset of that name has other cases."""
@@ -415,15 +411,20 @@ class Repository:
         return self._address is not None or LocalServer().password_file.exists()
 
     def _dataset(self, name: str, what: str = "file or stored dataset") -> Row:
-        if not self._exists:
-            raise NotFoundError(f"There is no {what} {name!r}.")
-        return surely(
-            f"Dataset {name!r}", lambda: catalog.require_dataset(self._connection, name, what)
-        )
+        with suppress(NotFoundError):
+            if self._exists:
+                return surely(
+                    f"Dataset {name!r}", lambda: catalog.require_dataset(self._connection, name)
+                )
+        advice = f" To read the folder, write {name}{os.sep}" if os.path.isdir(name) else ""
+        raise NotFoundError(f"There is no {what} {name!r}.{advice}")
 
     def _ingest(
         self, source: "Source", target: Target, reading: ReadOptions, is_closed: bool = False
     ) -> "Ingest":
         from patterngraph.store.datasets.ingest import Ingest
 
-        return Ingest(lambda: self._connection, source, target, reading, is_closed)
+        return Ingest(lambda: self._connection, self._fetchable(source), target, reading, is_closed)
+
+    def _fetchable(self, source: "Source") -> "Source":
+        return fetchable(source, lambda: self._connection)

@@ -147,12 +147,13 @@ class Run:
     @takes(READ_OPTIONS)
     def match_pathways(self, source: "Source", **reading: Unpack[ReadKeywords]) -> Table:
         """The pathway of each case of a source, which is read and shaped as the run's data was."""
+        return self.pathways().assign(self._new_cases(source, reading))
+
+    def _new_cases(self, source: "Source", reading: ReadKeywords) -> "Database":
         from patterngraph.pipeline.sources import read_new_cases
 
-        pathways, conventions = self.pathways(), self._backend.conventions()
-        return pathways.assign(
-            read_new_cases(source, ReadOptions.of(reading), conventions, self.shaping)
-        )
+        source, conventions = self._backend.fetchable(source), self._backend.conventions()
+        return read_new_cases(source, ReadOptions.of(reading), conventions, self.shaping)
 
     def summary(self, count: int = 10) -> Concepts:
         """Up to 100 concepts that together describe the data, the most telling first."""
@@ -185,10 +186,9 @@ class Run:
     ) -> "Matches":
         """Match and score whatever `read` takes. It is read and shaped as the run's data was."""
         from patterngraph.api.matches import Matches
-        from patterngraph.pipeline.sources import read_new_cases
 
-        conventions = self._orders.conventions()
-        database = read_new_cases(source, ReadOptions.of(reading), conventions, self.shaping)
+        self._backend.properties.require_orders()
+        database = self._new_cases(source, reading)
         matcher, ids = self._backend.matcher()
         return Matches(database.cases, matcher.match(database, most_specific=not all), ids)
 

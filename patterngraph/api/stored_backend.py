@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any, TypeVar, cast
 from patterngraph.analysis.figures import Division, Group, names_pathway
 from patterngraph.api.backend import Relation, RunProperties
 from patterngraph.api.concepts import PAGE
+from patterngraph.api.queries import fetchable
 from patterngraph.errors import InputError
 from patterngraph.export.fields import fields_with
 from patterngraph.options.job import USUAL_PATHWAYS
@@ -81,6 +82,9 @@ class StoredBackend:
 
     def known_items(self, items: list[str]) -> set[str]:
         return {*items} - {*absent_items(self._connection, self._run["version"], items)}
+
+    def fetchable(self, source: Any) -> Any:
+        return fetchable(source, lambda: self._connection)
 
     def conventions(self) -> Conventions:
         return Conventions.from_properties(self._refresh()["version"])

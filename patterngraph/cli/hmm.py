@@ -1,8 +1,7 @@
 """Commands for hidden Markov models."""
 
 import math
-from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
@@ -89,7 +88,7 @@ def score(
         typer.Option(metavar="TEXT", help="The probability of exactly it. Repeatable."),
     ] = None,
     file: Annotated[
-        list[Path] | None,
+        Any,
         typer.Option("--file", metavar="FILE", help="That of each of its sequences."),
     ] = None,
     format: options.FormatOption = "table",

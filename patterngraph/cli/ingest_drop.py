@@ -1,7 +1,6 @@
 """The commands ingest and drop."""
 
-from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
@@ -19,8 +18,8 @@ app = typer.Typer()
 @app.command()
 @options.taking(DATASET_OPTIONS | READ_OPTIONS)
 def ingest(
-    files: Annotated[
-        list[Path],
+    source: Annotated[
+        Any,
         typer.Argument(metavar="FILE...", help="Files, a folder or a zip; - is standard input."),
     ],
     dry_run: Annotated[
@@ -34,18 +33,18 @@ def ingest(
     \b
     Example: patterngraph ingest examples/orders.csv
     """
-    target, file = Target.of(given), files if files[1:] else files[0]
+    target = Target.of(given)
     reading = {name: value for name, value in given.items() if name in READ_OPTIONS}
     if dry_run and not target.append:
-        print_first_sequences(patterngraph.read(file, **reading))
+        print_first_sequences(patterngraph.read(source, **reading))
         return
     with open_repository() as repository:
         if dry_run:
             print_first_sequences(
-                repository.preview(file, target.name, again=target.again, **reading)
+                repository.preview(source, target.name, again=target.again, **reading)
             )
             return
-        dataset = repository.ingest(file, **given)
+        dataset = repository.ingest(source, **given)
         stale = [
             run["name"]
             for run in repository.runs()

@@ -1,7 +1,6 @@
 """Commands that hold new sequences against a run: match and explain."""
 
-from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
@@ -26,7 +25,7 @@ def match(
     run: options.RunName,
     sequence: Annotated[str | None, options.SEQUENCE] = None,
     file: Annotated[
-        list[Path] | None,
+        Any,
         typer.Option("--file", metavar="FILE", help="Match and score all the sequences of a file."),
     ] = None,
     all: Annotated[bool, typer.Option("--all", help="Not only the most specific.")] = False,

@@ -8,6 +8,8 @@ from typing import Annotated, Any, Literal
 
 import typer
 
+from patterngraph.cli.sources import QUERY_PARAMETERS, source_of
+from patterngraph.errors import InputError
 from patterngraph.options.declaring import Option, flag
 
 Command = Callable[..., None]
@@ -15,7 +17,6 @@ Given = dict[str, Any]  # the library's options that were set, as its keywords
 
 Format = Literal["table", "json", "csv"]
 FormatOption = Annotated[Format, typer.Option("--format", help="How to print the results.")]
-# `taking` makes one source of the files that are given for an argument named `source`.
 Source = Annotated[
     Any, typer.Argument(metavar="FILE...|DATASET", help="Files, a folder, a zip, or a dataset.")
 ]
@@ -45,28 +46,40 @@ def min_support(default: str) -> Any:
 
 
 def taking(options: Mapping[str, Option]) -> Callable[[Command], Command]:
-    """Give a command some of the library's options. It gets those that are set as `given`."""
+    """Give a command some of the library's options. It gets those that are set as `given`.
+
+    Its argument `source`, or its option `file`, may also be several files or a query.
+    """
     added = [_parameter(name, each) for name, each in options.items() if each.values.type]
 
     def decorate(command: Command) -> Command:
+        own = {
+            name: each for name, each in signature(command).parameters.items() if name != "given"
+        }
+        inputs = own.keys() & {"source", "file"}
+
         @wraps(command)
         def gathering(**arguments: Any) -> None:
             given = {each.name: arguments.pop(each.name) for each in added}
-            if names := arguments.get("source"):
-                arguments["source"] = [*map(Path, names)] if names[1:] else names[0]
+            for name in inputs:
+                query, pairs = arguments.pop("query"), arguments.pop("param")
+                arguments[name] = source_of(arguments[name], query, pairs)
+            if "source" in inputs and arguments["source"] is None:
+                raise InputError("Give a file to read, or --query.")
             command(**arguments, given={k: v for k, v in given.items() if v is not None})
 
-        own = [each for name, each in signature(command).parameters.items() if name != "given"]
-        own = [_repeated(each) if each.name == "source" else each for each in own]
-        gathering.__signature__ = Signature(own + added)  # type: ignore[attr-defined]
-        gathering.__annotations__ = {each.name: each.annotation for each in own + added}
+        own |= {name: _repeated(own[name]) for name in inputs}
+        parameters = [*own.values(), *(QUERY_PARAMETERS if inputs else ()), *added]
+        gathering.__signature__ = Signature(parameters)  # type: ignore[attr-defined]
+        gathering.__annotations__ = {each.name: each.annotation for each in parameters}
         return gathering
 
     return decorate
 
 
 def _repeated(argument: Parameter) -> Parameter:
-    return argument.replace(annotation=Annotated[list[str], argument.annotation.__metadata__[0]])
+    annotation = Annotated[list[str] | None, argument.annotation.__metadata__[0]]
+    return argument.replace(annotation=annotation, default=None)
 
 
 def _parameter(name: str, option: Option) -> Parameter:

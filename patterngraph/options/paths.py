@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Any, TypeGuard
 
 from patterngraph.errors import InputError
+from patterngraph.options.query import Query
 
 STANDARD_INPUT = "-"
 FORMAT_OF_SUFFIX = {
@@ -21,11 +22,19 @@ FORMAT_OF_SUFFIX = {
     }.items()
     for suffix in suffixes.split()
 }
+QUERY_SUFFIX = ".cypher"
 ARCHIVES = {".7z", ".bz2", ".xz", ".zst", ".tar", ".tgz"}
 
 
 def looks_like_file(name: str) -> bool:
-    is_known = Path(name).suffix.lower() in {*FORMAT_OF_SUFFIX, *ARCHIVES, ".zip", ".gz", ".txt"}
+    is_known = Path(name).suffix.lower() in {
+        *FORMAT_OF_SUFFIX,
+        *ARCHIVES,
+        ".zip",
+        ".gz",
+        ".txt",
+        QUERY_SUFFIX,
+    }
     return is_known or "/" in name or os.sep in name or name == STANDARD_INPUT
 
 
@@ -49,6 +58,8 @@ def name_of(source: Any) -> str | None:
     """The name that a source gives its dataset, if it has one."""
     if names_dataset(source):
         return str(source)
+    if isinstance(source, Query):
+        return source.name
     if lists_files(source):
         return name_of(Path(os.path.commonpath([*map(os.path.abspath, source)])))
     if not is_path(source):

@@ -32,7 +32,9 @@ class Target(Options):
     def dataset_name(self, default: str | None) -> str:
         name = default if self.name is None else self.name
         if name is None:
-            raise InputError("Sequences that do not come from a file need a dataset name.")
+            raise InputError(
+                "Sequences that do not come from a file need a dataset name. Give --name."
+            )
         return check_name(require_plain_name(name), "dataset")
 
 

@@ -8,6 +8,7 @@ from typing import IO, Any
 
 from patterngraph.errors import InputError
 from patterngraph.options.paths import is_path, lists_files
+from patterngraph.options.query import Query
 from patterngraph.options.reading import FOR_ANYTHING, FOR_ATTRIBUTES, FOR_TABLES, ReadOptions
 from patterngraph.progress import note, stage
 from patterngraph.readers.files import read_files
@@ -16,7 +17,7 @@ from patterngraph.readers.formats.lists import read_lists
 from patterngraph.readers.labels import by_position, labelled
 from patterngraph.readers.rereading import with_rereading
 from patterngraph.readers.streams import described
-from patterngraph.resources.forking import with_polars
+from patterngraph.resources.forking import needs_deputy, with_polars
 from patterngraph.sequences.conventions import Conventions
 from patterngraph.sequences.cutting import cut
 from patterngraph.sequences.database import Database
@@ -25,7 +26,7 @@ from patterngraph.sequences.notation import SequenceLike
 
 Frame = Any  # of pandas or Polars, neither of which is imported to name it
 Files = str | PathLike[str] | IO[Any] | Sequence[str | PathLike[str]]
-Source = Files | Iterable[SequenceLike] | Mapping[str, SequenceLike] | Frame | Database
+Source = Files | Query | Iterable[SequenceLike] | Mapping[str, SequenceLike] | Frame | Database
 
 
 def read(source: Source, options: ReadOptions | None = None) -> Database:
@@ -35,6 +36,8 @@ def read(source: Source, options: ReadOptions | None = None) -> Database:
     """
     options = options or ReadOptions()
     options = replace(options, label=by_position(options.label, source))
+    if isinstance(source, Query):
+        return _read_query(source, options)
     if _is_stream(source):
         options = replace(options, needs_attributes=True)
     elif isinstance(source, Iterator):
@@ -55,6 +58,20 @@ def _read(source: Source, options: ReadOptions) -> Database:
     with _blaming(f"{whole}: "), stage(f"Reading {short}"):
         database = _finished(read_files(source, options), options)
     note(f"Read {database} from {short}.")
+    return database
+
+
+def _read_query(query: Query, options: ReadOptions) -> Database:
+    """It returns only the columns that its writer chose, so all attributes among them are kept."""
+    from patterngraph.readers.formats.frames import read_pages  # Polars takes a while to import
+
+    assert query.fetch
+    options.refuse("a query", but=FOR_TABLES + FOR_ANYTHING)
+    options = replace(options, all_attributes=options.all_attributes or not options.attribute)
+    pages = list(query.fetch(query)) if needs_deputy() else query.fetch(query)
+    with _blaming("The query: "):
+        database = _finished(with_polars(read_pages, pages, options), options)
+    note(f"Read {database} from the query.")
     return database
 
 

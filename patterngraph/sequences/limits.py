@@ -1,5 +1,7 @@
 """How large a database may be. Positions in it are 32-bit, and a sequence is one Neo4j node."""
 
+import numpy as np
+
 from patterngraph.errors import InputError
 from patterngraph.sequences.database import Database
 
@@ -8,7 +10,7 @@ MAX_LENGTH = 1_000_000  # occurrences, in one
 MAX_WEIGHT = 2**31 - 1  # of all sequences together, so that a support has 32 bits
 
 
-def require_few(count: float, what: str, advice: str = "") -> None:
+def require_few(count: float | np.integer, what: str, advice: str = "") -> None:
     if count > MAX_ITEMS:
         raise InputError(f"{what} would be more than the limit of {MAX_ITEMS:,} items.{advice}")
 

@@ -90,10 +90,10 @@ def outline(connection: Connection, name: str) -> Row:
     raise changed(f"Dataset {name!r}")
 
 
-def require_dataset(connection: Connection, name: str, what: str = "dataset") -> Row:
+def require_dataset(connection: Connection, name: str) -> Row:
     if dataset := find_dataset(connection, name):
         return dataset
-    raise NotFoundError(f"There is no {what} {name!r}.")
+    raise NotFoundError(f"There is no dataset {name!r}.")
 
 
 def require_run(connection: Connection, name: str) -> Row:

@@ -11,7 +11,7 @@ from urllib.parse import urlsplit
 import neo4j
 from neo4j import exceptions
 
-from patterngraph.errors import ServerError
+from patterngraph.errors import InputError, ServerError
 from patterngraph.store import tls
 from patterngraph.store.address import Address
 from patterngraph.tables import Row
@@ -26,39 +26,17 @@ LIFETIME = 10
 # Seconds that each try of a write may take. The server then ends it, and so frees the locks of a
 # write whose machine has vanished.
 LIMITS = (120, 600, 3000)
+Driver = neo4j.Driver
 Outcome = TypeVar("Outcome")
 
 
 class Connection:
-    def __init__(self, address: Address) -> None:
-        self.address = address
+    def __init__(self, address: Address, driver: neo4j.Driver | None = None) -> None:
+        """A `driver` stays its owner's to close. With one, only the address's database is used."""
+        self.address, self._is_lent = address, driver is not None
         self._has_answered = False
         self._bookmarks = neo4j.GraphDatabase.bookmark_manager()  # so a cluster reads what it wrote
-        if "@" in address.uri or re.search("[?&;](pass|pwd)", address.uri, re.IGNORECASE):
-            raise ServerError(
-                "The Neo4j address must not hold a user name or password. "
-                "Use NEO4J_USERNAME and NEO4J_PASSWORD."
-            )
-        try:
-            parts = urlsplit(address.uri)
-            if parts.scheme.partition("+")[0] not in ("bolt", "neo4j") or parts.port == 0:
-                raise ValueError(address.uri)
-            self._driver = neo4j.GraphDatabase.driver(
-                address.uri,
-                auth=(address.username, address.password) if address.password else None,
-                telemetry_disabled=True,
-                notifications_min_severity="OFF",
-                connection_timeout=10,
-                connection_acquisition_timeout=15,
-                initial_retry_delay=0.1,
-                max_transaction_retry_time=10,
-                max_connection_lifetime=LIFETIME,
-                fetch_size=5000,
-            )
-        except exceptions.ConfigurationError, ValueError:
-            raise ServerError(
-                f"{address.uri!r} is not a Neo4j address. One looks like neo4j://localhost:7687"
-            ) from None
+        self._driver = driver or _driver_for(address)
         try:
             self._greet()
         except BaseException:
@@ -67,7 +45,8 @@ class Connection:
         self._has_answered = True
 
     def close(self) -> None:
-        self._driver.close()
+        if not self._is_lent:
+            self._driver.close()
 
     def read(self, statement: str, /, **parameters: Any) -> list[Row]:
         return self._until_answered(
@@ -93,6 +72,18 @@ class Connection:
         """The steps that the server would take for a statement, which is not run."""
         summary = self.repeat(lambda transaction: transaction.run(f"EXPLAIN {statement}").consume())
         return list(_operators(summary.plan or {}))
+
+    def columns(self, statement: str, /, **parameters: Any) -> list[str]:
+        """Those that a user's statement would give. It is not run, and must only read."""
+        with self._explained(), self._session(neo4j.READ_ACCESS) as session:
+            try:
+                result = session.run(f"EXPLAIN {statement}", parameters)
+                names, summary = result.keys(), result.consume()
+            except (exceptions.CypherSyntaxError, exceptions.CypherTypeError) as error:
+                raise InputError(f"Neo4j cannot run it: {error.message}") from None
+        if summary.query_type != "r":
+            raise InputError("It may only read, and this one would write.")
+        return list(names)
 
     @contextmanager
     def transaction(self, metadata: Row) -> Iterator[neo4j.Transaction]:
@@ -160,6 +151,10 @@ class Connection:
             database=self.address.database,
             default_access_mode=access,
             bookmark_manager=self._bookmarks,
+            notifications_min_severity="OFF",
+            initial_retry_delay=0.1,
+            max_transaction_retry_time=10,
+            fetch_size=5000,
         )
 
     @contextmanager
@@ -190,6 +185,30 @@ class Connection:
                 ) from error
             absent = "cannot be reached. Check the address, and that it is running."
             raise ServerError(f"{where} {tls.fault(self.address.uri) or absent}") from error
+
+
+def _driver_for(address: Address) -> neo4j.Driver:
+    if "@" in address.uri or re.search("[?&;](pass|pwd)", address.uri, re.IGNORECASE):
+        raise ServerError(
+            "The Neo4j address must not hold a user name or password. "
+            "Use NEO4J_USERNAME and NEO4J_PASSWORD."
+        )
+    try:
+        parts = urlsplit(address.uri)
+        if parts.scheme.partition("+")[0] not in ("bolt", "neo4j") or parts.port == 0:
+            raise ValueError(address.uri)
+        return neo4j.GraphDatabase.driver(
+            address.uri,
+            auth=(address.username, address.password) if address.password else None,
+            telemetry_disabled=True,
+            connection_timeout=10,
+            connection_acquisition_timeout=15,
+            max_connection_lifetime=LIFETIME,
+        )
+    except exceptions.ConfigurationError, ValueError:
+        raise ServerError(
+            f"{address.uri!r} is not a Neo4j address. One looks like neo4j://localhost:7687"
+        ) from None
 
 
 def was_ended(error: exceptions.Neo4jError) -> bool:

@@ -115,7 +115,7 @@ def test_parallel_branches_do_not_count_the_same_time_twice():
 def test_time_after_the_last_step_is_put_down_to_what_ends_it():
     log = timed(*[{"a": 0, "b": 1}] * 9, {"a": 0, "b": 1, "back": 91})
     text = str(patterngraph.pathways(log, 1))
-    assert "until the case ends, mostly on back" in text
+    assert "most of that time leads to back" in text
     ranking = text.partition("Where the time")[2].splitlines()
     assert ranking[1].startswith("(a pathway's last step → back)")
     assert "90%" in ranking[1]

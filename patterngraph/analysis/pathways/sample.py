@@ -139,7 +139,7 @@ def _kept(events: Ragged, activities: Array, event_of: Array) -> Array:
     Within each of those rounds the commoner activities come first.
     """
     groups = np.unique(pack(events.owners[event_of], activities), return_inverse=True)[1]
-    repeats = Ragged.grouped(groups, np.arange(len(groups)), groups.max(initial=0) + 1)
+    repeats = Ragged.grouped(groups, np.arange(len(groups)), int(groups.max(initial=0)) + 1)
     rounds = np.arange(len(groups)) - repeats.starts[repeats.owners]
     rounds = np.where(rounds == repeats.sizes[repeats.owners] - 1, rounds > 0, 2 * rounds)
     urgency = activities.copy()

@@ -5,7 +5,7 @@ greedily, and then improves each order against all the others. The best round wi
 """
 
 from collections.abc import Callable, Iterable, Iterator
-from functools import cache
+from functools import cache, partial
 from itertools import combinations
 
 import numpy as np
@@ -68,7 +68,7 @@ class _Search:
                 break
             if any(activity in order.vertex_of for order in chosen):
                 continue
-            self.add_near(sample.weights * has, SEEDS // 2, lambda common, has=has: has)
+            self.add_near(sample.weights * has, SEEDS // 2, partial(np.logical_and, has))
             if not (swapped := max(self.swaps(chosen, activity), key=self.score, default=[])):
                 continue
             for _ in swapped:

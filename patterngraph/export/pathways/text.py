@@ -86,20 +86,19 @@ def _contents(division: Division) -> str:
 
 
 def list_slowest(division: Division, count: int | None = None) -> str:
-    rows = []
+    rows: list[tuple[float, list[str]]] = []
     for earlier, later, edge in division.slowest()[:count]:
         if edge.share > 0 or count is None:
-            wait = _wait(Delay(edge.median, edge.p90, edge.share), division)
-            rows.append(
-                (edge.share, f"{name_of(earlier)} → {name_of(later)}", f"{edge.cases:,}", *wait)
-            )
+            cells = [f"{name_of(earlier)} → {name_of(later)}", f"{edge.cases:,}"]
+            cells += _wait(Delay(edge.median, edge.p90, edge.share), division)
+            rows.append((edge.share, cells))
     if not rows:
         return ""
     for what, share in words.time_off_edges(division).items():
-        rows.append((share, f"({what})", "", "", "", percent(share), _bar(share)))
+        rows.append((share, [f"({what})", "", "", "", percent(share), _bar(share)]))
     rows.sort(key=lambda row: -row[0])
     heading = ["Where the time of all cases goes", "cases", *_COLUMNS[1:]]
-    return "\n".join(_aligned([heading, *([*row[1:]] for row in rows)], "<>>>>"))
+    return "\n".join(_aligned([heading, *(cells for _, cells in rows)], "<>>>>"))
 
 
 def _legend(groups: Sequence[Group]) -> str:

@@ -67,7 +67,7 @@ def ending(timing: Timing) -> str:
     """What the time after a pathway's steps leads to, if one activity takes most of it."""
     for name, share in timing.endings.items():
         if timing.tail and 2 * share > timing.tail.share:
-            return f"until the case ends, mostly on {visible(name)}"
+            return f"until the case ends; most of that time leads to {visible(name)}"
     return "until the case ends"
 
 

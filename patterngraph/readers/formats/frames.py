@@ -1,16 +1,18 @@
 """Tables whose columns have types: Polars and pandas frames, lists of dicts, and Parquet."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from typing import IO, Any
 
 import numpy as np
 import polars as pl
 
 from patterngraph.errors import InputError
+from patterngraph.options.query import Page
 from patterngraph.options.reading import ReadOptions
 from patterngraph.readers.streams import whole
 from patterngraph.readers.table.cells import Locator, Table, from_row
 from patterngraph.readers.table.shapes import read_table
+from patterngraph.readers.table.stacking import joined
 from patterngraph.readers.values import text_of
 from patterngraph.sequences.database import Database
 from patterngraph.sequences.limits import require_few
@@ -28,6 +30,25 @@ def read_frame(frame: Any, options: ReadOptions) -> Database:
     else:
         raise InputError(f"Give a pandas or Polars frame, not {type(frame).__name__}.")
     return read_table(table, options)
+
+
+def read_pages(pages: Iterable[Page], options: ReadOptions) -> Database:
+    """Each page is packed into columns as it comes, so that few Python objects are held."""
+    frames, header, n_rows = [], [], 0
+    for page in pages:
+        header = [*page]
+        frames.append(pl.LazyFrame({str(n): _packed(each) for n, each in enumerate(page.values())}))
+        require_few(n_rows := n_rows + len(page[header[0]]), "The rows")
+    if not frames:
+        raise InputError("It gives no rows.")
+    return read_table(Table(header, joined(frames).collect().lazy(), from_row(1)), options)
+
+
+def _packed(values: list[Any]) -> pl.Series:
+    types = {*map(type, values)} - {type(None)}
+    if dict in types:
+        raise InputError("A column holds nodes, relationships or maps. Return their properties.")
+    return pl.Series(values) if len(types) < 2 and list not in types else _from_objects(values)
 
 
 def read_parquet(stream: IO[bytes], options: ReadOptions) -> Table:

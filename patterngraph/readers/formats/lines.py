@@ -25,7 +25,7 @@ def read_lines(stream: IO[bytes], options: ReadOptions) -> Database:
     """Each line is in the notation for sequences. One that has no items is none."""
     data = whole_text(stream, options.encoding, longest_line(options))
     is_gap = np.frombuffer(data, np.uint8) <= ord(" ")
-    require_few(int(np.count_nonzero(is_gap[1:] > is_gap[:-1])), "The words")
+    require_few(np.count_nonzero(is_gap[1:] > is_gap[:-1]), "The words")
     return _from_tokens(data.decode().split("\n"), tokens_of, item_of)
 
 

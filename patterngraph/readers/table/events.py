@@ -54,7 +54,7 @@ def read_events(table: Table, options: ReadOptions, chosen: Chosen | None = None
 
     events = arranged.events[(np.cumsum(kept, dtype=np.int32) - 1)[items.rows]]
     database = Database.assemble(
-        items.names, items.codes, events, arranged.owners, is_used.sum(), lifecycle.awaited
+        items.names, items.codes, events, arranged.owners, int(is_used.sum()), lifecycle.awaited
     )
     if grouped := len(rows) - len(arranged.owners):
         count = counted(grouped, "event")

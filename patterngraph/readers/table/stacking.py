@@ -35,7 +35,7 @@ def stack(parts: Sequence[tuple[str, Table]], options: ReadOptions) -> Table:
         ]
         parts = [(name, replace(table, header=[*table.header, FILE])) for name, table in parts]
         header.append(FILE)
-    frame = pl.concat(_alike(frames), how="diagonal_relaxed").select(map(str, range(len(header))))
+    frame = joined(frames).select(map(str, range(len(header))))
 
     def locate(row: int) -> str:
         starts = _starts(parts)
@@ -79,13 +79,13 @@ def _with_own_ids(name: str, table: Table) -> Table:
     return replace(table, frame=table.frame.with_columns((name + pl.col("0")).alias("0")))
 
 
-def _alike(frames: list[pl.LazyFrame]) -> list[pl.LazyFrame]:
-    """A column whose type differs between files becomes text in all."""
+def joined(frames: list[pl.LazyFrame]) -> pl.LazyFrame:
+    """One below the other. A column whose type differs between files becomes text in all."""
     schemas = [frame.collect_schema() for frame in frames]
     types = {(name, dtype) for schema in schemas for name, dtype in schema.items()}
-    names = [name for name, _ in types]
+    names = [name for name, dtype in types if dtype != pl.Null]
     mixed = {name for name in names if names.count(name) > 1}
-    return [
+    alike = [
         frame.with_columns(
             pl.col(name).map_batches(as_text, pl.String, is_elementwise=True)
             for name, dtype in schema.items()
@@ -93,3 +93,4 @@ def _alike(frames: list[pl.LazyFrame]) -> list[pl.LazyFrame]:
         )
         for frame, schema in zip(frames, schemas, strict=True)
     ]
+    return pl.concat(alike, how="diagonal_relaxed")
