@@ -106,7 +106,7 @@ def main():
                     table.setdefault(title, []).append(f"{taken[0]:.1f}" if taken else "–")
     print_row("Command", *(shape.__name__ for shape in SHAPES))
     for title, cells in table.items():
-        print_row(title, *map("{} / {}".format, cells[::2], cells[1::2]))
+        print_row(title, *map("{} / {}".format, cells[::2], cells[1::2], strict=True))
 
 
 if __name__ == "__main__":

@@ -1,8 +1,5 @@
 """A pattern repository on Neo4j: closed sequences, their lattice and their partial orders."""
 
-from importlib import import_module
-from typing import TYPE_CHECKING, Any
-
 from patterngraph.errors import (
     BudgetError,
     ConflictError,
@@ -14,21 +11,21 @@ from patterngraph.errors import (
 )
 from patterngraph.resources.release import __version__ as __version__
 
-if TYPE_CHECKING:
-    from patterngraph.api.cases import Cases
-    from patterngraph.api.concepts import Concept, Concepts, Pattern
-    from patterngraph.api.functions import cases, fit, generate, mine, mine_to_file, pathways, read
-    from patterngraph.api.hmm_model import Model
-    from patterngraph.api.matches import Match, Matches
-    from patterngraph.api.partial_order import Explanation, PartialOrder
-    from patterngraph.api.pathways import Pathway, Pathways
-    from patterngraph.api.repository import Repository
-    from patterngraph.api.rules import Rules
-    from patterngraph.api.run import Run
-    from patterngraph.features import PatternVectorizer as PatternVectorizer
-    from patterngraph.options.query import Query
-    from patterngraph.sequences.predicates import Predicate
-    from patterngraph.tables import Table
+# Numba and the driver take a while to import, so each of these waits until it is used.
+lazy from patterngraph.api.cases import Cases
+lazy from patterngraph.api.concepts import Concept, Concepts, Pattern
+lazy from patterngraph.api.functions import cases, fit, generate, mine, mine_to_file, pathways, read
+lazy from patterngraph.api.hmm_model import Model
+lazy from patterngraph.api.matches import Match, Matches
+lazy from patterngraph.api.partial_order import Explanation, PartialOrder
+lazy from patterngraph.api.pathways import Pathway, Pathways
+lazy from patterngraph.api.repository import Repository
+lazy from patterngraph.api.rules import Rules
+lazy from patterngraph.api.run import Run
+lazy from patterngraph.features import PatternVectorizer as PatternVectorizer
+lazy from patterngraph.options.query import Query
+lazy from patterngraph.sequences.predicates import Predicate
+lazy from patterngraph.tables import Table
 
 __all__ = [
     "BudgetError",
@@ -64,34 +61,6 @@ __all__ = [
     "read",
 ]
 
-# Numba and the driver take a while to import, so each name waits until it is used.
-_MODULES = {
-    **dict.fromkeys(
-        ("fit", "generate", "mine", "mine_to_file", "pathways", "read"), "api.functions"
-    ),
-    **dict.fromkeys(("Concept", "Concepts", "Pattern"), "api.concepts"),
-    **dict.fromkeys(("Match", "Matches"), "api.matches"),
-    **dict.fromkeys(("Explanation", "PartialOrder"), "api.partial_order"),
-    **dict.fromkeys(("Pathway", "Pathways"), "api.pathways"),
-    "PatternVectorizer": "features",  # not in `__all__`, as it needs an extra
-    "cases": "api.functions",
-    "Cases": "api.cases",
-    "Model": "api.hmm_model",
-    "Predicate": "sequences.predicates",
-    "Query": "options.query",
-    "Rules": "api.rules",
-    "Run": "api.run",
-    "Repository": "api.repository",
-    "Table": "tables",
-}
-
-if not TYPE_CHECKING:
-
-    def __getattr__(name: str) -> Any:
-        if name not in _MODULES:
-            raise AttributeError(f"module 'patterngraph' has no attribute {name!r}")
-        return getattr(import_module(f"patterngraph.{_MODULES[name]}"), name)
-
 
 def __dir__() -> list[str]:
-    return __all__
+    return __all__  # without PatternVectorizer, which needs an extra

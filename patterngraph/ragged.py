@@ -22,43 +22,43 @@ class Ragged(NamedTuple):
     starts: Array
 
     @staticmethod
-    def of(rows: Iterable[Sequence[Any]], dtype: DTypeLike = np.int32) -> "Ragged":
+    def of(rows: Iterable[Sequence[Any]], dtype: DTypeLike = np.int32) -> Ragged:
         rows = list(rows)
         values = np.fromiter(chain.from_iterable(rows), dtype)
         return Ragged.sized(values, np.fromiter(map(len, rows), np.int64))
 
     @staticmethod
-    def sized(values: Array, sizes: Array) -> "Ragged":
+    def sized(values: Array, sizes: Array) -> Ragged:
         starts = np.zeros(len(sizes) + 1, np.int64)
         np.cumsum(sizes, out=starts[1:])
         return Ragged(values, starts)
 
     @staticmethod
-    def alone(count: int) -> "Ragged":
+    def alone(count: int) -> Ragged:
         """Row `i` holds only `i`."""
         return Ragged(np.arange(count, dtype=np.int32), np.arange(count + 1))
 
     @staticmethod
-    def grouped(rows: Array, values: Array, n_rows: int) -> "Ragged":
+    def grouped(rows: Array, values: Array, n_rows: int) -> Ragged:
         """Put each value in the row given for it, keeping their order."""
         order = unpack(np.sort(pack(rows, np.arange(len(rows)))))[1]
         return Ragged.sized(values[order], np.bincount(rows, minlength=n_rows))
 
     @staticmethod
-    def ranges(firsts: Array, sizes: Array) -> "Ragged":
+    def ranges(firsts: Array, sizes: Array) -> Ragged:
         """Row `i` counts up from `firsts[i]`."""
         rows = Ragged.sized(np.arange(sizes.sum()), sizes)
         return rows.holding(rows.values + np.repeat(firsts - rows.starts[:-1], sizes))
 
     @staticmethod
-    def beside(*parts: "Ragged") -> "Ragged":
+    def beside(*parts: Ragged) -> Ragged:
         """Row `i` joins row `i` of each part."""
         count = parts[0].n_rows
         rows = np.arange(count * len(parts)).reshape(len(parts), count).T
         return Ragged.stack(parts).regroup(Ragged(rows.ravel(), np.arange(count + 1) * len(parts)))
 
     @staticmethod
-    def stack(parts: Sequence["Ragged"]) -> "Ragged":
+    def stack(parts: Sequence[Ragged]) -> Ragged:
         values = np.concatenate([part.values for part in parts])
         return Ragged.sized(values, np.concatenate([part.sizes for part in parts]))
 
@@ -82,36 +82,36 @@ class Ragged(NamedTuple):
     def row(self, index: int) -> Array:
         return self.values[self.starts[index] : self.starts[index + 1]]
 
-    def span(self, start: int, stop: int) -> "Ragged":
+    def span(self, start: int, stop: int) -> Ragged:
         """Consecutive rows, sharing their values with this one."""
         starts = self.starts[start : stop + 1]
         return Ragged(self.values[starts[0] : starts[-1]], starts - starts[0])
 
-    def head(self, count: int) -> "Ragged":
+    def head(self, count: int) -> Ragged:
         """A copy of the first rows."""
         return Ragged(self.values[: self.starts[count]].copy(), self.starts[: count + 1].copy())
 
-    def sorted(self) -> "Ragged":
+    def sorted(self) -> Ragged:
         """Each row in ascending order. Values must be from 0 to below 2**32."""
         values = unpack(np.sort(pack(self.owners, self.values)))[1]
         return self.holding(values.astype(self.values.dtype))
 
-    def unique(self) -> "Ragged":
+    def unique(self) -> Ragged:
         """Like `sorted`, with no value twice in a row."""
         rows = self.sorted()
         is_new = np.diff(rows.values, prepend=-1) != 0
         is_new[self.starts[:-1][self.sizes > 0]] = True
         return rows.keep(is_new)
 
-    def holding(self, values: Array) -> "Ragged":
+    def holding(self, values: Array) -> Ragged:
         """The same shape with other values."""
         return Ragged(values, self.starts)
 
-    def numbered(self) -> "Ragged":
+    def numbered(self) -> Ragged:
         """The same shape, with each value's index in `values`."""
         return self.holding(np.arange(len(self.values)))
 
-    def take(self, rows: Array) -> "Ragged":
+    def take(self, rows: Array) -> Ragged:
         rows = rows.astype(np.int64, copy=False)
         sizes = self.starts[rows + 1] - self.starts[rows]
         taken = Ragged.sized(np.empty(sizes.sum(), self.values.dtype), sizes)
@@ -119,16 +119,16 @@ class Ragged(NamedTuple):
         _copy_rows(source, self.starts, rows, self.values.itemsize, target)
         return taken
 
-    def keep(self, wanted: Array) -> "Ragged":
+    def keep(self, wanted: Array) -> Ragged:
         """Drop the values where `wanted` is false. Every row stays."""
         return Ragged(self.values[wanted], np.concatenate([[0], np.cumsum(wanted)])[self.starts])
 
-    def ended(self, last: Array | int) -> "Ragged":
+    def ended(self, last: Array | int) -> Ragged:
         """Each row with one more value at its end."""
         values = np.insert(self.values, self.starts[1:], last)
         return Ragged(values, self.starts + np.arange(len(self.starts)))
 
-    def regroup(self, groups: "Ragged") -> "Ragged":
+    def regroup(self, groups: Ragged) -> Ragged:
         """Row `i` of the result joins the rows that row `i` of `groups` names."""
         taken = self.take(groups.values)
         return Ragged(taken.values, taken.starts[groups.starts])

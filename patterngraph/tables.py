@@ -2,13 +2,12 @@
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from importlib.util import find_spec
-from typing import TYPE_CHECKING, Any
+from typing import Any
+
+lazy import pandas as pd
+lazy import polars as pl
 
 from patterngraph.errors import PatternGraphError
-
-if TYPE_CHECKING:
-    import pandas as pd
-    import polars as pl
 
 Row = dict[str, Any]
 
@@ -23,19 +22,17 @@ class Tabular:
     def columns(self) -> Sequence[str]:
         raise NotImplementedError
 
-    def to_polars(self) -> "pl.DataFrame":
-        import polars as pl
+    def to_polars(self) -> pl.DataFrame:
 
         return pl.DataFrame(list(self.rows()), list(self.columns), infer_schema_length=None)
 
-    def to_pandas(self) -> "pd.DataFrame":
+    def to_pandas(self) -> pd.DataFrame:
         return import_pandas().DataFrame(list(self.rows()), columns=list(self.columns))
 
 
 def import_pandas() -> Any:
     if not find_spec("pandas"):
         raise PatternGraphError("to_pandas needs pandas: pip install pandas")
-    import pandas as pd
 
     return pd
 

@@ -11,7 +11,7 @@ def planted_orders(chance):
     orders, pool = [], [f"a{n}" for n in range(chance.choice([12, 20, 30]))]
     while len(orders) < len(SHARES):
         names, stages = chance.sample(pool, chance.randint(4, 7)), []
-        if all(2 * len({*names} & {*sum(other, [])}) <= len(names) for other in orders):
+        if all(2 * len({*names} & {*stage for stage in other}) <= len(names) for other in orders):
             while names:
                 stages.append([names.pop() for _ in names[: chance.choice([1, 1, 2, 3])]])
             orders.append([["start"], *stages, ["end"]])

@@ -35,8 +35,9 @@ def test_the_commands(cli, cypher, tmp_path):
     assert all(cypher(statement) for statement in blocks(page("cypher"), "cypher"))
 
 
-def test_the_cases(cli, tmp_path):
-    run_all(cli, page("cases"), tmp_path)
+@pytest.mark.parametrize("name", ["cases", "pathways"])
+def test_the_questions(cli, tmp_path, name):
+    run_all(cli, page(name), tmp_path)
 
 
 def test_the_scheduled_job(cli, tmp_path):
@@ -61,7 +62,7 @@ def test_every_link_leads_somewhere():
             assert anchor in ["", *anchors], (path.name, file, anchor)
 
 
-@pytest.mark.parametrize("name", ["python", "lattices", "models", "dask", "cases"])
+@pytest.mark.parametrize("name", ["python", "lattices", "models", "dask", "cases", "pathways"])
 def test_the_python(name, environment, monkeypatch):
     patterngraph.read(ORDERS)  # or its note about compiling could be among those printed
     monkeypatch.chdir(ROOT)
@@ -74,7 +75,7 @@ def test_the_python(name, environment, monkeypatch):
 
 
 def test_the_readme_shows_the_real_picture():
-    drawn = patterngraph.mine(ORDERS, "5%").summary()[1]
+    drawn = patterngraph.pathways(ORDERS, 4)
     shown = (ROOT / "docs/orders.svg").read_text(encoding="utf-8")
     texts = re.compile(">([^<>]+)</text>")
     assert sorted(texts.findall(shown)) == sorted(texts.findall(drawn.to_svg()))

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, Literal, Protocol
+from typing import Any, Literal, Protocol
 
 from patterngraph.analysis.figures import Division
 from patterngraph.errors import InputError, NotFoundError
@@ -12,13 +12,11 @@ from patterngraph.options.shaping import ShapingOptions
 from patterngraph.sequences.conventions import Conventions
 from patterngraph.sequences.notation import Events
 from patterngraph.tables import Row
-
-if TYPE_CHECKING:
-    from patterngraph.api.hmm_model import Model
-    from patterngraph.orders.embedding import Embedder
-    from patterngraph.orders.matching import Matcher
-    from patterngraph.pipeline.result import Result
-    from patterngraph.sequences.database import Database
+lazy from patterngraph.api.hmm_model import Model
+lazy from patterngraph.orders.embedding import Embedder
+lazy from patterngraph.orders.matching import Matcher
+lazy from patterngraph.pipeline.result import Result
+lazy from patterngraph.sequences.database import Database
 
 Relation = Literal["predecessors", "successors", "ancestors", "descendants"]
 
@@ -98,11 +96,11 @@ class Backend(Protocol):
         """A query is bound to the database that holds the run."""
 
     # In arrays, for compiled code.
-    def database(self) -> "Database": ...
-    def result(self) -> "Result": ...
-    def model(self) -> "Model": ...
-    def matcher(self) -> tuple["Matcher", list[str]]:
+    def database(self) -> Database: ...
+    def result(self) -> Result: ...
+    def model(self) -> Model: ...
+    def matcher(self) -> tuple[Matcher, list[str]]:
         """With the id of each of its concepts."""
 
-    def embedder(self) -> "Embedder | None":
+    def embedder(self) -> Embedder | None:
         """For the run's sequences, if they have times."""

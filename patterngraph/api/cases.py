@@ -2,7 +2,10 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from datetime import date
-from typing import TYPE_CHECKING, Any, overload
+from typing import Any, overload
+
+lazy import pandas as pd
+lazy import polars as pl
 
 from patterngraph.api.queries import fetchable
 from patterngraph.options.reading import ReadOptions
@@ -13,10 +16,6 @@ from patterngraph.progress import counted
 from patterngraph.readers.source import Source
 from patterngraph.sequences.database import Database
 from patterngraph.tables import Row, Tabular
-
-if TYPE_CHECKING:
-    import pandas as pd
-    import polars as pl
 
 
 class Cases(Sequence[Row], Tabular):
@@ -60,10 +59,10 @@ class Cases(Sequence[Row], Tabular):
     def columns(self) -> Sequence[str]:
         return [*self._columns]
 
-    def to_polars(self) -> "pl.DataFrame":
+    def to_polars(self) -> pl.DataFrame:
         return self._database.to_polars()
 
-    def to_pandas(self) -> "pd.DataFrame":
+    def to_pandas(self) -> pd.DataFrame:
         return self._database.to_pandas()
 
 

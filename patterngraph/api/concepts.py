@@ -2,7 +2,9 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, fields
-from typing import TYPE_CHECKING, overload
+from typing import overload
+
+lazy import networkx as nx
 
 from patterngraph.api.backend import Backend
 from patterngraph.api.partial_order import PartialOrder
@@ -18,9 +20,7 @@ from patterngraph.sequences.predicates import (
     predicates_of,
 )
 from patterngraph.tables import Row, Tabular
-
-if TYPE_CHECKING:
-    import networkx as nx
+lazy from patterngraph.export.svg import duration, picture
 
 PAGE = 1000  # concepts fetched at once
 
@@ -36,7 +36,7 @@ class Pattern:
     probability: float | None = field(default=None, repr=False)  # if it was decoded from a model
 
     @staticmethod
-    def from_row(row: Row) -> "Pattern":
+    def from_row(row: Row) -> Pattern:
         known = {each.name: row[each.name] for each in fields(Pattern) if each.name in row}
         return Pattern(**known, events=tuple(map(tuple, row["pattern"])))
 
@@ -60,7 +60,7 @@ class Concept:
     _row: Row = field(default_factory=dict, compare=False)
 
     @staticmethod
-    def from_row(row: Row, backend: Backend) -> "Concept":
+    def from_row(row: Row, backend: Backend) -> Concept:
         vertices, edges = (tuple(map(tuple, row[name])) for name in ("vertices", "edges"))
         return Concept(
             id=row["id"],
@@ -83,18 +83,18 @@ class Concept:
         """All that a sequence must satisfy: `patterns` as placed, and then any selectors."""
         return predicates_of(self._row)
 
-    def predecessors(self) -> "Concepts":
+    def predecessors(self) -> Concepts:
         """The next more general concepts."""
         return Concepts(self._backend, self.predecessor_ids)
 
-    def successors(self) -> "Concepts":
+    def successors(self) -> Concepts:
         """The next more specific concepts."""
         return Concepts(self._backend, self._backend.related(self.id, "successors"))
 
-    def ancestors(self) -> "Concepts":
+    def ancestors(self) -> Concepts:
         return Concepts(self._backend, self._backend.related(self.id, "ancestors"))
 
-    def descendants(self) -> "Concepts":
+    def descendants(self) -> Concepts:
         return Concepts(self._backend, self._backend.related(self.id, "descendants"))
 
     def generators(self) -> list[Events]:
@@ -112,7 +112,6 @@ class Concept:
 
     def to_svg(self) -> str:
         """A picture of its partial order, with the median delays."""
-        from patterngraph.export.svg import duration
 
         delays, is_seconds = self._delays()
         return self.partial_order.to_svg([duration(delay, is_seconds) for delay in delays])
@@ -155,8 +154,8 @@ class Concepts(Sequence[Concept], Tabular):
     @overload
     def __getitem__(self, index: int) -> Concept: ...
     @overload
-    def __getitem__(self, index: slice) -> "Concepts": ...
-    def __getitem__(self, index: int | slice) -> "Concept | Concepts":
+    def __getitem__(self, index: slice) -> Concepts: ...
+    def __getitem__(self, index: int | slice) -> Concept | Concepts:
         if isinstance(index, slice):
             return Concepts(self._backend, self.ids[index])
         return Concept.from_row(self._row(range(len(self))[index]), self._backend)
@@ -174,9 +173,8 @@ class Concepts(Sequence[Concept], Tabular):
     def columns(self) -> Sequence[str]:
         return fields_with(self._backend.properties.traits)
 
-    def to_networkx(self) -> "nx.DiGraph[str]":
+    def to_networkx(self) -> nx.DiGraph[str]:
         """Nodes are ids, with the other fields as attributes. Edges lead to predecessors."""
-        import networkx as nx
 
         graph: nx.DiGraph[str] = nx.DiGraph()
         graph.add_nodes_from((row["id"], row) for row in self.rows())
@@ -191,7 +189,6 @@ class Concepts(Sequence[Concept], Tabular):
 
     def to_svg(self) -> str:
         """This piece of the lattice as a picture, with the more general concepts above."""
-        from patterngraph.export.svg import picture
 
         return picture(*self._piece(), coloured=False)
 

@@ -1,9 +1,11 @@
 """Reading and mining with no repository."""
 
+from __future__ import annotations
+
 import os
 from dataclasses import replace
 from os import PathLike
-from typing import TYPE_CHECKING, Unpack
+from typing import Unpack
 
 from patterngraph.api.pathways import Pathways, find_pathways
 from patterngraph.api.queries import fetchable
@@ -32,9 +34,9 @@ from patterngraph.readers import source as sources
 from patterngraph.readers import synthetic
 from patterngraph.readers.source import Source
 from patterngraph.sequences.database import Database
-
-if TYPE_CHECKING:
-    from patterngraph.api.cases import Cases
+lazy from patterngraph.api.cases import Cases, list_cases
+lazy from patterngraph.api.memory_backend import MemoryBackend
+lazy from patterngraph.api.repository import Repository
 
 
 @takes(READ_OPTIONS)
@@ -44,13 +46,12 @@ def read(source: Source, **reading: Unpack[ReadKeywords]) -> Database:
 
 
 @takes(CASE_OPTIONS | READ_OPTIONS)
-def cases(source: Source, **options: Unpack[SourceCaseKeywords]) -> "Cases":
+def cases(source: Source, **options: Unpack[SourceCaseKeywords]) -> Cases:
     """A row for each case of whatever `read` takes, a `Run`, or a stored dataset or run by name.
 
     >>> [row["id"] for row in cases({"x": "a b", "y": "b a c"}, where="events > 2")]
     ['y']
     """
-    from patterngraph.api.cases import list_cases
 
     return list_cases(source, options, _load_source)
 
@@ -133,21 +134,18 @@ def run_to_file(
 
 
 def _in_memory(source: Source, job: Job) -> Run:
-    from patterngraph.api.memory_backend import MemoryBackend
 
     result = run_job(read_source(fetchable(source), job), job)
     return Run(MemoryBackend(job.run_name(name_of(source) or "sequences"), result))
 
 
 def _load_source(name: str) -> Database:
-    from patterngraph.api.repository import Repository
 
     with Repository() as repository:
         return repository.load_source(name)
 
 
 def _load_dataset(name: str) -> Database:
-    from patterngraph.api.repository import Repository
 
     with Repository() as repository:
         return repository.load(name)

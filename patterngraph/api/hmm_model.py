@@ -1,8 +1,10 @@
 """A fitted hidden Markov model: its probabilities, samples and pictures."""
 
+from __future__ import annotations
+
 from collections.abc import Sequence
 from functools import cached_property
-from typing import TYPE_CHECKING, Unpack
+from typing import Unpack
 
 import numpy as np
 
@@ -25,9 +27,9 @@ from patterngraph.sequences.limits import require_few
 from patterngraph.sequences.notation import SequenceLike, events_of, write_item
 from patterngraph.sequences.steps import deduplicate
 from patterngraph.tables import Row, Table
-
-if TYPE_CHECKING:
-    from patterngraph.readers.source import Source
+lazy from patterngraph.export.svg import picture
+lazy from patterngraph.pipeline.sources import read_new_cases
+lazy from patterngraph.readers.source import Source
 
 SHOWN = 3  # emissions of a state
 LIKELY = 0.01  # the least probability of an emission or a transition that is drawn
@@ -63,9 +65,8 @@ class Model:
         return float(self._scores(Database.of([events]))[0])
 
     @takes(READ_OPTIONS)
-    def score_many(self, source: "Source", **reading: Unpack[ReadKeywords]) -> Table:
+    def score_many(self, source: Source, **reading: Unpack[ReadKeywords]) -> Table:
         """A row for each sequence. Where its probability is 0, the logarithms are None."""
-        from patterngraph.pipeline.sources import read_new_cases
 
         database = read_new_cases(
             fetchable(source), ReadOptions.of(reading), self._conventions, self._shaping
@@ -101,7 +102,6 @@ class Model:
         )
 
     def to_svg(self, round: int = 1, *, probabilities: bool = True) -> str:
-        from patterngraph.export.svg import picture
 
         network = self._network(round)
         states = zip(network.names, self._emits(network), strict=True)

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from functools import cached_property
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 
@@ -22,9 +22,8 @@ from patterngraph.sequences.notation import Events
 from patterngraph.sequences.predicates import describe_placement
 from patterngraph.sequences.steps import decode
 from patterngraph.tables import Row
-
-if TYPE_CHECKING:
-    from patterngraph.api.hmm_model import Model
+lazy from patterngraph.analysis.pathways.dividing import divide
+lazy from patterngraph.api.hmm_model import Model
 
 
 class MemoryBackend:
@@ -123,7 +122,7 @@ class MemoryBackend:
     def result(self) -> Result:
         return self._result
 
-    def model(self) -> "Model":
+    def model(self) -> Model:
         return self._model
 
     def matcher(self) -> tuple[Matcher, list[str]]:
@@ -138,7 +137,6 @@ class MemoryBackend:
 
     @cached_property
     def _pathways(self) -> Division:
-        from patterngraph.analysis.pathways.dividing import divide
 
         return divide(self._database, USUAL_PATHWAYS)
 
@@ -160,8 +158,7 @@ class MemoryBackend:
         return Records(self._result, with_sequences=False, with_generators=False)
 
     @cached_property
-    def _model(self) -> "Model":
-        from patterngraph.api.hmm_model import Model
+    def _model(self) -> Model:
 
         assert isinstance(self._result, ModelResult)
         return Model(

@@ -2,14 +2,18 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING
+
+lazy import networkx as nx
+lazy import numpy as np
 
 from patterngraph.export.terminal import draw
 from patterngraph.sequences.notation import Events, Itemset, SequenceLike, events_of, write
 from patterngraph.sequences.predicates import Predicate, describe_placement, remarks
-
-if TYPE_CHECKING:
-    import networkx as nx
+lazy from patterngraph.export.svg import picture
+lazy from patterngraph.orders.embedding import Embedder
+lazy from patterngraph.sequences.containment import Scanner
+lazy from patterngraph.sequences.database import Database
+lazy from patterngraph.sequences.placements import Placed
 
 
 @dataclass(frozen=True)
@@ -35,13 +39,11 @@ class PartialOrder:
 
     def to_svg(self, notes: Sequence[str] = ()) -> str:
         """A picture, with a short note beside each edge if they are given."""
-        from patterngraph.export.svg import picture
 
         return picture(self.vertices, self.edges, notes, remarks(self.limits))
 
-    def to_networkx(self) -> "nx.DiGraph[int]":
+    def to_networkx(self) -> nx.DiGraph[int]:
         """Nodes are positions in `vertices`, with the attributes `items` and `label`."""
-        import networkx as nx
 
         graph: nx.DiGraph[int] = nx.DiGraph()
         for vertex, items in enumerate(self.vertices):
@@ -49,18 +51,12 @@ class PartialOrder:
         graph.add_edges_from(self.edges)
         return graph
 
-    def explain(self, sequence: SequenceLike) -> "Explanation":
+    def explain(self, sequence: SequenceLike) -> Explanation:
         """Where each vertex lands in the sequence, or the first constraint that it breaks.
 
         >>> PartialOrder((("a",), ("b",)), ((0, 1),)).explain("b a").reason
         'a → b is broken: no b comes after event 2.'
         """
-        import numpy as np
-
-        from patterngraph.orders.embedding import Embedder
-        from patterngraph.sequences.containment import Scanner
-        from patterngraph.sequences.database import Database
-        from patterngraph.sequences.placements import Placed
 
         database = Database.of([events := events_of(sequence)])
         landed = Embedder(database).embed(self.vertices, self.edges, np.arange(1))[0].tolist()

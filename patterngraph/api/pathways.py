@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import cache
-from typing import TYPE_CHECKING, Any, overload
+from typing import Any, overload
 
 from patterngraph.analysis.figures import REST, Delay, Division, Group
 from patterngraph.api.partial_order import PartialOrder
@@ -13,11 +13,14 @@ from patterngraph.options.shaping import ShapingOptions
 from patterngraph.options.values import count_of
 from patterngraph.progress import counted
 from patterngraph.tables import Row, Table, Tabular
-
-if TYPE_CHECKING:
-    from patterngraph.pipeline.sources import Load
-    from patterngraph.readers.source import Source
-    from patterngraph.sequences.database import Database
+lazy from patterngraph.analysis.pathways.assigning import assign_new
+lazy from patterngraph.analysis.pathways.diagram import Diagram
+lazy from patterngraph.analysis.pathways.dividing import divide
+lazy from patterngraph.export.pathways.pictures import picture_of_division, picture_of_group
+lazy from patterngraph.export.pathways.text import draw_division, draw_group, list_slowest
+lazy from patterngraph.pipeline.sources import Load, read_shaped
+lazy from patterngraph.readers.source import Source
+lazy from patterngraph.sequences.database import Database
 
 FIELDS = [
     *("id", "caption", "cases", "support", "explained", "vertices", "edges"),
@@ -43,7 +46,6 @@ class Pathway:
         return f"<Pathway {self.id}, {counted(self.cases, 'case')}: {self.caption!r}>"
 
     def __str__(self) -> str:
-        from patterngraph.export.pathways.text import draw_group
 
         return draw_group(self._division, self._group)
 
@@ -68,7 +70,6 @@ class Pathway:
         return list(map(self._ids().__getitem__, self._group.members))
 
     def to_svg(self) -> str:
-        from patterngraph.export.pathways.pictures import picture_of_group
 
         return picture_of_group(self._division, self._group)
 
@@ -138,10 +139,8 @@ class Pathways(Sequence[Pathway], Tabular):
         rows = ((edge.rank, [*earlier], [*later], *edge[1:]) for earlier, later, edge in edges)
         return Table((dict(zip(SLOWEST_FIELDS, row, strict=True)) for row in rows), SLOWEST_FIELDS)
 
-    def assign(self, database: "Database") -> Table:
+    def assign(self, database: Database) -> Table:
         """The pathway of each of some other cases, and the share of its facts that this has."""
-        from patterngraph.analysis.pathways.assigning import assign_new
-        from patterngraph.analysis.pathways.diagram import Diagram
 
         groups = self._division.groups
         owners, shares = assign_new([Diagram(g.vertices, g.edges) for g in groups], database)
@@ -158,18 +157,15 @@ class Pathways(Sequence[Pathway], Tabular):
 
     def to_text(self, count: int | None = None) -> str:
         """For a terminal: all of them in a list, the first `count` drawn, and the slowest edges."""
-        from patterngraph.export.pathways.text import draw_division
 
         return draw_division(self._division, count)
 
     def slowest_text(self) -> str:
         """`slowest` for a terminal."""
-        from patterngraph.export.pathways.text import list_slowest
 
         return list_slowest(self._division)
 
     def to_svg(self) -> str:
-        from patterngraph.export.pathways.pictures import picture_of_division
 
         return picture_of_division(self._division)
 
@@ -182,10 +178,8 @@ def checked_top(top: int) -> int:
 
 
 def find_pathways(
-    source: "Source", top: int, given: Mapping[str, Any], load: "Load | None" = None
+    source: Source, top: int, given: Mapping[str, Any], load: Load | None = None
 ) -> Pathways:
-    from patterngraph.analysis.pathways.dividing import divide
-    from patterngraph.pipeline.sources import read_shaped
 
     top = checked_top(top)
     database = read_shaped(fetchable(source), ReadOptions.of(given), ShapingOptions.of(given), load)

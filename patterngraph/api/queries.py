@@ -5,14 +5,16 @@ from contextlib import closing
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from patterngraph.errors import InputError
 from patterngraph.options.paths import QUERY_SUFFIX, is_path, name_of
 from patterngraph.options.query import Page, Query
-
-if TYPE_CHECKING:
-    from patterngraph.store.connection import Connection
+lazy from patterngraph.readers.streams import opened, whole_text
+lazy from patterngraph.store.address import Address
+lazy from patterngraph.store.connecting import connect
+lazy from patterngraph.store.connection import Connection
+lazy from patterngraph.store.events import fetch_pages
 
 
 def is_query_file(source: Any) -> bool:
@@ -20,7 +22,6 @@ def is_query_file(source: Any) -> bool:
 
 
 def query_in(path: Any, parameters: Mapping[str, Any]) -> Query:
-    from patterngraph.readers.streams import opened, whole_text
 
     try:
         with opened(path) as stream:
@@ -29,7 +30,7 @@ def query_in(path: Any, parameters: Mapping[str, Any]) -> Query:
         raise InputError(f"{path}: {error.args[0]}") from None
 
 
-def fetchable(source: Any, connection: "Callable[[], Connection] | None" = None) -> Any:
+def fetchable(source: Any, connection: Callable[[], Connection] | None = None) -> Any:
     """Any other source stays as it is. With no connection, the environment names the server."""
     if is_query_file(source):
         source = query_in(source, {})
@@ -38,10 +39,7 @@ def fetchable(source: Any, connection: "Callable[[], Connection] | None" = None)
     return source
 
 
-def _fetch(connection: "Callable[[], Connection] | None", query: Query) -> Iterator[Page]:
-    from patterngraph.store.address import Address
-    from patterngraph.store.connecting import connect
-    from patterngraph.store.events import fetch_pages
+def _fetch(connection: Callable[[], Connection] | None, query: Query) -> Iterator[Page]:
 
     if connection:
         yield from fetch_pages(connection(), query)

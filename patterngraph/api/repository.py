@@ -1,12 +1,14 @@
 """The repository: the verbs of the command line, for Python."""
 
+from __future__ import annotations
+
 import dataclasses
 import os
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Literal, Self, Unpack
+from typing import Any, Literal, Self, Unpack
 
 from patterngraph.api.concepts import Concepts
 from patterngraph.api.pathways import Pathways, find_pathways
@@ -37,13 +39,20 @@ from patterngraph.store.connecting import connect
 from patterngraph.store.connection import Connection, Driver
 from patterngraph.store.transactions.consistent import surely
 from patterngraph.tables import Row, Table
-
-if TYPE_CHECKING:
-    from patterngraph.api.cases import Cases
-    from patterngraph.api.rules import Rules
-    from patterngraph.readers.source import Source
-    from patterngraph.sequences.database import Database
-    from patterngraph.store.datasets.ingest import Ingest
+lazy from patterngraph.analysis.pathways.dividing import divide
+lazy from patterngraph.api.backups import back_up, restore
+lazy from patterngraph.api.cases import Cases, list_cases
+lazy from patterngraph.api.rules import Rules
+lazy from patterngraph.pipeline.jobs import run_job
+lazy from patterngraph.pipeline.shaping import shape
+lazy from patterngraph.pipeline.sources import read_source
+lazy from patterngraph.readers.source import Source
+lazy from patterngraph.sequences.database import Database
+lazy from patterngraph.store.datasets.ingest import Ingest
+lazy from patterngraph.store.datasets.shaped import store_shaped
+lazy from patterngraph.store.datasets.versions import load_version
+lazy from patterngraph.store.runs.write import write_run
+lazy from patterngraph.store.server.local import LocalServer
 
 
 class Repository:
@@ -60,7 +69,7 @@ class Repository:
         username: str = "neo4j",
         password: str | None = None,
         database: str | None = None,
-        driver: "Driver | None" = None,
+        driver: Driver | None = None,
     ) -> None:
         has_login = password or username != "neo4j"
         if driver and (uri or has_login):
@@ -89,7 +98,7 @@ class Repository:
     @takes(READ_OPTIONS)
     def ingest(
         self,
-        source: "Source",
+        source: Source,
         name: str | None = None,
         *,
         replace: bool = False,
@@ -112,12 +121,12 @@ class Repository:
     @takes(READ_OPTIONS)
     def preview(
         self,
-        source: "Source",
+        source: Source,
         name: str | None = None,
         *,
         again: bool = False,
         **reading: Unpack[ReadKeywords],
-    ) -> "Database":
+    ) -> Database:
         """What the dataset would hold once the source is appended to it. Nothing is stored."""
         target = Target(name=name, append=True, again=again)
         return self._ingest(source, target, ReadOptions.of(reading)).database
@@ -125,7 +134,7 @@ class Repository:
     @takes(TARGET_OPTIONS | MINE_OPTIONS)
     def mine(
         self,
-        source: "Source",
+        source: Source,
         min_support: SupportLike | None = None,
         *,
         on_pathways: Callable[[Pathways], None] | None = None,
@@ -142,7 +151,7 @@ class Repository:
     @takes(TARGET_OPTIONS | MINE_OPTIONS)
     def lattice(
         self,
-        source: "Source",
+        source: Source,
         min_support: SupportLike | None = None,
         **options: Unpack[StoredMineKeywords],
     ) -> Run:
@@ -153,7 +162,7 @@ class Repository:
     @takes(TARGET_OPTIONS | FIT_OPTIONS)
     def fit(
         self,
-        source: "Source",
+        source: Source,
         min_support: SupportLike | None = None,
         **options: Unpack[StoredFitKeywords],
     ) -> Run:
@@ -162,17 +171,11 @@ class Repository:
 
     def _make_run(
         self,
-        source: "Source",
+        source: Source,
         job: Job,
         target: Target,
         on_pathways: Callable[[Pathways], None] | None = None,
     ) -> Run:
-        from patterngraph.analysis.pathways.dividing import divide
-        from patterngraph.pipeline.jobs import run_job
-        from patterngraph.pipeline.shaping import shape
-        from patterngraph.pipeline.sources import read_source
-        from patterngraph.store.datasets.shaped import store_shaped
-        from patterngraph.store.runs.write import write_run
 
         if target.run is None and job.exploration and job.exploration.has_own_parts:
             raise InputError("A lattice from your own code needs a name: give run=.")
@@ -213,14 +216,13 @@ class Repository:
     def run(self, name: str) -> Run:
         return Run(StoredBackend(self._connection, name))
 
-    def load(self, dataset: str) -> "Database":
+    def load(self, dataset: str) -> Database:
         """The sequences of a dataset's current version."""
-        from patterngraph.store.datasets.versions import load_version
 
         version = self._dataset(dataset)["version"]
         return load_version(self._connection, version)
 
-    def load_source(self, name: str) -> "Database":
+    def load_source(self, name: str) -> Database:
         """The sequences of a dataset, or else of a run."""
         try:
             self._dataset(name, "file, stored dataset or run")
@@ -236,10 +238,9 @@ class Repository:
 
     @takes(CASE_OPTIONS | READ_OPTIONS)
     def cases(
-        self, source: "Source", *, in_: str | None = None, **options: Unpack[SourceCaseKeywords]
-    ) -> "Cases":
+        self, source: Source, *, in_: str | None = None, **options: Unpack[SourceCaseKeywords]
+    ) -> Cases:
         """The cases of a file, a dataset or a run, or with `in_` of a run's pathway or concept."""
-        from patterngraph.api.cases import list_cases
 
         if in_ is None:
             return list_cases(self._fetchable(source), options, self.load_source)
@@ -251,7 +252,7 @@ class Repository:
 
     @takes(SHAPING_OPTIONS | READ_OPTIONS)
     def pathways(
-        self, source: "Source", top: int = USUAL_PATHWAYS, **options: Unpack[SourceKeywords]
+        self, source: Source, top: int = USUAL_PATHWAYS, **options: Unpack[SourceKeywords]
     ) -> Pathways:
         """How the cases of a file, a dataset or a run divide. A run has its own at hand."""
         if names_dataset(source) and self._is_only_run(str(source)):
@@ -282,7 +283,7 @@ class Repository:
         min_support: SupportLike | None = None,
         min_confidence: float = 0,
         store: bool = False,
-    ) -> "Rules":
+    ) -> Rules:
         """`store` keeps the implications in the graph, in place of any kept for the run before."""
         backend = StoredBackend(self._connection, run)
         rules = Run(backend).rules(max_size, min_support=min_support, min_confidence=min_confidence)
@@ -353,7 +354,6 @@ class Repository:
         self, dataset: str, path: str | os.PathLike[str], *, overwrite: bool = False
     ) -> None:
         """Write a dataset, with its runs and the versions that they saw, to a file."""
-        from patterngraph.api.backups import back_up
 
         self._dataset(dataset, "dataset")
         back_up(self._connection, dataset, Path(path), overwrite)
@@ -367,7 +367,6 @@ class Repository:
         run_prefix: str = "",
     ) -> Row:
         """Store all that a backup holds, or nothing, and return its row of `datasets()`."""
-        from patterngraph.api.backups import restore
 
         return self._row(restore(lambda: self._connection, Path(path), name, run_prefix, replace))
 
@@ -406,7 +405,6 @@ class Repository:
     @property
     def _exists(self) -> bool:
         """A local server that has never run holds nothing, and is not fetched to find that out."""
-        from patterngraph.store.server.local import LocalServer
 
         return self._address is not None or LocalServer().password_file.exists()
 
@@ -420,11 +418,10 @@ class Repository:
         raise NotFoundError(f"There is no {what} {name!r}.{advice}")
 
     def _ingest(
-        self, source: "Source", target: Target, reading: ReadOptions, is_closed: bool = False
-    ) -> "Ingest":
-        from patterngraph.store.datasets.ingest import Ingest
+        self, source: Source, target: Target, reading: ReadOptions, is_closed: bool = False
+    ) -> Ingest:
 
         return Ingest(lambda: self._connection, self._fetchable(source), target, reading, is_closed)
 
-    def _fetchable(self, source: "Source") -> "Source":
+    def _fetchable(self, source: Source) -> Source:
         return fetchable(source, lambda: self._connection)

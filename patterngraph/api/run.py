@@ -1,8 +1,12 @@
 """A run, whether it is stored or in memory."""
 
+from __future__ import annotations
+
 from collections.abc import Iterable, Iterator, Sequence
 from os import PathLike
-from typing import TYPE_CHECKING, Unpack
+from typing import Unpack
+
+lazy import networkx as nx
 
 from patterngraph.analysis.figures import REST, names_pathway
 from patterngraph.api.backend import Backend
@@ -21,17 +25,18 @@ from patterngraph.options.support import Support, SupportLike
 from patterngraph.options.values import count_of
 from patterngraph.sequences.notation import Events, SequenceLike, events_of
 from patterngraph.tables import Row, Table
-
-if TYPE_CHECKING:
-    import networkx as nx
-
-    from patterngraph.api.cases import Cases
-    from patterngraph.api.hmm_model import Model
-    from patterngraph.api.matches import Matches
-    from patterngraph.api.partial_order import Explanation
-    from patterngraph.api.rules import Rules
-    from patterngraph.readers.source import Source
-    from patterngraph.sequences.database import Database
+lazy from patterngraph.api.cases import Cases, list_cases
+lazy from patterngraph.api.hmm_model import Model
+lazy from patterngraph.api.matches import Matches
+lazy from patterngraph.api.partial_order import Explanation
+lazy from patterngraph.api.rules import Rules
+lazy from patterngraph.export.report import report
+lazy from patterngraph.export.writers import destination_of_run, write_result
+lazy from patterngraph.hmm.evaluation import evaluate
+lazy from patterngraph.pipeline.shaping import shape_sequence
+lazy from patterngraph.pipeline.sources import read_new_cases
+lazy from patterngraph.readers.source import Source
+lazy from patterngraph.sequences.database import Database
 
 REPORT_LIMIT = 10_000  # concepts on a page
 
@@ -83,7 +88,7 @@ class Run:
         return self._backend.properties.shaping
 
     @property
-    def database(self) -> "Database":
+    def database(self) -> Database:
         """The sequences that it was mined from, as they were shaped."""
         return self._backend.database()
 
@@ -98,7 +103,7 @@ class Run:
         return self._backend.properties.has_predicates
 
     @property
-    def model(self) -> "Model":
+    def model(self) -> Model:
         """The hidden Markov model of a run of `fit`."""
         self._backend.properties.require_model()
         return self._backend.model()
@@ -138,19 +143,17 @@ class Run:
 
     def match_pathway(self, sequence: SequenceLike) -> Pathway | None:
         """The compatible pathway that explains the sequence best, if there is one."""
-        from patterngraph.sequences.database import Database
 
         pathways = self.pathways()
         id = pathways.assign(Database.of([self.shape(sequence)]))[0]["pathway"]
         return next((each for each in pathways if each.id == id != REST), None)
 
     @takes(READ_OPTIONS)
-    def match_pathways(self, source: "Source", **reading: Unpack[ReadKeywords]) -> Table:
+    def match_pathways(self, source: Source, **reading: Unpack[ReadKeywords]) -> Table:
         """The pathway of each case of a source, which is read and shaped as the run's data was."""
         return self.pathways().assign(self._new_cases(source, reading))
 
-    def _new_cases(self, source: "Source", reading: ReadKeywords) -> "Database":
-        from patterngraph.pipeline.sources import read_new_cases
+    def _new_cases(self, source: Source, reading: ReadKeywords) -> Database:
 
         source, conventions = self._backend.fetchable(source), self._backend.conventions()
         return read_new_cases(source, ReadOptions.of(reading), conventions, self.shaping)
@@ -165,7 +168,7 @@ class Run:
         """The most specific partial orders that the sequence is compatible with, or all of them."""
         return self.concepts(self._orders.compatible(self.shape(sequence), most_specific=not all))
 
-    def explain(self, id: str, sequence: SequenceLike) -> "Explanation":
+    def explain(self, id: str, sequence: SequenceLike) -> Explanation:
         """Where a partial order's vertices land in the shaped sequence, or what it breaks."""
         if id == REST:
             raise InputError("The rest is no partial order, so there is nothing to explain.")
@@ -176,16 +179,14 @@ class Run:
         """What the run's shaping leaves of a sequence. `where` needs a case, and is skipped."""
         if not self.shaping:
             return events_of(sequence)
-        from patterngraph.pipeline.shaping import shape_sequence
 
         return shape_sequence(events_of(sequence), self.shaping)
 
     @takes(READ_OPTIONS)
     def match_many(
-        self, source: "Source", *, all: bool = False, **reading: Unpack[ReadKeywords]
-    ) -> "Matches":
+        self, source: Source, *, all: bool = False, **reading: Unpack[ReadKeywords]
+    ) -> Matches:
         """Match and score whatever `read` takes. It is read and shaped as the run's data was."""
-        from patterngraph.api.matches import Matches
 
         self._backend.properties.require_orders()
         database = self._new_cases(source, reading)
@@ -193,9 +194,8 @@ class Run:
         return Matches(database.cases, matcher.match(database, most_specific=not all), ids)
 
     @takes(CASE_OPTIONS)
-    def cases(self, in_: str | None = None, **options: Unpack[CaseKeywords]) -> "Cases":
+    def cases(self, in_: str | None = None, **options: Unpack[CaseKeywords]) -> Cases:
         """The cases that it was mined from, or with `in_` those of one pathway or concept."""
-        from patterngraph.api.cases import list_cases
 
         return list_cases(self, options, ids=None if in_ is None else self._cases_in(in_))
 
@@ -214,9 +214,8 @@ class Run:
         *,
         min_support: SupportLike | None = None,
         min_confidence: float = 0,
-    ) -> "Rules":
+    ) -> Rules:
         """Implications from up to `max_size` patterns, and rules along the lattice's edges."""
-        from patterngraph.api.rules import Rules
 
         if self.has_predicates:
             raise InputError(
@@ -244,14 +243,13 @@ class Run:
 
     def evaluate(self, complete_at: SupportLike = "4%", precise_at: SupportLike = "1.5%") -> Table:
         """The share of the frequent patterns that a model decoded, and of those that are right."""
-        from patterngraph.hmm.evaluation import evaluate
 
         self._backend.properties.require_model()
         counts = [Support.parse(each).count(self.n_sequences) for each in (complete_at, precise_at)]
         result = self._backend.result()
         return Table(evaluate(result.database, result.patterns, *counts))
 
-    def to_networkx(self) -> "nx.DiGraph[str]":
+    def to_networkx(self) -> nx.DiGraph[str]:
         """The whole lattice."""
         return self.concepts().to_networkx()
 
@@ -263,7 +261,6 @@ class Run:
         overwrite: bool = False,
     ) -> None:
         """Write one self-contained HTML page: the summary and the most frequent other concepts."""
-        from patterngraph.export.report import report
 
         destination = Destination.of(path, "report", ["html"], overwrite)
         limit = count_of(max_concepts, "--max-concepts", least=0)
@@ -277,7 +274,6 @@ class Run:
         overwrite: bool = False,
     ) -> None:
         """Write the run to a file in the format that its extension names."""
-        from patterngraph.export.writers import destination_of_run, write_result
 
         destination = destination_of_run(path, self.kind, overwrite)
         write_result(self._backend.result(), destination, with_sequences)

@@ -3,7 +3,7 @@
 import json
 from collections.abc import Callable, Iterable, Iterator
 from itertools import islice
-from typing import TYPE_CHECKING, Any, TypeVar, cast
+from typing import Any, cast
 
 from patterngraph.analysis.figures import Division, Group, names_pathway
 from patterngraph.api.backend import Relation, RunProperties
@@ -23,18 +23,20 @@ from patterngraph.store.runs.pathways import division_of
 from patterngraph.store.shapes.run import run_tables
 from patterngraph.store.transactions.consistent import changed, consistently, surely
 from patterngraph.tables import Row
-
-if TYPE_CHECKING:
-    from patterngraph.api.hmm_model import Model
-    from patterngraph.api.rules import Rules
-    from patterngraph.orders.embedding import Embedder
-    from patterngraph.orders.matching import Matcher
-    from patterngraph.pipeline.result import Result
-    from patterngraph.sequences.database import Database
+lazy from patterngraph.analysis.pathways.dividing import divide
+lazy from patterngraph.api.hmm_model import Model
+lazy from patterngraph.api.rules import Rules
+lazy from patterngraph.orders.embedding import Embedder
+lazy from patterngraph.orders.matching import Matcher
+lazy from patterngraph.pipeline.result import Result
+lazy from patterngraph.sequences.database import Database
+lazy from patterngraph.store.datasets.versions import load_names
+lazy from patterngraph.store.runs import read
+lazy from patterngraph.store.runs.models import read_networks
+lazy from patterngraph.store.runs.rules import write_rules
 
 HELD = 20_000  # rows of an answer that are fetched before any is given out
 _OF_PATHWAYS = ("pathways", "pathway_edges", "pathway_sequences", "pathway_of", "slowest_edges")
-Loaded = TypeVar("Loaded")
 
 
 class StoredBackend:
@@ -89,26 +91,22 @@ class StoredBackend:
     def conventions(self) -> Conventions:
         return Conventions.from_properties(self._refresh()["version"])
 
-    def database(self) -> "Database":
-        from patterngraph.store.runs import read
+    def database(self) -> Database:
 
         return self._load(read.database)
 
-    def result(self) -> "Result":
-        from patterngraph.store.runs import read
+    def result(self) -> Result:
 
         return self._load(read.result)
 
-    def model(self) -> "Model":
+    def model(self) -> Model:
         return self._load(_model)
 
-    def matcher(self) -> tuple["Matcher", list[str]]:
-        from patterngraph.store.runs import read
+    def matcher(self) -> tuple[Matcher, list[str]]:
 
         return self._load(read.matcher)
 
-    def embedder(self) -> "Embedder | None":
-        from patterngraph.store.runs import read
+    def embedder(self) -> Embedder | None:
 
         return self._load(read.embedder)
 
@@ -133,9 +131,8 @@ class StoredBackend:
                 page = [row | more for row, more in zip(plain, fields, strict=True)]
             yield from page
 
-    def store_rules(self, rules: "Rules") -> None:
+    def store_rules(self, rules: Rules) -> None:
         """Keep the implications among its rules in the graph, in place of any kept before."""
-        from patterngraph.store.runs.rules import write_rules
 
         uid = self._run["uid"]
         with changing(self._connection) as change:
@@ -223,7 +220,7 @@ class StoredBackend:
     def _ids(self, name: str, **parameters: Any) -> list[str]:
         return [row["id"] for row in self._read(name, **parameters)]
 
-    def _load(self, load: Callable[[Connection, Row], Loaded]) -> Loaded:
+    def _load[Loaded](self, load: Callable[[Connection, Row], Loaded]) -> Loaded:
         """What a function makes of the run. It is kept until the run is replaced."""
 
         def kept_or_loaded(uid: str) -> tuple[str, object]:
@@ -238,16 +235,11 @@ def _pathways(connection: Connection, run: Row) -> Division:
     """A run that has none stored gets them from its sequences."""
     if run.get("pathways"):
         return division_of(run_tables(connection, run), bool(run["version"]["time_unit"]))
-    from patterngraph.analysis.pathways.dividing import divide
-    from patterngraph.store.runs import read
 
     return divide(read.database(connection, run), USUAL_PATHWAYS)
 
 
-def _model(connection: Connection, run: Row) -> "Model":
-    from patterngraph.api.hmm_model import Model
-    from patterngraph.store.datasets.versions import load_names
-    from patterngraph.store.runs.models import read_networks
+def _model(connection: Connection, run: Row) -> Model:
 
     items = [*load_names(connection, run["version"])]
     conventions = Conventions.from_properties(run["version"])

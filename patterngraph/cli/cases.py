@@ -1,7 +1,7 @@
 """The command that lists cases."""
 
 import shutil
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Annotated, Any
 
 import typer
 
@@ -14,9 +14,9 @@ from patterngraph.options.shaping import CASE_OPTIONS, ShapingOptions
 from patterngraph.progress import counted, note
 from patterngraph.sequences.notation import visible, write
 from patterngraph.tables import Row
-
-if TYPE_CHECKING:
-    from patterngraph.api.cases import Cases
+lazy from patterngraph.api.cases import Cases, list_cases
+lazy from patterngraph.export.svg import duration
+lazy from patterngraph.sequences.conditions import columns_in
 
 app = typer.Typer()
 SCREENFUL = 20  # rows
@@ -44,8 +44,6 @@ def cases(
     Example: patterngraph cases examples/orders.csv --where "duration > 86400"
     """
     if in_ is None and not names_dataset(source):
-        from patterngraph.api.cases import list_cases
-
         found = list_cases(source, given)
     else:
         with open_repository() as repository:
@@ -65,9 +63,8 @@ def cases(
         note(f"{total}.")
 
 
-def _print_screenful(found: "Cases", rows: list[Row], given: options.Given) -> None:
+def _print_screenful(found: Cases, rows: list[Row], given: options.Given) -> None:
     """Of the attributes it shows those that an option names. The sequence gets the room left."""
-    from patterngraph.sequences.conditions import columns_in
 
     database = found.database
     shown = ["id", "events", *database.case_table]
@@ -95,7 +92,6 @@ def _print_screenful(found: "Cases", rows: list[Row], given: options.Given) -> N
 
 
 def _readable(name: str, value: Any, time_unit: str | None) -> Any:
-    from patterngraph.export.svg import duration
 
     if value is None or not time_unit:
         return value

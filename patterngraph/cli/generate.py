@@ -13,6 +13,7 @@ from patterngraph.errors import InputError
 from patterngraph.export.destination import Destination
 from patterngraph.options.synthetic import SyntheticOptions
 from patterngraph.progress import note
+lazy from patterngraph.export.spmf import write_sequences
 
 app = typer.Typer()
 
@@ -40,7 +41,6 @@ def generate(
     )
     if out and planted and out.resolve() == planted.resolve():
         raise InputError("--out and --planted name the same file.")
-    from patterngraph.export.spmf import write_sequences
 
     made = patterngraph.generate(**given)
     with data.open() if data else nullcontext(sys.stdout.buffer) as file:

@@ -16,6 +16,7 @@ from patterngraph.options.reading import READ_OPTIONS, ReadOptions
 from patterngraph.options.target import TARGET_OPTIONS
 from patterngraph.progress import note
 from patterngraph.sequences.notation import events_of, write
+lazy from patterngraph.api.functions import run_to_file
 
 app = typer.Typer(
     no_args_is_help=True, help="Fit hidden Markov models, for data too dense to mine exactly."
@@ -41,8 +42,6 @@ def fit(
     Example: patterngraph hmm fit examples/orders.csv --run model
     """
     if out is not None:
-        from patterngraph.api.functions import run_to_file
-
         require_no_target(given)
         run_to_file(source, Job.to_fit(min_support, given), out, None, overwrite)
         return

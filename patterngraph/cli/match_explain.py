@@ -1,6 +1,6 @@
 """Commands that hold new sequences against a run: match and explain."""
 
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Annotated, Any
 
 import typer
 
@@ -12,9 +12,7 @@ from patterngraph.options.reading import READ_OPTIONS, ReadOptions
 from patterngraph.progress import counted, note
 from patterngraph.sequences.notation import Events, events_of
 from patterngraph.tables import Tabular
-
-if TYPE_CHECKING:
-    from patterngraph.api.run import Run
+lazy from patterngraph.api.run import Run
 
 app = typer.Typer()
 
@@ -70,7 +68,7 @@ def match(
         print_orders(stored, concepts, format)
 
 
-def _print_pathway(run: "Run", events: Events, format: options.Format) -> None:
+def _print_pathway(run: Run, events: Events, format: options.Format) -> None:
     pathway = run.match_pathway(events)
     if format != "table":
         print_rows([pathway.row()] if pathway else [], format, run.pathways().columns)

@@ -4,7 +4,7 @@ import shlex
 import threading
 from contextlib import suppress
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
@@ -17,9 +17,7 @@ from patterngraph.options.job import LATTICE_OPTIONS, PATTERN_OPTIONS
 from patterngraph.options.kinds import USUAL_CONCEPTS
 from patterngraph.options.target import TARGET_OPTIONS
 from patterngraph.progress import note
-
-if TYPE_CHECKING:
-    from patterngraph.api.pathways import Pathways
+lazy from patterngraph.api.pathways import Pathways
 
 app = typer.Typer()
 DRAWN = 3  # pathways. The others are listed.
@@ -112,7 +110,7 @@ class _FirstAnswer:
         self._timer = threading.Timer(PATIENCE, self.show)
         self._timer.daemon = True
 
-    def hold(self, pathways: "Pathways") -> None:
+    def hold(self, pathways: Pathways) -> None:
         self.is_found, self._text = True, pathways.to_text(DRAWN) + "\n"
         self._timer.start()
 

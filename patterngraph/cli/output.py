@@ -5,7 +5,9 @@ import json
 import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import chain, islice
-from typing import TYPE_CHECKING, Any
+from typing import Any
+
+lazy from rich.cells import cell_len
 
 from patterngraph.api.concepts import Concepts
 from patterngraph.api.run import Run
@@ -16,9 +18,7 @@ from patterngraph.progress import note
 from patterngraph.sequences.notation import Events, caption, visible, write, write_item
 from patterngraph.sequences.predicates import caption_of
 from patterngraph.tables import Row
-
-if TYPE_CHECKING:
-    from patterngraph.sequences.database import Database
+lazy from patterngraph.sequences.database import Database
 
 SEQUENCES_SHOWN, EVENTS_SHOWN = 10, 30  # by a dry run
 _WRITERS: dict[str, Callable[[Any], str]] = {
@@ -89,7 +89,7 @@ def print_orders(run: Run, concepts: Concepts, format: Format) -> None:
         print(f"{chr(10) if number else ''}{concept.id}  {share}\n{concept.partial_order}")
 
 
-def print_first_sequences(database: "Database") -> None:
+def print_first_sequences(database: Database) -> None:
     rows = []
     for position in range(min(len(database), SEQUENCES_SHOWN)):
         events = database[position]
@@ -118,7 +118,6 @@ def _for_reading(row: Row) -> Row:
 def print_table(rows: list[Row]) -> int:
     if not rows:
         return 0
-    from rich.cells import cell_len
 
     columns = []
     for name in rows[0]:

@@ -1,7 +1,7 @@
 """The command pathways."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Annotated, Any
 
 import typer
 
@@ -15,9 +15,7 @@ from patterngraph.options.paths import names_dataset
 from patterngraph.options.reading import READ_OPTIONS
 from patterngraph.options.shaping import SHAPING_OPTIONS
 from patterngraph.progress import note
-
-if TYPE_CHECKING:
-    from patterngraph.api.pathways import Pathways
+lazy from patterngraph.api.pathways import Pathways, find_pathways
 
 app = typer.Typer()
 
@@ -52,13 +50,11 @@ def pathways(
         with open_repository() as repository:
             _put_out(repository.pathways(source, top, **given), slowest, format, picture)
     else:
-        from patterngraph.api.pathways import find_pathways
-
         _put_out(find_pathways(source, top, given), slowest, format, picture)
 
 
 def _put_out(
-    found: "Pathways", slowest: bool, format: options.Format, picture: Destination | None
+    found: Pathways, slowest: bool, format: options.Format, picture: Destination | None
 ) -> None:
     if picture:
         picture.write_text(found.to_svg())

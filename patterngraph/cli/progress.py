@@ -7,6 +7,9 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 
+lazy from rich.console import Console
+lazy from rich.progress import BarColumn, Progress, TextColumn
+
 from patterngraph.progress import Advance, Watcher
 from patterngraph.sequences.notation import visible
 
@@ -76,8 +79,6 @@ def _log(stage: _Stage) -> None:
 def _draw_bar(stage: _Stage) -> None:
     if stage.ended.wait(QUIET):
         return
-    from rich.console import Console
-    from rich.progress import BarColumn, Progress, TextColumn
 
     columns = BarColumn(20), TextColumn("{task.description}", markup=False)
     console = Console(stderr=True, soft_wrap=True)

@@ -1,7 +1,8 @@
 """Commands for the local Neo4j."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
+lazy import webbrowser
 
 import typer
 
@@ -12,22 +13,20 @@ from patterngraph.export.destination import Destination
 from patterngraph.progress import note
 from patterngraph.sequences.notation import visible
 from patterngraph.store.address import Address
-
-if TYPE_CHECKING:
-    from patterngraph.store.server.local import LocalServer
+lazy from patterngraph.store.server.browser import PAGE, files_to_drop
+lazy from patterngraph.store.server.local import LocalServer
 
 app = typer.Typer(help="Manage the local Neo4j.", no_args_is_help=True, rich_markup_mode=None)
 
 
-def _server() -> "LocalServer":
-    from patterngraph.store.server.local import LocalServer
+def _server() -> LocalServer:
 
     if Address.from_environment():
         note("NEO4J_URI is set, so other commands use that server and not this local one.")
     return LocalServer()
 
 
-def _report(server: "LocalServer", format: options.Format) -> None:
+def _report(server: LocalServer, format: options.Format) -> None:
     process = server.process()
     status: dict[str, object] = {"status": "running" if process else "stopped"}
     if process:
@@ -86,7 +85,6 @@ def browser(
     \b
     Example: patterngraph server browser
     """
-    from patterngraph.store.server.browser import PAGE, files_to_drop
 
     if save is not None:
         for name, content in files_to_drop().items():
@@ -108,8 +106,6 @@ def browser(
         f"with the password in {server.password_file}"
     )
     if open:
-        import webbrowser
-
         webbrowser.open(link)
 
 

@@ -7,10 +7,9 @@ import atexit
 import gc
 import os
 import sys
-from typing import TYPE_CHECKING, NoReturn
+from typing import NoReturn
 
-if TYPE_CHECKING:
-    from patterngraph.api.repository import Repository
+lazy from patterngraph.api.repository import Repository
 
 
 def tune() -> None:
@@ -20,17 +19,16 @@ def tune() -> None:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
 
-def open_repository() -> "Repository":
+def open_repository() -> Repository:
     # Gains 0.14 s where these are installed. The driver would import them, to send their types as
     # parameters, which no command does.
     hidden = [name for name in ("pandas", "pyarrow") if name not in sys.modules]
     sys.modules.update(dict.fromkeys(hidden))  # type: ignore[arg-type]
     try:
-        from patterngraph.api.repository import Repository
+        return Repository()
     finally:
         for name in hidden:
             del sys.modules[name]
-    return Repository()
 
 
 def leave(status: int) -> NoReturn:

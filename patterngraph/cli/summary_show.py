@@ -1,7 +1,7 @@
 """The commands summary and show."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
@@ -12,9 +12,7 @@ from patterngraph.cli.startup import open_repository
 from patterngraph.errors import InputError
 from patterngraph.export.destination import Destination
 from patterngraph.progress import note
-
-if TYPE_CHECKING:
-    from patterngraph.api.hmm_model import Model
+lazy from patterngraph.api.hmm_model import Model
 
 app = typer.Typer()
 
@@ -98,7 +96,7 @@ def show(
             print(piece.to_text())
 
 
-def _show_model(model: "Model", given: str, picture: Destination | None) -> None:
+def _show_model(model: Model, given: str, picture: Destination | None) -> None:
     round = int(given) if given.isdecimal() and len(given) < 9 else 0
     if picture:
         picture.write_text(model.to_svg(round))

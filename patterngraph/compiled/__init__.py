@@ -5,7 +5,7 @@ reference counting, whose atomic operations on shared arrays would make threads 
 """
 
 from collections.abc import Callable
-from typing import Any, TypeVar, cast
+from typing import Any, cast
 
 import numba
 import numpy as np
@@ -18,7 +18,6 @@ from patterngraph.progress import note
 
 Array = NDArray[Any]
 Bits = Any  # a uint64 inside a kernel; mixing it with a signed integer would give a float
-Function = TypeVar("Function", bound=Callable[..., Any])
 
 NONE: Bits = np.uint64(0)
 ONE: Bits = np.uint64(1)
@@ -50,25 +49,25 @@ class _Explainer(event.Listener):  # type: ignore[misc]
 event.register("numba:compile", _Explainer())
 
 
-def kernel(function: Function) -> Function:
+def kernel[Function: Callable[..., Any]](function: Function) -> Function:
     """Compile a function that Python calls. It is cached on disk and releases the GIL."""
     dispatcher = numba.njit(nogil=True, **_OPTIONS)(function)
     enable_cache(dispatcher)
     return cast(Function, dispatcher)
 
 
-def inlined(function: Function) -> Function:
+def inlined[Function: Callable[..., Any]](function: Function) -> Function:
     """Compile a step of a kernel. Only compiled code can call it."""
     options = {"forceinline": True, "no_cpython_wrapper": True, **_OPTIONS}
     return cast(Function, numba.njit(**options)(function))
 
 
-def pasted(function: Function) -> Function:
+def pasted[Function: Callable[..., Any]](function: Function) -> Function:
     """Paste a step into its callers before they are typed. Only such a step may return a slice."""
     return cast(Function, numba.njit(inline="always")(function))
 
 
-def shared(function: Function) -> Function:
+def shared[Function: Callable[..., Any]](function: Function) -> Function:
     """Let Python call a function with arrays, and kernels with numbers."""
     return cast(Function, register_jitable(forceinline=True, **_OPTIONS)(function))
 

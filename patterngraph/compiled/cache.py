@@ -13,6 +13,7 @@ from pathlib import Path
 from typing import Any
 
 from numba.core import caching
+lazy from filelock import FileLock
 
 _PACKAGE = Path(__file__).parents[1]
 _IMPORT = re.compile(rb"^from patterngraph([\w.]*) import (\([^)]*|.*)", re.MULTILINE)
@@ -60,7 +61,6 @@ class _Cache(_NumbaCache):  # type: ignore[misc, valid-type]
             return None
 
     def save_overload(self, signature: Any, compiled: Any) -> None:
-        from filelock import FileLock
 
         # Without the lock, two jobs could give one file name to two signatures.
         with suppress(Exception), FileLock(Path(self.cache_path, "kernels.lock")):

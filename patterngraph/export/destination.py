@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import BinaryIO
 
 from patterngraph.errors import InputError
+lazy from patterngraph.export.recognising import is_earlier_result
 
 ABANDONED = 86_400  # seconds since a draft was last written to
 _drafts: set[Path] = set()
@@ -34,7 +35,7 @@ class Destination:
     @staticmethod
     def of(
         path: str | PathLike[str], what: str | None, formats: Collection[str], overwrite: bool
-    ) -> "Destination":
+    ) -> Destination:
         """In one of some formats, which its extension names."""
         if (format := _format_of(path)) not in formats:
             raise InputError(f"{path}: The name must end in .{' or .'.join(formats)}")
@@ -84,7 +85,6 @@ class Destination:
             raise InputError(f"{path}: This is a device, pipe or socket. Name an ordinary file.")
         if self._overwrite or not path.stat().st_size:
             return
-        from patterngraph.export.recognising import is_earlier_result
 
         if self._kind:
             is_expendable = is_earlier_result(path, self._kind)

@@ -35,8 +35,8 @@ class _Vertex:
     width: float = 0
     height: float = 0
     extra: float = 0  # room on its right for a note or a loop
-    above: list["_Vertex"] = field(default_factory=list)
-    below: list["_Vertex"] = field(default_factory=list)
+    above: list[_Vertex] = field(default_factory=list)
+    below: list[_Vertex] = field(default_factory=list)
     position: int = 0  # in its row
     x: float = 0
     xs: list[float] = field(default_factory=list)  # at the top and at the bottom of its row

@@ -8,6 +8,8 @@ from itertools import dropwhile, islice
 from pathlib import Path
 from typing import BinaryIO
 
+lazy import polars as pl
+
 from patterngraph.export.fields import FIELDS, RULE_FIELDS
 from patterngraph.resources.forking import with_polars
 
@@ -64,7 +66,6 @@ def _first_column(context: BinaryIO) -> bytes | None:
 
 
 def _parquet_columns(path: Path) -> bytes:
-    import polars as pl
 
     with suppress(pl.exceptions.PolarsError), path.open("rb") as file:
         return ",".join(pl.read_parquet_schema(file)).encode() + b"\n"

@@ -10,6 +10,8 @@ from contextlib import contextmanager, nullcontext
 from pathlib import Path
 from typing import IO, Any
 
+lazy import polars as pl
+
 from patterngraph.export.cells import cell
 from patterngraph.export.destination import Destination
 from patterngraph.export.fields import FIELDS, RULE_FIELDS
@@ -44,7 +46,6 @@ def as_parquet(
 
 
 def _convert(lines: Path, table: Path, columns: Sequence[str], classes: Sequence[str]) -> None:
-    import polars as pl
 
     types: Any = {str: pl.String, int: pl.Int64, float: pl.Float64, bool: pl.Boolean}
     types[dict] = pl.Struct(dict.fromkeys(classes, pl.Int64))

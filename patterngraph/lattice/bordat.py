@@ -34,11 +34,11 @@ class Cuts(NamedTuple):
     predicates: Ragged
     supports: Array
 
-    def keep(self, wanted: Array) -> "Cuts":
+    def keep(self, wanted: Array) -> Cuts:
         return Cuts(self.predicates.keep(wanted), self.supports[wanted])
 
     @staticmethod
-    def beside(*parts: "Cuts") -> "Cuts":
+    def beside(*parts: Cuts) -> Cuts:
         supports = Ragged.beside(*(part.predicates.holding(part.supports) for part in parts))
         return Cuts(Ragged.beside(*(part.predicates for part in parts)), supports.values)
 
@@ -73,7 +73,7 @@ class Bordat:
         self._queue = [int(pack(-total, 0))]  # a heap of pack(-support, concept)
         self._edges = [np.empty(0, np.int64)]
 
-    def run(self, limit: int, fallback: int) -> "Bordat":
+    def run(self, limit: int, fallback: int) -> Bordat:
         """Find the concepts. Past the `limit`, raise `min_support` to keep to `fallback`."""
         with stage("Finding concepts") as advance, workers(self.threads) as (pool, _):
             while pieces := self._next_pieces():

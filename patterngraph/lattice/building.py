@@ -21,6 +21,8 @@ from patterngraph.progress import Watcher, counted, stage, watching
 from patterngraph.ragged import Ragged
 from patterngraph.sequences.database import Database
 from patterngraph.sequences.placements import Placed
+lazy from patterngraph.lattice.next_priority_concept import NextPriorityConcept
+lazy from patterngraph.lattice.strategies import AugmentedAlphabet, MaxEntropy
 
 OFFERED = 100_000  # the most concepts at a support that an error offers
 MODEST = 200_000  # predicates that are quick to find
@@ -97,8 +99,6 @@ class Builder:
         predicates = predicates_of(database, plan, min_support, options)
         if plan.is_whole:
             return Bordat(self._objects, predicates, min_support, options.threads)
-        from patterngraph.lattice.next_priority_concept import NextPriorityConcept
-        from patterngraph.lattice.strategies import AugmentedAlphabet, MaxEntropy
 
         strategy = None if isinstance(plan.strategy, str) else plan.strategy
         if plan.strategy == "aas":

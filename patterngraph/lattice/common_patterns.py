@@ -48,7 +48,7 @@ class Batch(NamedTuple):
     table: Array  # as `tabulate` fills it
 
     @staticmethod
-    def sized(n_patterns: int, n_sequences: int) -> "Batch":
+    def sized(n_patterns: int, n_sequences: int) -> Batch:
         n_groups = n_sequences // 32 + 1
         return Batch(
             marks=np.zeros(n_patterns + 1, MARKS),

@@ -22,7 +22,7 @@ class Prefilter(NamedTuple):
     lacking: Array  # by pattern: `BYTES`, with a bit for each sampled sequence that lacks it
 
     @staticmethod
-    def of(extents: Ragged, patterns: Array, n_sequences: int) -> "Prefilter":
+    def of(extents: Ragged, patterns: Array, n_sequences: int) -> Prefilter:
         groups = (np.array(QUANTILES) * n_sequences).astype(np.int64) // 32
         lacking = np.empty((len(patterns), len(groups)), "<u4")
         _find_lacking(extents, patterns, groups, lacking)

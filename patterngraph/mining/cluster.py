@@ -46,7 +46,7 @@ class Cluster:
 
     def ship(self, sequences: Ragged, reach: Array | None, weights: Array | None) -> None:
         """The scheduler keeps them, so that they outlast any worker. Later searches reuse them."""
-        if all(map(is_, (sequences, reach, weights), self._shipped)):
+        if all(map(is_, (sequences, reach, weights), self._shipped, strict=False)):
             return
         self.recall()
         with (

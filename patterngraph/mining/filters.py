@@ -32,7 +32,7 @@ class Filters:
     last: int | None = None
 
     @staticmethod
-    def of(filters: FilterOptions, database: Database) -> "Filters":
+    def of(filters: FilterOptions, database: Database) -> Filters:
         names = [*filters.require, *filters.exclude, filters.starts_with, filters.ends_with]
         if absent := [name for name in names if name and name not in database.names]:
             warn(f"These items are not in the data: {' '.join(map(write_item, absent))}")
@@ -99,7 +99,7 @@ class Filters:
         )
 
     @property
-    def exclusions(self) -> "Filters":
+    def exclusions(self) -> Filters:
         return Filters(excluded=self.excluded)
 
     def narrowed(self, sequences: Ragged) -> Ragged:

@@ -1,5 +1,7 @@
 """One search for patterns, shared among threads and held to a budget."""
 
+from __future__ import annotations
+
 import threading
 import time
 from collections import deque
@@ -7,7 +9,6 @@ from collections.abc import Iterator
 from concurrent.futures import Future, wait
 from dataclasses import dataclass, field, replace
 from queue import SimpleQueue
-from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -23,9 +24,7 @@ from patterngraph.progress import Advance, stage
 from patterngraph.ragged import Ragged
 from patterngraph.resources.threads import per_thread, thread_count, workers
 from patterngraph.sequences.patterns import Patterns
-
-if TYPE_CHECKING:
-    from patterngraph.mining.cluster import Cluster
+lazy from patterngraph.mining.cluster import Cluster
 
 ESTIMATE_AFTER = 0.8  # seconds until the first tree size estimate, times 1 + millions of items
 MOST_CALLS = 10_000  # under way on a cluster. Each takes a thread, which is made only when needed.
@@ -41,10 +40,10 @@ class SearchOptions:
     with_extents: bool = False
     limit: int = MAX_PATTERNS
     threads: int | None = None
-    cluster: "Cluster | None" = None
+    cluster: Cluster | None = None
 
     @property
-    def unfiltered(self) -> "SearchOptions":
+    def unfiltered(self) -> SearchOptions:
         return replace(self, filters=Filters())
 
     def total_weight(self, sequences: Ragged) -> int:
@@ -152,7 +151,7 @@ class _Scheduler:
             if self._needs_tasks and (spare := searcher.split()):
                 self._submit([spare])
 
-    def _delegate(self, cluster: "Cluster", tasks: list[Task]) -> None:
+    def _delegate(self, cluster: Cluster, tasks: list[Task]) -> None:
         if self._is_over:
             return
         parameters = self._tree.parameters

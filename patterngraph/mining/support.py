@@ -3,7 +3,7 @@
 import math
 from collections.abc import Callable, Iterator
 from dataclasses import replace
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
 import numpy as np
 
@@ -15,14 +15,13 @@ from patterngraph.progress import Watcher, stage, watching
 from patterngraph.ragged import Ragged
 
 TARGET = 1000
-T = TypeVar("T")
 
 
 class TooLow(NamedTuple):
     support: int  # neither this one fits nor any below it
 
 
-def descend(
+def descend[T](
     attempt: Callable[[int], T | TooLow],
     high: int,
     low: int = 1,

@@ -9,6 +9,8 @@ import time
 from functools import partial
 from typing import Any, NamedTuple
 
+lazy from distributed import get_worker
+
 from patterngraph.compiled import Array
 from patterngraph.errors import ServerError
 from patterngraph.mining.kernel.stack import Task
@@ -76,7 +78,6 @@ _kept: dict[str, Shipment] = {}
 
 def search(key: str, call: Call, shipment: Shipment | None = None) -> Outcome | str:
     """A worker that lacks the sequences answers with its address, to be called again with them."""
-    from distributed import get_worker
 
     if shipment:
         for other, each in list(_kept.items()):

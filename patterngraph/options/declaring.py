@@ -8,10 +8,7 @@ import textwrap
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, fields
 from functools import wraps
-from typing import Any, NamedTuple, ParamSpec, Self, TypeVar, get_args
-
-Arguments = ParamSpec("Arguments")
-Outcome = TypeVar("Outcome")
+from typing import Any, NamedTuple, Self, get_args
 
 
 class Values(NamedTuple):
@@ -77,7 +74,7 @@ def tags_of(values: Mapping[str, Any]) -> list[str]:
     return [f"{name.replace('_', '')}{value}" for name, value in values.items()]
 
 
-def takes(
+def takes[**Arguments, Outcome](
     options: Mapping[str, Option],
 ) -> Callable[[Callable[Arguments, Outcome]], Callable[Arguments, Outcome]]:
     """For a function that takes options as `**keywords`. It refuses others, and shows these."""

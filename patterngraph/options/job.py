@@ -42,7 +42,7 @@ class Job(Options):
     fitting: HmmOptions | None = None  # for a hidden Markov model
 
     @staticmethod
-    def to_mine(support: SupportLike | None, given: Mapping[str, Any]) -> "Job":
+    def to_mine(support: SupportLike | None, given: Mapping[str, Any]) -> Job:
         explores = any(given.get(name) is not None for name in LatticeOptions.declared())
         return Job.of(
             given,
@@ -55,7 +55,7 @@ class Job(Options):
         )
 
     @staticmethod
-    def to_fit(support: SupportLike | None, given: Mapping[str, Any]) -> "Job":
+    def to_fit(support: SupportLike | None, given: Mapping[str, Any]) -> Job:
         return Job.of(
             given,
             kind="hmm",
@@ -66,7 +66,7 @@ class Job(Options):
         )
 
     @staticmethod
-    def stored(support: int, kind: str, options: dict[str, Any]) -> "Job":
+    def stored(support: int, kind: str, options: dict[str, Any]) -> Job:
         """The job of a stored run. A caller's own parts of a lattice are only names there."""
         if kind == "hmm":
             return Job.to_fit(support, options)

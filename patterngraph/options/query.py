@@ -14,4 +14,4 @@ class Query:
     text: str
     parameters: Mapping[str, Any] = field(default_factory=dict)
     name: str | None = None  # for its dataset
-    fetch: Callable[["Query"], Iterator[Page]] | None = field(default=None, repr=False)
+    fetch: Callable[[Query], Iterator[Page]] | None = field(default=None, repr=False)

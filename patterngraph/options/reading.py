@@ -144,7 +144,7 @@ class ReadOptions(Options):
             ties=self.ties, lifecycle=self.lifecycle, missing_clock=self.missing_clock, **cutting
         )
 
-    def like(self, dataset: Conventions, is_matched: bool = False) -> "ReadOptions":
+    def like(self, dataset: Conventions, is_matched: bool = False) -> ReadOptions:
         """Raises if an option contradicts how the dataset was read."""
         dataset.require_agreement(self.conventions())
         return replace(self, dataset=dataset, is_matched=is_matched)

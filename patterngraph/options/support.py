@@ -23,7 +23,7 @@ class Support:
     is_share: bool
 
     @staticmethod
-    def parse(given: SupportLike, which: str = "minimum") -> "Support":
+    def parse(given: SupportLike, which: str = "minimum") -> Support:
         text = format(Decimal(str(given)), "f") if isinstance(given, float) else str(given)
         found = re.fullmatch(r"\s*([0-9]{1,18}|[0-9]{0,3}\.[0-9]{1,24})\s*(%?)\s*", text)
         if found:

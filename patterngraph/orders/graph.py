@@ -31,7 +31,7 @@ class Graph(NamedTuple):
     table: Array
 
     @staticmethod
-    def sized(n_positions: int) -> "Graph":
+    def sized(n_positions: int) -> Graph:
         size = n_positions + 1
         return Graph(
             vertices=np.empty(size, VERTEX),

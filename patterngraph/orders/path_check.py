@@ -29,7 +29,7 @@ class PathCheck(NamedTuple):
     space: Array  # by visit: the vertices where an embedding of the path can go on
 
     @staticmethod
-    def sized(width: int, n_visits: int) -> "PathCheck":
+    def sized(width: int, n_visits: int) -> PathCheck:
         """Buffers for graphs of fewer than `64 * width` vertices."""
         below, above, supersets, tail = np.empty((4, 64 * width, width), np.uint64)
         height, last_visit = np.empty((2, 64 * width), np.int32)

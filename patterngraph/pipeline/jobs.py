@@ -18,6 +18,15 @@ from patterngraph.pipeline.result import ModelResult, Result
 from patterngraph.progress import note, warn
 from patterngraph.ragged import Ragged
 from patterngraph.sequences.database import Database
+lazy from patterngraph.hmm.checking import check
+lazy from patterngraph.hmm.learning import learn
+lazy from patterngraph.mining.advice import advise
+lazy from patterngraph.mining.cluster import connected
+lazy from patterngraph.pipeline.orders import (
+    of_valid_pairs,
+    of_whole_lattice,
+    support_under_filters,
+)
 
 
 def run_job(database: Database, job: Job, with_extents: bool = True) -> Result:
@@ -35,7 +44,6 @@ def run_job(database: Database, job: Job, with_extents: bool = True) -> Result:
     )
     if job.scheduler is None:
         return _mined(database, job, options)
-    from patterngraph.mining.cluster import connected
 
     with connected(job.scheduler) as cluster:
         return _mined(database, job, replace(options, cluster=cluster))
@@ -59,7 +67,6 @@ def _mined(database: Database, job: Job, options: SearchOptions) -> Result:
             note(message)
         return result
     # Out here, the memory of the search that failed is free again.
-    from patterngraph.mining.advice import advise
 
     searches = [replace(options, filters=filters.exclusions if job.kind == "orders" else filters)]
     if job.with_generators:
@@ -71,14 +78,10 @@ def _mined(database: Database, job: Job, options: SearchOptions) -> Result:
 
 def _searched(database: Database, sequences: Ragged, job: Job, options: SearchOptions) -> Result:
     if job.plan:
-        from patterngraph.pipeline.orders import of_whole_lattice
-
         return of_whole_lattice(database, job, job.plan, options)
     min_support = _min_support(database, sequences, job, options)
     options.filters.check_max_support(min_support)
     if job.kind == "orders":
-        from patterngraph.pipeline.orders import of_valid_pairs
-
         return of_valid_pairs(database, job, min_support, options)
     patterns = find(sequences, min_support, replace(options, top=job.top))
     if job.top and len(patterns) >= job.top and job.kind != "maximal":
@@ -87,8 +90,6 @@ def _searched(database: Database, sequences: Ragged, job: Job, options: SearchOp
 
 
 def _fitted(database: Database, job: Job, plan: HmmOptions) -> Result:
-    from patterngraph.hmm.checking import check
-    from patterngraph.hmm.learning import learn
 
     assert job.support
     min_support = job.support.count(database.total_weight)
@@ -110,8 +111,6 @@ def _min_support(database: Database, sequences: Ragged, job: Job, options: Searc
     elif job.top:
         return 1
     elif job.filters and job.kind == "orders":
-        from patterngraph.pipeline.orders import support_under_filters
-
         count = support_under_filters(database, options)
         reason = ", chosen for the filters. --min-support sets another"
     else:

@@ -32,6 +32,8 @@ from patterngraph.sequences.database import Database
 from patterngraph.sequences.extents import weigh
 from patterngraph.sequences.patterns import Patterns
 from patterngraph.sequences.weights import merged_weights
+lazy from patterngraph.lattice.building import Builder
+lazy from patterngraph.lattice.selection import select
 
 ENOUGH = 100  # concepts that pass the filters, for a support that is chosen
 # The most closed sequences that are mined to get there, and to get any at all.
@@ -53,7 +55,6 @@ def of_valid_pairs(
 def of_whole_lattice(
     database: Database, job: Job, plan: LatticeOptions, options: SearchOptions
 ) -> Result:
-    from patterngraph.lattice.building import Builder
 
     unfiltered = options.unfiltered
     if (known := database.known_patterns) is not None:
@@ -143,7 +144,6 @@ def _kept_supports(closed: Patterns, database: Database, filters: Filters) -> Ar
 def _selected(
     database: Database, job: Job, patterns: Patterns, lattice: Lattice, filters: Filters
 ) -> tuple[Patterns, Lattice]:
-    from patterngraph.lattice.selection import select
 
     is_kept = filters.passes_concepts(patterns.steps, lattice.intents, lattice.supports)
     if filters.excluded and not job.complete:  # those intents lack the patterns that were not mined

@@ -1,9 +1,11 @@
 """All that one mining produced, in flat arrays: what the store and the exports take."""
 
+from __future__ import annotations
+
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
@@ -16,21 +18,20 @@ from patterngraph.ragged import Ragged
 from patterngraph.sequences.database import Database
 from patterngraph.sequences.ids import format_ids, hash_sequences, name_concepts
 from patterngraph.sequences.patterns import Patterns
-
-if TYPE_CHECKING:
-    from patterngraph.hmm.network import Network
-    from patterngraph.lattice.concepts import Lattice
-    from patterngraph.orders.build import Orders
-    from patterngraph.sequences.contrast import Contrast
+lazy from patterngraph.hmm.network import Network
+lazy from patterngraph.lattice.concepts import Lattice
+lazy from patterngraph.lattice.summary import summarise
+lazy from patterngraph.orders.build import Orders
+lazy from patterngraph.sequences.contrast import Contrast, contrast
 
 
 class Recorded(NamedTuple):
     """What a stored run has of the values that a fresh result works out when they are asked for."""
 
     pattern_ids: Array
-    pattern_contrast: "Contrast | None"
+    pattern_contrast: Contrast | None
     concept_ids: Array = np.empty(0, "S17")
-    concept_contrast: "Contrast | None" = None
+    concept_contrast: Contrast | None = None
     summary: Sequence[int] = ()
 
 
@@ -50,7 +51,7 @@ class Result:
     def noun(self) -> str:
         return noun_of(self.job.kind, self.patterns.placements is not None)
 
-    def with_orders(self) -> "OrdersResult":
+    def with_orders(self) -> OrdersResult:
         """This result, for a caller that has made sure of its kind."""
         assert isinstance(self, OrdersResult)
         return self
@@ -66,20 +67,19 @@ class Result:
         return format_ids("p", self.pattern_hashes)
 
     @cached_property
-    def pattern_contrast(self) -> "Contrast | None":
+    def pattern_contrast(self) -> Contrast | None:
         if self.recorded:
             return self.recorded.pattern_contrast
         return self._contrast([self.patterns.extents], len(self.patterns))
 
     @property
-    def contrast(self) -> "Contrast | None":
+    def contrast(self) -> Contrast | None:
         """Of what the run is about: its concepts if it has them, or else its patterns."""
         return self.pattern_contrast
 
-    def _contrast(self, extents: Iterable[Ragged], count: int) -> "Contrast | None":
+    def _contrast(self, extents: Iterable[Ragged], count: int) -> Contrast | None:
         if not self.database.classes:
             return None
-        from patterngraph.sequences.contrast import contrast
 
         return contrast(extents, count, self.patterns.merged_into, self.database)
 
@@ -91,8 +91,8 @@ class Generators(NamedTuple):
 
 @dataclass(frozen=True)
 class OrdersResult(Result):
-    lattice: "Lattice"
-    orders: "Orders"
+    lattice: Lattice
+    orders: Orders
     generators: Generators | None = None
 
     def __str__(self) -> str:
@@ -100,7 +100,7 @@ class OrdersResult(Result):
         return f"{counted(len(self.lattice), 'partial order')} from {super().__str__()}{also or ''}"
 
     @cached_property
-    def contrast(self) -> "Contrast | None":
+    def contrast(self) -> Contrast | None:
         if self.recorded:
             return self.recorded.concept_contrast
         return self._contrast(self.lattice.all_extents(self.patterns), len(self.lattice))
@@ -114,7 +114,6 @@ class OrdersResult(Result):
     @cached_property
     def summary(self) -> list[int]:
         """The most telling concepts, the best first."""
-        from patterngraph.lattice.summary import summarise
 
         if self.recorded:
             return list(self.recorded.summary)
@@ -129,7 +128,7 @@ class OrdersResult(Result):
 class ModelResult(Result):
     """The patterns' supports are counted in the data, and may be below the minimum, or 0."""
 
-    networks: list["Network"]
+    networks: list[Network]
     probabilities: Array  # by pattern
     is_maximal: Array  # whether it lies within no other of them
 

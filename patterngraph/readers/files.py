@@ -1,10 +1,12 @@
 """Choosing the reader for each file, and making one database of them all."""
 
+from __future__ import annotations
+
 import io
 from collections.abc import Callable
 from dataclasses import replace
 from functools import reduce
-from typing import IO, TYPE_CHECKING, Any, NamedTuple
+from typing import IO, Any, NamedTuple
 
 from patterngraph.errors import InputError
 from patterngraph.options.paths import ARCHIVES, FORMAT_OF_SUFFIX, STANDARD_INPUT
@@ -17,13 +19,23 @@ from patterngraph.readers.streams import longest_line, opened, peek, whole, whol
 from patterngraph.resources.forking import needs_deputy, with_polars
 from patterngraph.sequences.appending import append
 from patterngraph.sequences.database import Database
-
-if TYPE_CHECKING:
-    from patterngraph.readers.table.cells import Table
+lazy from patterngraph.readers.formats import (
+    baskets,
+    delimited,
+    frames,
+    jsonl,
+    ocel,
+    prose,
+    workbook,
+    xes,
+)
+lazy from patterngraph.readers.table.cells import Table
+lazy from patterngraph.readers.table.shapes import read_table
+lazy from patterngraph.readers.table.stacking import stack
 
 
 class _Format(NamedTuple):
-    read: Callable[[IO[bytes], ReadOptions], "Table | Database"]
+    read: Callable[[IO[bytes], ReadOptions], Table | Database]
     title: str
     options: tuple[str, ...] = ("encoding",)
 
@@ -39,16 +51,6 @@ def _format(name: str) -> _Format:
     }
     if name in without_polars:
         return without_polars[name]
-    from patterngraph.readers.formats import (
-        baskets,
-        delimited,
-        frames,
-        jsonl,
-        ocel,
-        prose,
-        workbook,
-        xes,
-    )
 
     return {
         "csv": _Format(delimited.read_csv, "CSV files", ("encoding", *FOR_TABLES)),
@@ -88,7 +90,7 @@ def _read_all(source: Any, options: ReadOptions) -> Database:
     return replace(database, conventions=conventions)
 
 
-def _read(file: File, options: ReadOptions) -> tuple[str, "Table | Database"]:
+def _read(file: File, options: ReadOptions) -> tuple[str, Table | Database]:
     """The format is the one given, or else the one that the first bytes, name or text shows."""
     if file.suffix in ARCHIVES and not options.input_format:
         raise InputError(
@@ -111,7 +113,7 @@ def _read(file: File, options: ReadOptions) -> tuple[str, "Table | Database"]:
     return name, _read_as(name, io.BytesIO(text), replace(options, encoding="utf-8"))
 
 
-def _read_as(name: str, stream: IO[bytes], options: ReadOptions) -> "Table | Database":
+def _read_as(name: str, stream: IO[bytes], options: ReadOptions) -> Table | Database:
     format = _format(name)
     options.refuse(format.title, but=("input_format", *FOR_ANYTHING, *format.options))
     return format.read(stream, options)
@@ -126,7 +128,5 @@ def _joined(parts: list[tuple[str, Any]], options: ReadOptions) -> Database:
     if databases:
         plain = next(name for name, part in parts if isinstance(part, Database))
         raise InputError(f"{plain} is no table, as other files are, so they cannot be one log.")
-    from patterngraph.readers.table.shapes import read_table
-    from patterngraph.readers.table.stacking import stack
 
     return read_table(stack(parts, options) if parts[1:] else parts[0][1], options)

@@ -51,7 +51,9 @@ class _Rereading:
                 again = self._read()
         except InputError as error:
             raise InputError(f"The attributes cannot be read. {error.args[0]} {advice}") from None
-        if again.case_ids != self._ids or not all(map(np.array_equal, again.steps, self._steps)):
+        if again.case_ids != self._ids or not all(
+            map(np.array_equal, again.steps, self._steps, strict=True)
+        ):
             raise InputError(f"The input changed before its attributes were read. {advice}")
         return again
 

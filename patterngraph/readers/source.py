@@ -23,6 +23,7 @@ from patterngraph.sequences.cutting import cut
 from patterngraph.sequences.database import Database
 from patterngraph.sequences.limits import within_limits
 from patterngraph.sequences.notation import SequenceLike
+lazy from patterngraph.readers.formats.frames import read_frame, read_pages
 
 Frame = Any  # of pandas or Polars, neither of which is imported to name it
 Files = str | PathLike[str] | IO[Any] | Sequence[str | PathLike[str]]
@@ -63,7 +64,6 @@ def _read(source: Source, options: ReadOptions) -> Database:
 
 def _read_query(query: Query, options: ReadOptions) -> Database:
     """It returns only the columns that its writer chose, so all attributes among them are kept."""
-    from patterngraph.readers.formats.frames import read_pages  # Polars takes a while to import
 
     assert query.fetch
     options.refuse("a query", but=FOR_TABLES + FOR_ANYTHING)
@@ -113,8 +113,6 @@ def _read_object(source: Any, options: ReadOptions, is_frame: bool) -> Database:
         source = list(source)
         is_frame = bool(source) and isinstance(source[0], Mapping)
     if is_frame:
-        from patterngraph.readers.formats.frames import read_frame  # Polars takes a while to import
-
         options.refuse("a data frame", but=FOR_TABLES + FOR_ANYTHING)
         return with_polars(read_frame, source, options)
     if not isinstance(source, Database):

@@ -11,12 +11,10 @@ import subprocess
 import sys
 import threading
 from collections.abc import Callable
-from typing import Any, TypeVar, cast
+from typing import Any, cast
 
 from patterngraph.errors import PatternGraphError
 from patterngraph.progress import Watcher, note, warn, watching
-
-Outcome = TypeVar("Outcome")
 
 
 class _Deputy:
@@ -60,7 +58,7 @@ def needs_deputy() -> bool:
     return _deputy is not None
 
 
-def with_polars(function: Callable[..., Outcome], *arguments: Any) -> Outcome:
+def with_polars[Outcome](function: Callable[..., Outcome], *arguments: Any) -> Outcome:
     """Call a function that may use Polars. Where `needs_deputy()`, all of it is pickled."""
     if _deputy is None:
         return function(*arguments)

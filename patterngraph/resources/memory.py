@@ -6,6 +6,9 @@ from collections.abc import Iterator
 from contextlib import suppress
 from functools import cache
 from pathlib import Path, PurePosixPath
+lazy import resource
+
+lazy import psutil
 
 BASE = 1 << 30  # what Python and the libraries reserve, and a usual input
 
@@ -23,11 +26,8 @@ def memory_for_results() -> int:
 
 def _caps() -> Iterator[int]:
     if sys.platform == "win32":
-        import psutil
-
         yield psutil.virtual_memory().total
         return
-    import resource
 
     yield os.sysconf("SC_PAGE_SIZE") * os.sysconf("SC_PHYS_PAGES")
     for kind in (resource.RLIMIT_AS, resource.RLIMIT_DATA):

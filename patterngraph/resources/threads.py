@@ -6,14 +6,11 @@ from collections.abc import Callable, Generator, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager
 from itertools import islice
-from typing import TypeVar
 
 import numpy as np
 
 from patterngraph.compiled import Array
 from patterngraph.progress import pass_on, stage
-
-Part = TypeVar("Part")
 
 
 def thread_count(threads: int | None) -> int:
@@ -34,7 +31,7 @@ def workers(threads: int | None) -> Iterator[tuple[ThreadPoolExecutor, Array]]:
         pool.shutdown(wait=False, cancel_futures=True)
 
 
-def per_thread(make: Callable[[], Part]) -> Callable[[], Part]:
+def per_thread[Part](make: Callable[[], Part]) -> Callable[[], Part]:
     """Like `functools.cache`, with a value for each thread."""
     local = threading.local()
 
@@ -46,7 +43,7 @@ def per_thread(make: Callable[[], Part]) -> Callable[[], Part]:
     return get
 
 
-def ahead(parts: Iterator[Part]) -> Generator[Part]:
+def ahead[Part](parts: Iterator[Part]) -> Generator[Part]:
     """The same parts, each made in another thread while the one before it is being used."""
     with ThreadPoolExecutor(1, initializer=pass_on()) as pool:
         coming: Future[list[Part]] = pool.submit(list, islice(parts, 1))
@@ -55,7 +52,7 @@ def ahead(parts: Iterator[Part]) -> Generator[Part]:
             yield ready[0]
 
 
-def map_spans(
+def map_spans[Part](
     title: str,
     total: int,
     work: Callable[[int, int, Array], tuple[int, Part]],

@@ -11,6 +11,7 @@ from datetime import UTC, datetime
 from itertools import pairwise
 
 import numpy as np
+lazy import polars as pl
 
 from patterngraph.compiled import Array
 from patterngraph.errors import InputError
@@ -100,11 +101,10 @@ def _quoted(name: str) -> str:
 
 
 def _evaluate(tokens: list[str], columns: Columns, n_rows: int) -> Array:
-    import polars as pl
 
     frame = polars_frame(columns).with_columns(pl.col(pl.Datetime).dt.replace_time_zone(None))
     frame = frame.with_columns(pl.col(pl.Null).cast(pl.Float64))
-    attempts = [tokens, [*map(_as_timestamp, ["", *tokens], tokens)]]
+    attempts = [tokens, [*map(_as_timestamp, ["", *tokens], tokens, strict=False)]]
     for attempt in attempts:
         try:
             # Without the brackets, a stray last word would pass for an alias.

@@ -41,7 +41,7 @@ class Batch(NamedTuple):
     longest: int
 
     @staticmethod
-    def of(sequences: Ragged) -> "Batch":
+    def of(sequences: Ragged) -> Batch:
         itemsets, events = split_events(sequences)
         event = (events.values - events.starts[events.owners])[itemsets.owners]
         keys, indices = np.unique(pack(itemsets.values, event), return_inverse=True)

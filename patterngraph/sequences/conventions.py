@@ -46,7 +46,7 @@ class Conventions:
         return asdict(self)
 
     @staticmethod
-    def from_properties(properties: dict[str, Any]) -> "Conventions":
+    def from_properties(properties: dict[str, Any]) -> Conventions:
         given = {f.name: properties[f.name] for f in fields(Conventions) if f.name in properties}
         frozen: Any = {k: tuple(v) if isinstance(v, list) else v for k, v in given.items()}
         return Conventions(**frozen)
@@ -62,7 +62,7 @@ class Conventions:
             "sequence": self.sequence_columns,
         }[role]
 
-    def has_columns_of(self, other: "Conventions") -> bool:
+    def has_columns_of(self, other: Conventions) -> bool:
         """Whether the two agree on the columns that make the sequences, as far as both have any."""
         pairs = ((self.columns(role), other.columns(role)) for role in ("case", "activity", "time"))
         return all(ours == theirs for ours, theirs in pairs if ours and theirs)
@@ -72,7 +72,7 @@ class Conventions:
         """The options that cut its streams."""
         return {name: vars(self)[name] for name in CUTTING if vars(self)[name]}
 
-    def require_agreement(self, other: "Conventions") -> None:
+    def require_agreement(self, other: Conventions) -> None:
         """Raise if an input that is read in the other way would not fit this dataset."""
         for option in ("ties", "lifecycle", "missing_clock"):
             used, given = vars(self)[option], vars(other)[option]

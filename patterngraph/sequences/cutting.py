@@ -128,4 +128,4 @@ def _pieces(database: Database, streams: Array, events: Ragged) -> Database:
     note(f"Cut {counted(len(database), 'stream')} into {counted(len(streams), 'sequence')}.")
     pieces = database.take(streams, events)
     ids = pieces.case_ids
-    return replace(pieces, case_ids=ids and [*map("{}#{}".format, ids, ordinals)])
+    return replace(pieces, case_ids=ids and [*map("{}#{}".format, ids, ordinals, strict=True)])

@@ -5,9 +5,11 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
 from itertools import repeat
-from typing import TYPE_CHECKING, Any, Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 import numpy as np
+lazy import pandas as pd
+lazy import polars as pl
 
 from patterngraph.compiled import Array, pack, unpack
 from patterngraph.errors import InputError
@@ -28,10 +30,6 @@ from patterngraph.sequences.tabulating import (
     polars_frame,
     spread,
 )
-
-if TYPE_CHECKING:
-    import pandas as pd
-    import polars as pl
 
 
 class Records(NamedTuple):
@@ -128,10 +126,10 @@ class Database:
     def event_times(self) -> Ragged | None:
         return None if self.times is None else split_events(self.steps)[1].holding(self.times)
 
-    def with_column(self, name: str, values: Sequence[Any]) -> "Database":
+    def with_column(self, name: str, values: Sequence[Any]) -> Database:
         return replace(self, case_table={**self.case_table, name: values})
 
-    def take(self, cases: Array, events: Ragged) -> "Database":
+    def take(self, cases: Array, events: Ragged) -> Database:
         """Sequence `i` has the id and the columns of `cases[i]`, and the events of row `i`.
 
         Events are numbered through all sequences in turn.
@@ -190,10 +188,10 @@ class Database:
             free[n]: v for n, v in case_table.take(self.all_attributes, cases).items()
         }
 
-    def to_polars(self, rows: Literal["cases", "events"] = "cases") -> "pl.DataFrame":
+    def to_polars(self, rows: Literal["cases", "events"] = "cases") -> pl.DataFrame:
         return polars_frame(self._columns(rows))
 
-    def to_pandas(self, rows: Literal["cases", "events"] = "cases") -> "pd.DataFrame":
+    def to_pandas(self, rows: Literal["cases", "events"] = "cases") -> pd.DataFrame:
         return pandas_frame(self._columns(rows))
 
     def _columns(self, rows: str) -> Columns:
@@ -241,7 +239,7 @@ class Database:
         owners: Array,
         n_sequences: int,
         awaited: Array | None = None,
-    ) -> "Database":
+    ) -> Database:
         """Build from one record an item: `names[items[i]]` occurs in event `events[i]`.
 
         Events are numbered from 0 in their final order, and `owners` gives the sequence of each.
@@ -268,7 +266,7 @@ class Database:
         return replace(database, awaited=by_step if awaits.any() else None)
 
     @staticmethod
-    def of(sequences: Sequence[Events]) -> "Database":
+    def of(sequences: Sequence[Events]) -> Database:
         """
         >>> Database.of([(("b",), ("a", "c"))])[0]
         (('b',), ('a', 'c'))
@@ -283,7 +281,7 @@ class Database:
         return Database.of_itemsets(list(codes), itemsets, lengths)
 
     @staticmethod
-    def of_itemsets(names: Sequence[str], itemsets: Ragged, lengths: Array) -> "Database":
+    def of_itemsets(names: Sequence[str], itemsets: Ragged, lengths: Array) -> Database:
         """Sequence `i` takes the next `lengths[i]` itemsets."""
         owners = np.repeat(np.arange(len(lengths)), lengths)
         return Database.assemble(names, itemsets.values, itemsets.owners, owners, len(lengths))

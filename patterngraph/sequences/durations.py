@@ -37,7 +37,7 @@ class Duration(NamedTuple):
     option: str  # for messages
 
     @staticmethod
-    def parse(given: DurationLike, option: str) -> "Duration":
+    def parse(given: DurationLike, option: str) -> Duration:
         text = f"{given // timedelta.resolution}us" if isinstance(given, timedelta) else str(given)
         found = re.fullmatch(r"\s*([0-9]{0,18}\.?[0-9]{1,18}(?:e-?[0-9]{1,2})?)\s*(\w*)\s*", text)
         unit = found[2].lower() if found and found[2] != "M" else "?"  # which may mean months

@@ -35,7 +35,7 @@ class Patterns:
             return Placed.uniform(self.steps)
         return Placed(self.steps, self.placements)
 
-    def take(self, rows: Array) -> "Patterns":
+    def take(self, rows: Array) -> Patterns:
         placements = None if self.placements is None else self.placements[rows]
         taken = self.steps.take(rows), self.supports[rows], self.extents.take(rows)
         return Patterns(*taken, self.merged_into, placements)

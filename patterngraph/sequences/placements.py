@@ -19,7 +19,7 @@ class Placed(NamedTuple):
     placements: Array  # int64
 
     @staticmethod
-    def uniform(steps: Ragged, placement: int = ANYWHERE) -> "Placed":
+    def uniform(steps: Ragged, placement: int = ANYWHERE) -> Placed:
         """The same placement for all. A single itemset fits any window, so it gets none."""
         placements = np.full(steps.n_rows, placement)
         if placement > 0:
@@ -27,7 +27,7 @@ class Placed(NamedTuple):
         return Placed(steps, placements)
 
     @staticmethod
-    def of(predicates: Sequence[Predicate], code_of: Mapping[str, int]) -> "Placed":
+    def of(predicates: Sequence[Predicate], code_of: Mapping[str, int]) -> Placed:
         """An item that has no code gets one past all others."""
         if others := [each for each in predicates if not isinstance(each, Predicate)]:
             raise InputError(f"Descriptions and strategies give Predicates, not {others[0]!r}.")
@@ -36,9 +36,9 @@ class Placed(NamedTuple):
 
     def decode(self, names: Sequence[str]) -> list[Predicate]:
         events = (decode(self.steps.row(row), names) for row in range(self.steps.n_rows))
-        return list(map(Predicate.placed, events, self.placements.tolist()))
+        return list(map(Predicate.placed, events, self.placements.tolist(), strict=True))
 
-    def take(self, rows: Array) -> "Placed":
+    def take(self, rows: Array) -> Placed:
         return Placed(self.steps.take(rows), self.placements[rows])
 
     def order(self) -> Array:

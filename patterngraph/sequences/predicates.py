@@ -36,7 +36,7 @@ class Predicate(_Fields):
 
     def __new__(
         cls, events: SequenceLike, window: int | None = None, at_start: bool = False
-    ) -> "Predicate":
+    ) -> Predicate:
         events = events_of(events)
         if window is not None and not (isinstance(window, Integral) and 1 <= int(window) < 2**31):
             raise InputError(f"A predicate's window must be 1 or more events, not {window}.")
@@ -47,7 +47,7 @@ class Predicate(_Fields):
         return super().__new__(cls, events, window if len(events) > 1 else None, bool(at_start))
 
     @staticmethod
-    def placed(events: Events, placement: int) -> "Predicate":
+    def placed(events: Events, placement: int) -> Predicate:
         window = placement if placement > 0 else None
         return Predicate._make((events, window, placement == AT_START))
 
@@ -85,7 +85,7 @@ def predicates_of(row: Row) -> tuple[Predicate, ...]:
     """Those of a concept's record: its description, and then its selectors."""
     patterns = [tuple(map(tuple, each)) for each in row["patterns"] + row.get("selectors", [])]
     placements = map(placement_of, row.get("placements") or [None] * len(patterns))
-    return tuple(map(Predicate.placed, patterns, placements))
+    return tuple(map(Predicate.placed, patterns, placements, strict=True))
 
 
 def limits_of(row: Row) -> tuple[Predicate, ...]:

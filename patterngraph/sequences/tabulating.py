@@ -3,15 +3,14 @@
 import json
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from datetime import UTC
-from typing import TYPE_CHECKING, Any
+from typing import Any
+
+lazy import pandas as pd
+lazy import polars as pl
 
 from patterngraph.compiled import Array
 from patterngraph.sequences.durations import PER_SECOND
 from patterngraph.tables import import_pandas
-
-if TYPE_CHECKING:
-    import pandas as pd
-    import polars as pl
 
 Columns = Mapping[str, Sequence[Any]]
 
@@ -63,8 +62,7 @@ def spread(values: list[Any], is_known: Array) -> list[Any]:
     return [next(remaining) if is_there else None for is_there in is_known.tolist()]
 
 
-def polars_frame(columns: Columns) -> "pl.DataFrame":
-    import polars as pl
+def polars_frame(columns: Columns) -> pl.DataFrame:
 
     def series(name: str, values: Sequence[Any]) -> pl.Series:
         if name != "sequence":
@@ -75,5 +73,5 @@ def polars_frame(columns: Columns) -> "pl.DataFrame":
     return pl.DataFrame([series(name, values) for name, values in columns.items()])
 
 
-def pandas_frame(columns: Columns) -> "pd.DataFrame":
+def pandas_frame(columns: Columns) -> pd.DataFrame:
     return import_pandas().DataFrame(dict(columns))

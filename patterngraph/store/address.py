@@ -12,7 +12,7 @@ class Address:
     database: str | None = None  # None is the user's home database
 
     @staticmethod
-    def from_environment(prefix: str = "NEO4J") -> "Address | None":
+    def from_environment(prefix: str = "NEO4J") -> Address | None:
         uri, username, password, database = (
             os.environ.get(f"{prefix}_{name}") or None
             for name in ("URI", "USERNAME", "PASSWORD", "DATABASE")

@@ -1,7 +1,5 @@
 """Finding, publishing and dropping datasets and runs by name."""
 
-from typing import TYPE_CHECKING
-
 from patterngraph.errors import ConflictError, NotFoundError
 from patterngraph.sequences.notation import visible
 from patterngraph.store.connection import Connection
@@ -9,10 +7,7 @@ from patterngraph.store.legacy.properties import complete_inputs, complete_run, 
 from patterngraph.store.shapes.version import ITEMS_AMONG
 from patterngraph.store.transactions.consistent import changed
 from patterngraph.tables import Row
-
-if TYPE_CHECKING:
-    from patterngraph.store.changes.drafts import Change
-
+lazy from patterngraph.store.changes.drafts import Change
 
 _DATASET = """
 MATCH (dataset:PatternGraph {key: 'dataset:' + $name})-[current:CURRENT]->(version:PatternGraph)
@@ -121,20 +116,20 @@ def absent_items(connection: Connection, version: Row, items: list[str]) -> list
     return [item for item in items if item not in present]
 
 
-def publish_run(change: "Change", uid: str, name: str, version: str, properties: Row) -> None:
+def publish_run(change: Change, uid: str, name: str, version: str, properties: Row) -> None:
     """Make a draft the run of that name, in place of any that has it."""
     retire_run(change, name)
     change.publish(_PUBLISH_RUN, uid=uid, name=name, version=version, properties=properties)
 
 
-def publish_rules(change: "Change", uid: str, run: str) -> None:
+def publish_rules(change: Change, uid: str, run: str) -> None:
     change.publish(_PUBLISH_RULES, uid=uid, name=run)
 
 
-def retire_run(change: "Change", name: str) -> None:
+def retire_run(change: Change, name: str) -> None:
     change.publish(_RETIRE_RUN, name=name)
 
 
-def delete_dataset(change: "Change", name: str) -> None:
+def delete_dataset(change: Change, name: str) -> None:
     """Its versions are retired when the change ends, so its runs must have been retired first."""
     change.publish(_DELETE_DATASET, name=name)

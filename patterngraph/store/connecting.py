@@ -6,12 +6,11 @@ from patterngraph.progress import note
 from patterngraph.store import schema
 from patterngraph.store.address import Address
 from patterngraph.store.connection import Connection, Driver
+lazy from patterngraph.store.server.local import LocalServer
 
 
 def connect(address: Address | None, driver: Driver | None = None) -> Connection:
     if address is None:
-        from patterngraph.store.server.local import LocalServer
-
         if any(f"NEO4J_{name}" in os.environ for name in ("USERNAME", "PASSWORD", "DATABASE")):
             note("NEO4J_URI is not set, so the local Neo4j is used, with its own login.")
         connection = LocalServer().connect()

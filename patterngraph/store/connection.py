@@ -5,7 +5,7 @@ import re
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
-from typing import Any, TypeVar
+from typing import Any
 from urllib.parse import urlsplit
 
 import neo4j
@@ -27,7 +27,6 @@ LIFETIME = 10
 # write whose machine has vanished.
 LIMITS = (120, 600, 3000)
 Driver = neo4j.Driver
-Outcome = TypeVar("Outcome")
 
 
 class Connection:
@@ -62,7 +61,7 @@ class Connection:
         """Run a statement that does no harm if it is run twice."""
         return self.repeat(lambda transaction: _rows(transaction, statement, parameters))
 
-    def repeat(self, work: Callable[[neo4j.ManagedTransaction], Outcome]) -> Outcome:
+    def repeat[Outcome](self, work: Callable[[neo4j.ManagedTransaction], Outcome]) -> Outcome:
         """Do work in a transaction, and again if that fails in passing or may not have ended."""
         return self._until_answered(
             lambda session, limit: session.execute_write(neo4j.unit_of_work(timeout=limit)(work))
@@ -119,7 +118,9 @@ class Connection:
             f"{OLDEST[0]}.{OLDEST[1]} or later. Upgrade it, or unset NEO4J_URI for a local one."
         )
 
-    def _until_answered(self, attempt: Callable[[neo4j.Session, float], Outcome]) -> Outcome:
+    def _until_answered[Outcome](
+        self, attempt: Callable[[neo4j.Session, float], Outcome]
+    ) -> Outcome:
         with self._explained():
             for limit in LIMITS[:-1]:
                 began = time.monotonic()
@@ -135,7 +136,7 @@ class Connection:
                 return attempt(session, LIMITS[-1])
 
     @contextmanager
-    def _begun(
+    def _begun[Outcome](
         self, begin: Callable[[neo4j.Session], Outcome], access: str = neo4j.WRITE_ACCESS
     ) -> Iterator[Outcome]:
         """Begin what the driver does not retry, and once more if the pool's connection was dead."""

@@ -115,7 +115,7 @@ def test_parallel_branches_do_not_count_the_same_time_twice():
 def test_time_after_the_last_step_is_put_down_to_what_ends_it():
     log = timed(*[{"a": 0, "b": 1}] * 9, {"a": 0, "b": 1, "back": 91})
     text = str(patterngraph.pathways(log, 1))
-    assert "most of that time leads to back" in text
+    assert "mainly waiting for back" in text
     ranking = text.partition("Where the time")[2].splitlines()
     assert ranking[1].startswith("(a pathway's last step → back)")
     assert "90%" in ranking[1]
@@ -139,7 +139,7 @@ def test_shaping_comes_first():
     (found,) = patterngraph.pathways(
         ORDERS, keep=["Order placed", "Shipped"], where="events > 3", top=1
     )[:1]
-    assert {*sum(found.partial_order.vertices, ())} <= {"Order placed", "Shipped"}
+    assert {*label for label in found.partial_order.vertices} <= {"Order placed", "Shipped"}
 
 
 @needs_data

@@ -37,7 +37,7 @@ def holds(found, known):
     if isinstance(known, dict):
         return all(key in found and holds(found[key], value) for key, value in known.items())
     if isinstance(known, list):
-        return len(found) == len(known) and all(map(holds, found, known))
+        return len(found) == len(known) and all(map(holds, found, known, strict=True))
     return found == (pytest.approx(known) if isinstance(known, float) else known)
 
 

@@ -19,7 +19,7 @@ class Fit(NamedTuple):
     common: Array  # for each of those, the facts that it shares with the diagram
 
     @staticmethod
-    def of(diagram: Diagram, variants: Variants, among: Array | None = None) -> "Fit":
+    def of(diagram: Diagram, variants: Variants, among: Array | None = None) -> Fit:
         among = np.arange(len(variants)) if among is None else among
         compatible = variants.compatible(diagram, among)
         return Fit(diagram, compatible, variants.common(diagram, compatible))

@@ -18,12 +18,12 @@ class Diagram(NamedTuple):
     edges: tuple[Edge, ...]
 
     @staticmethod
-    def of(order: Order, labels: Sequence[Itemset]) -> "Diagram":
+    def of(order: Order, labels: Sequence[Itemset]) -> Diagram:
         """`labels` has the one for each activity of the order."""
         return Diagram(tuple(labels[each] for each in order.activities), tuple(order.edges))
 
     @staticmethod
-    def merged(labels: Sequence[Itemset], before: Array, events: Array) -> "Diagram":
+    def merged(labels: Sequence[Itemset], before: Array, events: Array) -> Diagram:
         """Labels that land together in every case become one vertex, with the edges of them all.
 
         `events[i, c]` is where label `i` lands in case `c`, and `before` keeps to that.

@@ -24,7 +24,7 @@ class Order:
     before: Array
 
     @staticmethod
-    def of(activities: Array, before: Array) -> "Order":
+    def of(activities: Array, before: Array) -> Order:
         """From vertices in any order. Equal partial orders come out the same."""
         ranked = np.lexsort((activities, before.sum(axis=0)))
         return Order(activities[ranked].astype(np.int64), before[ranked].take(ranked, axis=1))
@@ -56,10 +56,10 @@ class Order:
         paths = self.before.astype(np.float32)
         return [(a, b) for a, b in np.argwhere(self.before & (paths @ paths == 0)).tolist()]
 
-    def without(self, vertex: int) -> "Order":
+    def without(self, vertex: int) -> Order:
         return self.among(np.delete(self.activities, vertex).tolist())
 
-    def among(self, activities: list[int]) -> "Order":
+    def among(self, activities: list[int]) -> Order:
         """Only those of its activities."""
         return Order.of(np.array(activities, np.int64), self.paths_among(activities))
 
@@ -68,17 +68,17 @@ class Order:
         vertices = np.array([self.vertex_of[activity] for activity in activities], np.int64)
         return self.before[vertices].take(vertices, axis=1)
 
-    def with_pair(self, earlier: int, later: int, is_ordered: bool) -> "Order":
+    def with_pair(self, earlier: int, later: int, is_ordered: bool) -> Order:
         """One fact more or less. What is left must be transitive."""
         before = self.before.copy()
         before[earlier, later] = is_ordered
         return Order.of(self.activities, before)
 
-    def shared_with(self, other: "Order") -> list[int]:
+    def shared_with(self, other: Order) -> list[int]:
         """The activities that both have."""
         return [activity for activity in self.vertex_of if activity in other.vertex_of]
 
-    def meet(self, other: "Order") -> "Order":
+    def meet(self, other: Order) -> Order:
         """The facts that both have."""
         shared = self.shared_with(other)
         before = self.paths_among(shared) & other.paths_among(shared)

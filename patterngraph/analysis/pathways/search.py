@@ -36,7 +36,7 @@ def search(sample: Sample, top: int) -> list[Order]:
 
 
 class _Search:
-    """A *floor* has the worth of each variant under some orders, and a *gain* is what lies above."""
+    """A *floor* has the worth of each variant under some orders, and a *gain* lies above it."""
 
     def __init__(self, sample: Sample, top: int) -> None:
         self.sample, self.top = sample, top

@@ -34,9 +34,9 @@ def name_of(label: Itemset) -> str:
 
 def overview(division: Division) -> str:
     pathways = [group for group in division.groups if group.id != REST]
-    given = sum(group.cases for group in pathways)
+    given, total = sum(group.cases for group in pathways), counted(division.n_cases, "case")
     return (
-        f"{counted(len(pathways), 'pathway')} for {given:,} of {counted(division.n_cases, 'case')}, "
+        f"{counted(len(pathways), 'pathway')} for {given:,} of {total}, "
         f"with {percent(division.explained)} of the steps and their order explained."
     )
 
@@ -67,8 +67,8 @@ def ending(timing: Timing) -> str:
     """What the time after a pathway's steps leads to, if one activity takes most of it."""
     for name, share in timing.endings.items():
         if timing.tail and 2 * share > timing.tail.share:
-            return f"until the case ends; most of that time leads to {visible(name)}"
-    return "until the case ends"
+            return f"until the end, mainly waiting for {visible(name)}"
+    return "until the end"
 
 
 def loop(group: Group, label: Itemset) -> str:

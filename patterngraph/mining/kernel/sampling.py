@@ -20,7 +20,7 @@ class Sampling(NamedTuple):
     found: Array  # the weight of each pattern found
 
     @staticmethod
-    def sized(depth: int, n_found: int) -> "Sampling":
+    def sized(depth: int, n_found: int) -> Sampling:
         sampling = Sampling(0.0, np.zeros(depth), np.zeros(depth + 1), np.zeros(n_found))
         sampling.weights[0] = 1
         return sampling

@@ -58,7 +58,7 @@ class Stack(NamedTuple):
     ends: Array  # an END by sequence
 
     @staticmethod
-    def for_index(index: Index) -> "Stack":
+    def for_index(index: Index) -> Stack:
         n_cells = int(index.first_cell[-1])
         depth = len(index.cell_item) + 2  # pages that no search reaches cost nothing
         return Stack(
@@ -82,7 +82,7 @@ class Stack(NamedTuple):
         """The bytes that `doubled` adds."""
         return int(self.nodes.nbytes + self.blocks.nbytes + self.masks.nbytes)
 
-    def doubled(self) -> "Stack":
+    def doubled(self) -> Stack:
         """The same state with twice the capacity for nodes and matches."""
         nodes, blocks, masks = (
             np.concatenate([array, np.zeros_like(array)])

@@ -8,6 +8,7 @@ from functools import reduce
 from typing import IO
 
 import polars as pl
+lazy import fastexcel
 
 from patterngraph.errors import InputError
 from patterngraph.options.reading import ReadOptions
@@ -32,7 +33,6 @@ def read_xlsx(stream: IO[bytes], options: ReadOptions) -> Table:
 
 
 def _load(data: bytes, chosen: str | None) -> dict[str, pl.DataFrame]:
-    import fastexcel  # this module is loaded for any table, and only workbooks need it
 
     try:
         if data.startswith(b"PK"):

@@ -17,7 +17,7 @@ class Items(NamedTuple):
     names: list[str]
 
     @staticmethod
-    def of(table: Table, column: int, prefix: str) -> "Items":
+    def of(table: Table, column: int, prefix: str) -> Items:
         """A cell that holds a list gives several. A prefix keeps two columns' values apart."""
         cells = table.cells(column)
         rows = np.arange(len(cells), dtype=np.int32)
@@ -28,7 +28,7 @@ class Items(NamedTuple):
         return Items(rows, codes, [prefix + name for name in names]).where(codes >= 0)
 
     @staticmethod
-    def joined(parts: list["Items"]) -> "Items":
+    def joined(parts: list[Items]) -> Items:
         if len(parts) == 1:
             return parts[0]
         code_of: dict[str, int] = {}
@@ -38,5 +38,5 @@ class Items(NamedTuple):
             codes.append(np.array(joint, int)[part.codes])
         return Items(np.concatenate([p.rows for p in parts]), np.concatenate(codes), list(code_of))
 
-    def where(self, wanted: Array) -> "Items":
+    def where(self, wanted: Array) -> Items:
         return self if wanted.all() else Items(self.rows[wanted], self.codes[wanted], self.names)

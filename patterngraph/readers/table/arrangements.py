@@ -24,7 +24,7 @@ class Order(NamedTuple):
     arranged: Arrangement
     times: Times | None = None
 
-    def agrees_with(self, other: "Order") -> bool:
+    def agrees_with(self, other: Order) -> bool:
         return np.array_equal(self.arranged.events, other.arranged.events)
 
 

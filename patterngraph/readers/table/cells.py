@@ -33,11 +33,11 @@ class Table:
     locate: Locator
     is_declared: bool = False  # whether its format says which columns hold times and transitions
     has_ids: bool = True  # or its case column only numbers the cases
-    parts: Sequence[tuple[str, "Table"]] = ()  # by name: the files that it was stacked from
+    parts: Sequence[tuple[str, Table]] = ()  # by name: the files that it was stacked from
     _loaded: dict[int, pl.Series] = field(default_factory=dict, init=False)
 
     @staticmethod
-    def of(header: list[str], columns: Iterable[pl.Series], locate: Locator) -> "Table":
+    def of(header: list[str], columns: Iterable[pl.Series], locate: Locator) -> Table:
         frame = pl.LazyFrame({str(number): cells for number, cells in enumerate(columns)})
         return Table(header, frame, locate)
 
@@ -75,12 +75,12 @@ class Table:
         found = _collected(self.frame.select(pl.any_horizontal(is_filled)))
         return np.asarray(wanted & found.to_series().to_numpy())
 
-    def take(self, rows: Array) -> "Table":
+    def take(self, rows: Array) -> Table:
         """Some of the rows, each as often as it is named."""
         frame = self.frame.select(pl.all().gather(pl.Series(rows)))
         return replace(self, frame=frame, locate=lambda row: self.locate(int(rows[row])), parts=())
 
-    def with_column(self, name: str, cells: pl.Series) -> "Table":
+    def with_column(self, name: str, cells: pl.Series) -> Table:
         frame = self.frame.with_columns(cells.alias(str(len(self.header))))
         return replace(self, header=[*self.header, name], frame=frame)
 

@@ -6,6 +6,7 @@ from functools import cache
 from typing import NamedTuple
 
 import polars as pl
+lazy from babel import Locale
 
 from patterngraph.errors import InputError
 from patterngraph.readers.table.columns import hints_at
@@ -76,7 +77,6 @@ def with_year(text: pl.Series) -> pl.Series:
 
 @cache
 def _language(code: str) -> _Language:
-    from babel import Locale  # only such dates need it
 
     locale = Locale.parse(code)
     formats = [*locale.date_formats.values(), *locale.time_formats.values()]

@@ -149,7 +149,7 @@ def _concepts(result: OrdersResult, tested: Ragged, chosen: Array) -> Iterator[C
         captions = describe.captions(result.patterns, leading[rows])
         yield _contrasts(result.contrast, rows) | {
             "id": result.concept_ids[rows].astype(str).tolist(),
-            "name": [*map("{}: {}{}".format, supports, captions, others)],
+            "name": [*map("{}: {}{}".format, supports, captions, others, strict=True)],
             "support": supports,
             "itemsets": orders.vertices.take(rows).lists(),
             "sources": edges.holding(sources).lists(),
@@ -226,7 +226,9 @@ class _Describer:
         cut = [text if len(text) <= CAPTION else text[: CAPTION - 1] + "…" for text in whole]
         if patterns.placements is None:
             return cut
-        return [*map("{}{}".format, cut, map(mark, patterns.placements[rows].tolist()))]
+        return [
+            *map("{}{}".format, cut, map(mark, patterns.placements[rows].tolist()), strict=True)
+        ]
 
     def columns(self, patterns: Patterns, ids: Array, rows: Array) -> Columns:
         return flat_columns(patterns.steps.take(rows), self._names) | {

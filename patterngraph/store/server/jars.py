@@ -13,6 +13,7 @@ from pathlib import Path
 
 from filelock import FileLock
 from platformdirs import user_cache_path
+lazy from jgo.maven import MavenContext
 
 from patterngraph.errors import ServerError
 from patterngraph.progress import note, stage
@@ -68,7 +69,6 @@ def _path(folder: Path, coordinate: str) -> Path:
 
 
 def _fetch(folder: Path, coordinate: str, digest: str | None) -> None:
-    from jgo.maven import MavenContext
 
     mirror = os.environ.get("PATTERNGRAPH_MAVEN_MIRROR", "").rstrip("/")
     maven = MavenContext(

@@ -9,7 +9,7 @@ import time
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 import psutil
 from filelock import FileLock
@@ -22,9 +22,7 @@ from patterngraph.store.address import Address
 from patterngraph.store.server import browser, processes
 from patterngraph.store.server.jars import fetch_jars, find_java
 from patterngraph.store.server.settings import HOST, JAVA_OPTIONS, configuration, port_in
-
-if TYPE_CHECKING:
-    from patterngraph.store.connection import Connection
+lazy from patterngraph.store.connection import Connection
 
 PATIENCE = 300  # seconds; a start after a crash replays the transaction log
 _PANIC = "needs to be restarted"
@@ -83,9 +81,8 @@ class LocalServer:
                 note("Started the local Neo4j. It runs until: patterngraph server stop")
             return self.address
 
-    def connect(self) -> "Connection":
+    def connect(self) -> Connection:
         """Start it if need be, and again if it has given up, as it does on a full disk."""
-        from patterngraph.store.connection import Connection
 
         try:
             return Connection(self.start())
@@ -96,7 +93,6 @@ class LocalServer:
         return Connection(self.start())
 
     def _has_panicked(self) -> bool:
-        from patterngraph.store.connection import Connection
 
         try:
             Connection(self.address).close()

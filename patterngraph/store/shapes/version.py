@@ -5,6 +5,7 @@ from collections.abc import Collection
 from patterngraph.store.legacy.properties import has_column
 from patterngraph.store.transactions.tables import Listing, Shape, plain
 from patterngraph.tables import Row
+lazy from patterngraph.sequences.case_table import COLUMNS, free_names
 
 MEMBERS = "HAS_SEQUENCE|HAS_ITEM"
 ITEMS_AMONG = """
@@ -31,13 +32,11 @@ _SEQUENCES = (
 
 def attribute_properties(names: Collection[str]) -> dict[str, str]:
     """The property of `Sequence` that each attribute is."""
-    from patterngraph.sequences.case_table import COLUMNS, free_names  # it imports Numba
 
     return free_names(names, ["key", "id", "name", "items", "starts", "times", *COLUMNS])
 
 
 def version_shape(version: Row) -> Shape:
-    from patterngraph.sequences.case_table import COLUMNS  # it imports Numba
 
     of_cases = [name for name in COLUMNS if has_column(version, name)]
     sequences = plain("id", "items", "starts", "times", *of_cases)

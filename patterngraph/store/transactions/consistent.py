@@ -7,16 +7,13 @@ counts only if a lookup finds the same before it and after it.
 
 import time
 from collections.abc import Callable
-from typing import TypeVar
 
 from patterngraph.errors import ConflictError, NotFoundError
 
 PAUSES = (0, 0.01, 0.05, 0.3)  # seconds before each try
-Found = TypeVar("Found")
-Value = TypeVar("Value")
 
 
-def consistently(
+def consistently[Found, Value](
     what: str,
     look_up: Callable[[], Found],
     read: Callable[[Found], Value],
@@ -40,7 +37,7 @@ def consistently(
     raise failure
 
 
-def surely(what: str, look_up: Callable[[], Found]) -> Found:
+def surely[Found](what: str, look_up: Callable[[], Found]) -> Found:
     """For a lookup that is the whole read."""
     return consistently(what, look_up, lambda found: found)
 
