@@ -3,7 +3,7 @@
 // A share is of the time of the pathway's cases. The query partial_order draws a pathway.
 // $run (text): the name of a run
 // $pathway (text): the id of a pathway
-// Example: :param {run: 'orders', pathway: 'w0123456789abcdef'}
+// Example: :param {run: 'orders', pathway: 'wcc83346cbe4ae70f'}
 MATCH (run:PatternGraph {key: 'run:' + $run})
 MATCH (pathway:PatternGraph {key: run.uid + $pathway})
 MATCH (pathway)-[:HAS_VERTEX]->(earlier:PatternGraph)-[edge:PRECEDES]->(later:PatternGraph)

@@ -1,18 +1,20 @@
 """A real Neo4j for the tests. Nothing here can reach the user's own server or home."""
 
+import io
 import os
 import re
 import secrets
 import shutil
 import subprocess
 import sys
-from contextlib import contextmanager
+from contextlib import contextmanager, redirect_stderr, redirect_stdout
 
 import neo4j
 import pytest
 from playwright.sync_api import sync_playwright
 
-from patterngraph import Repository
+from patterngraph import Repository, errors
+from patterngraph.cli import main
 from patterngraph.store.address import Address
 from patterngraph.store.server.local import LocalServer
 from patterngraph.store.server.settings import HOST, QUIET, browser_policy
@@ -194,9 +196,19 @@ def run_command(*arguments, env=None, fails=False, cwd=None, input=None):
 
 @pytest.fixture
 def cli(environment):
-    def run(*arguments, fails=False, cwd=None, input=None, **variables):
-        return run_command(
-            *arguments, env=environment | variables, fails=fails, cwd=cwd, input=input
-        )
+    """Runs a command in this process, which is far quicker than `run_command`."""
+
+    def run(*arguments, fails=False, cwd=None, input="", **variables):
+        out, err = io.StringIO(), io.StringIO()
+        with pytest.MonkeyPatch.context() as patch, redirect_stdout(out), redirect_stderr(err):
+            for name, value in (environment | variables).items():
+                patch.setenv(name, value)
+            patch.chdir(cwd or os.getcwd())
+            patch.setattr(sys, "argv", ["patterngraph", *map(str, arguments)])
+            patch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(input.encode())))
+            patch.setattr(errors, "is_command_line", True)
+            status = main.run()
+        assert (status != 0) == fails, err.getvalue()
+        return subprocess.CompletedProcess(arguments, status, out.getvalue(), err.getvalue())
 
     return run

@@ -112,10 +112,11 @@ def main() -> NoReturn:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8")
     logging.disable()  # Dask logs a traceback for what then gets a message of ours
-    startup.leave(_run())
+    startup.leave(run())
 
 
-def _run() -> int:
+def run() -> int:
+    """Run the command of `sys.argv`, and return its exit status."""
     try:
         try:
             with watching(ConsoleWatcher()):

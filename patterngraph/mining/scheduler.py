@@ -1,7 +1,5 @@
 """One search for patterns, shared among threads and held to a budget."""
 
-from __future__ import annotations
-
 import threading
 import time
 from collections import deque
@@ -9,6 +7,7 @@ from collections.abc import Iterator
 from concurrent.futures import Future, wait
 from dataclasses import dataclass, field, replace
 from queue import SimpleQueue
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -24,7 +23,9 @@ from patterngraph.progress import Advance, stage
 from patterngraph.ragged import Ragged
 from patterngraph.resources.threads import per_thread, thread_count, workers
 from patterngraph.sequences.patterns import Patterns
-lazy from patterngraph.mining.cluster import Cluster
+
+if TYPE_CHECKING:  # a dataclass would load a lazy import, and Dask may not be installed
+    from patterngraph.mining.cluster import Cluster
 
 ESTIMATE_AFTER = 0.8  # seconds until the first tree size estimate, times 1 + millions of items
 MOST_CALLS = 10_000  # under way on a cluster. Each takes a thread, which is made only when needed.

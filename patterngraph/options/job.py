@@ -121,7 +121,7 @@ class Job(Options):
     @property
     def has_pathways(self) -> bool:
         """Whether they are stored with its run."""
-        return self.kind == "orders" and not self.from_closed
+        return self.kind == "orders" and not (self.from_closed or self.exploration)
 
     def is_on_dataset(self, source: object) -> bool:
         return names_dataset(source) and not self.from_closed

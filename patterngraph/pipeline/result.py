@@ -1,11 +1,9 @@
 """All that one mining produced, in flat arrays: what the store and the exports take."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
@@ -18,11 +16,14 @@ from patterngraph.ragged import Ragged
 from patterngraph.sequences.database import Database
 from patterngraph.sequences.ids import format_ids, hash_sequences, name_concepts
 from patterngraph.sequences.patterns import Patterns
-lazy from patterngraph.hmm.network import Network
-lazy from patterngraph.lattice.concepts import Lattice
 lazy from patterngraph.lattice.summary import summarise
-lazy from patterngraph.orders.build import Orders
-lazy from patterngraph.sequences.contrast import Contrast, contrast
+lazy from patterngraph.sequences.contrast import contrast
+
+if TYPE_CHECKING:
+    from patterngraph.hmm.network import Network
+    from patterngraph.lattice.concepts import Lattice
+    from patterngraph.orders.build import Orders
+    from patterngraph.sequences.contrast import Contrast
 
 
 class Recorded(NamedTuple):

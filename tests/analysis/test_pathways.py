@@ -97,6 +97,16 @@ def test_a_loop_is_one_box_and_either_order_is_one_pathway():
     assert "x  ↻ 3.0×" in str(found)
 
 
+def test_a_case_of_thousands_of_activities_is_drawn_in_part_and_the_rest_is_listed():
+    (found,) = patterngraph.pathways([range(3000)] * 2)
+    assert (len(found.partial_order.vertices), len(found.optional)) == (200, 2800)
+
+
+def test_two_courses_in_one_case_make_no_third():
+    cases = ["s a b c e"] * 40 + ["s a x b c e", "s a b c y e"] * 28 + ["s a x b c y e"] * 3
+    assert [each.cases for each in patterngraph.pathways(cases)] == [40, 31, 28]
+
+
 def timed(*cases):
     return [
         {"case": n, "activity": name, "time": time}

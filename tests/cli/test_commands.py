@@ -19,7 +19,7 @@ PLACED = '"Order placed" "Card charged" "Stock checked" ("Invoice sent" Packed) 
 def test_the_main_job(cli, tmp_path):
     mined = cli("mine", ORDERS, "--min-support", "20%", "--run", "shop")
     assert "80 of 400 sequences" in mined.stderr
-    assert '●    "Order placed"' in mined.stdout
+    assert "●    Order placed" in mined.stdout
 
     cli(
         "mine",
@@ -61,7 +61,8 @@ def test_bad_input_gets_one_message_and_changes_nothing(cli, cypher, tmp_path):
         ("mine missing.csv", "missing.csv: No such file"),
         ("mine missing", "no file or stored dataset"),
         ("ingest empty.csv", "is empty"),
-        ("ingest .", "name"),
+        ("ingest .", "bad.spmf: On line 1"),
+        ("mine", "Give a file"),
         ("mine bad.spmf", "line 1"),
         ("mine good.spmf --min-support 0", "not a minimum support"),
         ("mine good.spmf --min-support 2", "more than the number"),
@@ -128,7 +129,7 @@ def test_ctrl_c_stops_a_search_that_would_never_end(tmp_path):
     [
         ("cli.main", ["numpy", "neo4j"]),
         ("api.repository", ["numba", "polars"]),
-        ("api.functions", ["neo4j", "polars"]),
+        ("api.functions", ["neo4j", "polars", "distributed"]),
     ],
 )
 def test_heavy_imports_wait(module, absent):

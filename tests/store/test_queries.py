@@ -1,18 +1,18 @@
 """The Cypher files, run as a user would paste them, against brute force."""
 
 import random
-import re
 from collections import Counter
 from functools import partial
 from itertools import pairwise
-from pathlib import Path
 
 import pytest
 
 import patterngraph
-from patterngraph.store.queries import FOLDER, library
+from patterngraph.store.queries import FOLDER
 from tests import reference
-from tests.examples import DATA, ORDERS, needs_data, random_case, random_sequence
+from tests.conftest import repository_at
+from tests.examples import random_case, random_sequence
+from tests.graphs import wipe
 
 
 class Known:
@@ -62,9 +62,18 @@ class Known:
         return [random_sequence(self.chance, "abcdez", 16, 3) for _ in range(count)]
 
 
+@pytest.fixture(scope="module")
+def stored(address, cypher):
+    with repository_at(address) as repository:
+        yield [Known(repository, cypher, seed) for seed in range(25)]
+    wipe(cypher)
+
+
 @pytest.fixture
-def cases(repository, cypher):
-    return (Known(repository, cypher, seed) for seed in range(25))
+def cases(stored):
+    for seed, known in enumerate(stored):
+        known.chance.seed(seed)
+    return stored
 
 
 def test_predecessors_and_successors(cases):
@@ -98,51 +107,6 @@ def test_compatibility(cases):
                 answer = known.most_specific(answer) if only else answer
                 assert [row["id"] for row in rows if row["sequence"] == number] == answer
                 assert mined.match(sequence, all=not only).ids == answer
-
-
-def test_every_path_counts_and_not_only_each_edge(repository, cypher):
-    run = repository.mine(["C C C", "s a b e", "s b a e", "C C C"], 2, name="d", run="r")
-    fits = {
-        text: len(run.match(text)) for text in ("C C", "C C C", "s b x a e", "s a e b", "s (a b) e")
-    }
-    assert fits == {"C C": 0, "C C C": 1, "s b x a e": 1, "s a e b": 0, "s (a b) e": 1}
-    text = (FOLDER / "compatible.cypher").read_text()
-    assert len(cypher(text, run="r", sequences=[["s", ["a", "b"], "e"]], most_specific=False)) == 1
-
-
-@pytest.mark.parametrize(
-    ("path", "min_support"),
-    [(ORDERS, 5), pytest.param(DATA / "logs/sepsis.csv", "50%", marks=needs_data)],
-    ids=["orders", "sepsis"],
-)
-def test_matching_each_stored_sequence_gives_every_stored_support(
-    repository, cypher, path, min_support
-):
-    run = repository.mine(path, min_support, run="r")
-    text = (FOLDER / "compatible.cypher").read_text()
-    counting = f"CALL () {{\n{text}\n}} RETURN id, count(*)"
-    sequences = list(repository.load(path.stem))
-    found = Counter(
-        dict(map(tuple, cypher(counting, run="r", sequences=sequences, most_specific=False)))
-    )
-    assert found == {concept.id: concept.support for concept in run.concepts()}
-
-
-@pytest.mark.parametrize(
-    ("name", "parameters", "message"),
-    [
-        ("nothing", {}, "no query 'nothing'"),
-        ("ancestors", {"run": "r"}, "id is missing"),
-        ("ancestors", {"run": "r", "id": "c1", "depth": 1}, "no parameter 'depth'"),
-        ("ancestors", {"run": "r", "id": "c1"}, "no concept 'c1'"),
-        ("ancestors", {"run": "x", "id": "c1"}, "no run 'x'. The runs are: r"),
-        ("summary", {"run": "r", "limit": "ten"}, "not a whole number"),
-    ],
-)
-def test_a_mistake_is_an_error_and_not_an_empty_answer(repository, name, parameters, message):
-    repository.mine(["a"], name="d", run="r")
-    with pytest.raises(patterngraph.PatternGraphError, match=message):
-        repository.query(name, **parameters)
 
 
 def test_roots_leaves_and_neighbourhoods(cases):
@@ -263,47 +227,3 @@ def test_overviews(cases):
         events = [event for sequence in known.database for event in sequence]
         counts = len(known.database), len(set().union(*events)), len(events), 1
         assert tuple(dataset[name] for name in ("sequences", "items", "itemsets", "runs")) == counts
-
-
-@pytest.mark.parametrize("name", library())
-def test_each_file_describes_itself_and_its_example_runs(name, repository, cypher):
-    query = library()[name]
-    assert query.text.startswith("// ")
-    assert set(re.findall(r"\$(\w+)", query.text)) == set(query.parameters)
-    tests = "".join(path.read_text() for path in Path(__file__).parent.glob("*.py"))
-    assert f'"{name}"' in tests or name.startswith("top_by_")
-    example = re.search(r"^// Example: :param (.*)$", query.text, re.MULTILINE)
-    parameters = cypher(f"RETURN {example[1]}")[0][0] if query.parameters else {}
-    assert set(parameters) == set(query.parameters)
-    run = repository.mine(ORDERS, "5%", run="orders", label=["a", "b"] * 200, with_generators=True)
-    id = run.summary()[0].id
-    if parameters.get("run") == "model":
-        repository.fit("orders", "20%", run="model")
-    repository.rules("orders", 1, store=name == "implications")
-    parameters |= {
-        key: value
-        for key, value in {"id": id, "other": id, "ids": [id]}.items()
-        if key in parameters
-    }
-    assert len(repository.query(name, **parameters)) == len(cypher(query.text, **parameters)) > 0
-
-
-def test_no_walk_of_the_lattice_lists_paths(repository):
-    """Only the tree of checks, where a node has one path, may be expanded without pruning."""
-    repository.mine(ORDERS, 1, run="orders")
-
-    def operators(plan):
-        yield plan["operatorType"], plan["args"].get("Details", "")
-        for child in plan.get("children", ()):
-            yield from operators(child)
-
-    n_walks = 0
-    for query in library().values():
-        with repository._connection._session() as session:
-            plan = session.run(f"EXPLAIN {query.text}").consume().plan
-        for operator, details in operators(plan):
-            assert "AllNodesScan" not in operator, query.name
-            if operator.startswith(("VarLength", "Repeat")) and "HAS_PREDECESSOR" in details:
-                assert "Pruning" in operator or "*0..1" in details, query.name
-                n_walks += 1
-    assert n_walks >= 4

@@ -42,7 +42,8 @@ def test_a_stored_run_is_the_mined_one(repository, monkeypatch):
 
 
 def test_the_graph_has_the_documented_shape(repository, census, cypher):
-    repository.mine(FIGURE, 1, name="figure")
+    pathways = [each.partial_order for each in repository.mine(FIGURE, 1, name="figure").pathways()]
+    vertices, edges = sum(len(p.vertices) for p in pathways), sum(len(p.edges) for p in pathways)
     assert {
         "Dataset": 1,
         "Run": 1,
@@ -52,10 +53,11 @@ def test_the_graph_has_the_documented_shape(repository, census, cypher):
         "ClosedSequence": 11,
         "Concept": 7,
         "ValidPair": 7,
-        "PartialOrder": 7,
-        "Vertex": 41,
-        "HAS_VERTEX": 41,
-        "PRECEDES": 36,
+        "Pathway": len(pathways),
+        "PartialOrder": 7 + len(pathways),
+        "Vertex": 41 + vertices,
+        "HAS_VERTEX": 41 + vertices,
+        "PRECEDES": 36 + edges,
         "HAS_PATTERN": 12,
         "HAS_PREDECESSOR": 7,
     }.items() <= census().items()

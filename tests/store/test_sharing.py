@@ -90,6 +90,7 @@ def test_a_copy_of_our_graph_without_the_mark_is_never_seen_or_touched(
         ids = run.concepts().ids
         values = {"run": "r", "id": ids[1], "other": ids[2], "ids": ids, "a": "A", "b": "C"}
         values |= {"items": ["A"], "patterns": ["C A"], "sequences": ["C A C"]}
+        values |= {"pathway": run.pathways()[0].id, "sequence": "0"}
         answers = {
             name: repository._connection.read(
                 query.text, **query.bind({key: values.get(key) for key in query.parameters})

@@ -24,7 +24,7 @@ UNIT = 10_000  # the worth of a case's facts
 BONUS = 0.2  # the further worth of a case once half its facts are explained
 DOUBT = 1.5  # what a fact of an order costs, in facts, where a compatible case lacks it
 LEAST_GAIN = 0.0005  # of what the others explain, for which an order is worth its place
-SACRIFICE = 0.01  # of the score, for courses through activities that no order has
+SACRIFICE = 0.01  # of the score: for rare courses, and again for leaving out combinations
 RARE_TRIED = 40  # the commonest activities, for which such a course is looked for
 ADDED = 24  # activities that are tried as a further vertex
 TRIES = 1000  # the best candidates for a place, of which one must differ from the other orders
@@ -57,7 +57,20 @@ class _Search:
                 best, last_gain = chosen, round
             if round == last_gain + PATIENCE or self.sample.effort > EFFORT:
                 break
-        return self.with_rare_courses(best)
+        return self.without_combinations(self.with_rare_courses(best))
+
+    def without_combinations(self, chosen: list[Order]) -> list[Order]:
+        """An order that only joins two others says nothing new, so it goes if it adds little."""
+        least = (1 - SACRIFICE) * self.score(chosen)
+        for order in sorted(chosen, key=lambda each: self.score([o for o in chosen if o != each]))[
+            ::-1
+        ]:
+            others = [other for other in chosen if other is not order]
+            own = order.vertex_of.keys()
+            parts = [other.vertex_of.keys() for other in others if other.vertex_of.keys() < own]
+            if any(a | b == own for a, b in combinations(parts, 2)) and self.score(others) >= least:
+                chosen = others
+        return chosen
 
     def with_rare_courses(self, chosen: list[Order]) -> list[Order]:
         """A course through an activity that no order has replaces one that adds next to nothing."""

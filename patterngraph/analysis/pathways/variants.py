@@ -14,6 +14,8 @@ from patterngraph.sequences.database import Database
 from patterngraph.sequences.steps import ITEM, JOIN
 from patterngraph.sequences.weights import merged_weights
 
+MOST_DRAWN = 200  # activities in a diagram. Closing one takes time cubic in their number.
+
 
 class Variants:
     """Sequence `i` is variant `merged_into[i]`, and each variant stands for `weights` cases."""
@@ -46,7 +48,8 @@ class Variants:
     def closure(self, diagram: Diagram, members: Array) -> Diagram:
         """With all further facts that some compatible variants share."""
         shared = np.flatnonzero(self.tally(members)[0] == self.weights[members].sum())
-        added = np.setdiff1d(shared, diagram.order(self.code_of).activities)
+        drawn = diagram.order(self.code_of).activities
+        added = np.setdiff1d(shared, drawn)[: MOST_DRAWN - len(drawn)]
         labels = [*diagram.vertices, *((self.names[activity],) for activity in added.tolist())]
         firsts = self.firsts(np.array([self.code_of[label[0]] for label in labels]), members)
         events = np.vstack([self.landings(diagram, members), firsts[len(diagram.vertices) :]])

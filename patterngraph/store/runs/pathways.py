@@ -14,18 +14,19 @@ from patterngraph.store.transactions.tables import Tables
 from patterngraph.store.transactions.writer import Writer
 from patterngraph.tables import Row
 
-_PATHWAY = """
+_PATHWAYS = """
 MATCH (run:PatternGraph {key: $uid})
-CREATE (run)-[:HAS_PATHWAY]->(pathway:PatternGraph:Pathway:PartialOrder {key: $uid + $own.id})
-SET pathway += $own
-WITH pathway
-CALL (pathway) {
-  UNWIND $vertices AS properties
+UNWIND $rows AS row
+CREATE (run)-[:HAS_PATHWAY]->(pathway:PatternGraph:Pathway:PartialOrder {key: $uid + row.own.id})
+SET pathway += row.own
+WITH pathway, row.vertices AS described, row.edges AS edges
+CALL (pathway, described) {
+  UNWIND described AS properties
   CREATE (pathway)-[:HAS_VERTEX]->(vertex:PatternGraph:Vertex)
   SET vertex += properties
   RETURN collect(vertex) AS vertices
 }
-UNWIND $edges AS edge
+UNWIND edges AS edge
 WITH vertices[edge.ends[0]] AS earlier, vertices[edge.ends[1]] AS later, edge.figures AS figures
 CREATE (earlier)-[link:PRECEDES]->(later)
 SET link += figures
@@ -33,9 +34,15 @@ SET link += figures
 
 
 def write_pathways(writer: Writer, uid: str, division: Division) -> None:
-    for position, group in enumerate(division.groups):
-        own = _properties(group) | {"position": position}
-        writer.write(_PATHWAY, uid=uid, own=own, vertices=_vertices(group), edges=_edges(group))
+    rows = [
+        {
+            "own": _properties(each) | {"position": at},
+            "vertices": _vertices(each),
+            "edges": _edges(each),
+        }
+        for at, each in enumerate(division.groups)
+    ]
+    writer.write(_PATHWAYS, uid=uid, rows=rows)
 
 
 def are_whole(connection: Connection, key: str, division: Division) -> bool:
