@@ -25,10 +25,10 @@ IMAGE = "neo4j:2026.10.2-community"
 
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
-    """Where tests run in two processes, one of them has the server."""
+    """Where tests run in two processes, one of them has the repository's database."""
     for item in items:
-        needs_server = {"address", "local_server"} & {*item.fixturenames}
-        item.add_marker(pytest.mark.xdist_group("server" if needs_server else "memory"))
+        is_stored = "address" in item.fixturenames or item.name.endswith("[stored]")
+        item.add_marker(pytest.mark.xdist_group("repository" if is_stored else "others"))
 
 
 @pytest.fixture(scope="session", autouse=True)
@@ -199,7 +199,7 @@ def cli(environment):
     """Runs a command in this process, which is far quicker than `run_command`."""
 
     def run(*arguments, fails=False, cwd=None, input="", **variables):
-        out, err = io.StringIO(), io.StringIO()
+        out, err = io.TextIOWrapper(io.BytesIO(), "utf-8", write_through=True), io.StringIO()
         with pytest.MonkeyPatch.context() as patch, redirect_stdout(out), redirect_stderr(err):
             for name, value in (environment | variables).items():
                 patch.setenv(name, value)
@@ -209,6 +209,7 @@ def cli(environment):
             patch.setattr(errors, "is_command_line", True)
             status = main.run()
         assert (status != 0) == fails, err.getvalue()
-        return subprocess.CompletedProcess(arguments, status, out.getvalue(), err.getvalue())
+        printed = out.buffer.getvalue().decode().replace("\r\n", "\n")
+        return subprocess.CompletedProcess(arguments, status, printed, err.getvalue())
 
     return run

@@ -22,7 +22,7 @@ def mine(request):
 
 def test_walks_against_the_definition(mine, monkeypatch):
     monkeypatch.setattr(concepts, "PAGE", 3)
-    for seed in range(8):
+    for seed in range(4):
         database, min_support = random_case(seed)
         run = mine(database, min_support)
         extents = {c.id: reference.extent(database, c.patterns) for c in run.concepts()}

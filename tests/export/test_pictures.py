@@ -197,7 +197,8 @@ print(open("/proc/self/maps").read())
 """
 # What Python's standard library loads depends on how it was built.
 BASELINE = """
-import bz2, compression.zstd, ctypes, curses, decimal, hashlib, lzma, pyexpat, sqlite3, ssl, uuid, zlib
+import bz2, compression.zstd, ctypes, curses, decimal, hashlib, lzma
+import pyexpat, sqlite3, ssl, uuid, zlib
 print(open("/proc/self/maps").read())
 """
 EVERYWHERE = re.compile(r"(ld-.*|lib(c|m|dl|rt|util|pthread|z|gcc_s|stdc\+\+))[.-]")

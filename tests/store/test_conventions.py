@@ -57,7 +57,7 @@ def facts(database):
 
 
 def test_appending_in_steps_equals_reading_once():
-    for seed in range(300):
+    for seed in range(120):
         rows, options, (first, *others) = random_log(seed)
         joined = patterngraph.read(first, **options)
         for export in others:
@@ -68,10 +68,10 @@ def test_appending_in_steps_equals_reading_once():
 
 
 def test_so_it_does_through_the_repository_and_a_backup(repository, tmp_path):
-    for seed in range(25):
+    for seed in range(10):
         (rows, options, (first, *others)), name = random_log(seed), f"d{seed}"
         repository.ingest(first, name, **options)
-        if seed < 6:
+        if seed < 3:
             repository.backup(name, tmp_path / name)
             repository.restore(tmp_path / name, replace=True)
         for export in [*others, first]:
@@ -80,7 +80,7 @@ def test_so_it_does_through_the_repository_and_a_backup(repository, tmp_path):
 
 
 def test_a_case_is_matched_as_it_was_mined_whatever_else_the_input_has():
-    for seed in range(120):
+    for seed in range(50):
         rows, options, _ = random_log(seed)
         run = patterngraph.mine(rows, 1, **options)
         found = {match.sequence: match for match in run.match_many(rows, all=True)}

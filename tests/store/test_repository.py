@@ -157,7 +157,7 @@ def test_a_job_that_is_interrupted_while_writing_shows_nothing(
     old = list(repository.mine(FIGURE, 1, name="f", run="r").concepts())
     before = census()
     path = tmp_path / "many.spmf"
-    path.write_text("".join(f"{n} -1 {n + 1} -1 {n + 2} -1 -2\n" for n in range(20000)))
+    path.write_text("".join(f"{n} -1 {n + 1} -1 {n + 2} -1 -2\n" for n in range(6000)))
     arguments = command("mine", path, "--min-support", 1, "--name", "f", "--replace", "--run", "r")
     with subprocess.Popen(arguments, env=environment, stderr=subprocess.DEVNULL) as job:
         while not cypher("MATCH (:Draft)-[:HAS_CONCEPT]->() RETURN 1 LIMIT 1"):

@@ -62,9 +62,8 @@ class _Search:
     def without_combinations(self, chosen: list[Order]) -> list[Order]:
         """An order that only joins two others says nothing new, so it goes if it adds little."""
         least = (1 - SACRIFICE) * self.score(chosen)
-        for order in sorted(chosen, key=lambda each: self.score([o for o in chosen if o != each]))[
-            ::-1
-        ]:
+        left = {each: self.score([other for other in chosen if other != each]) for each in chosen}
+        for order in sorted(chosen, key=left.__getitem__, reverse=True):
             others = [other for other in chosen if other is not order]
             own = order.vertex_of.keys()
             parts = [other.vertex_of.keys() for other in others if other.vertex_of.keys() < own]

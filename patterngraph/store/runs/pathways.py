@@ -34,14 +34,10 @@ SET link += figures
 
 
 def write_pathways(writer: Writer, uid: str, division: Division) -> None:
-    rows = [
-        {
-            "own": _properties(each) | {"position": at},
-            "vertices": _vertices(each),
-            "edges": _edges(each),
-        }
-        for at, each in enumerate(division.groups)
-    ]
+    rows = []
+    for position, group in enumerate(division.groups):
+        own = _properties(group) | {"position": position}
+        rows.append({"own": own, "vertices": _vertices(group), "edges": _edges(group)})
     writer.write(_PATHWAYS, uid=uid, rows=rows)
 
 
