@@ -26,6 +26,8 @@ def examples(run, database, chance):
             "id": concept.id,
             "other": chance.choice(ids),
             "ids": [concept.id],
+            "pathway": chance.choice(run.pathways()).id,
+            "sequence": chance.choice(database.cases),
             "a": items[0],
             "b": items[-1],
             "items": items[-2:],

@@ -57,7 +57,10 @@ def _caption(own: _Profile, others: list[_Profile], common: set[str]) -> str:
         gaps = [each for each in gaps if picked[-1] not in each]
     if len(picked) < MOST_TRAITS and (outcome := _outcome(own, others, picked)):
         picked.append(_Trait("with", (outcome,)))
-    return _in_words(picked or [_Trait("with", ([*own.depths][-1],))], own)
+    first, last = next(iter(own.depths)), next(reversed(own.depths))
+    if not picked and (first, last) in own.pairs:
+        return f"From {first} to {last}"
+    return _in_words(picked or [_Trait("with", (last,))], own)
 
 
 def _outcome(own: _Profile, others: list[_Profile], picked: list[_Trait]) -> str | None:

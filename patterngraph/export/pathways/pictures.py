@@ -15,7 +15,9 @@ def picture_of_division(division: Division) -> str:
     legend = "A dashed box is a step of some cases, and ↻ says how often a step occurs on average."
     if slowest := [edge for edge in division.slowest()[: words.SLOWEST_SHOWN] if edge[2].share > 0]:
         legend += " A box has the median time since the first event. A red edge is slow, and has"
-        legend += " its median and its share of the pathway's time."
+        legend += (
+            " its median and its share of the pathway's time, with any repeats of earlier steps."
+        )
         shares = {f"{name_of(a)} → {name_of(b)}": edge.share for a, b, edge in slowest}
         shares |= words.time_off_edges(division)
         falling = sorted(shares, key=shares.__getitem__, reverse=True)

@@ -109,6 +109,7 @@ def _legend(groups: Sequence[Group]) -> str:
     if any(group.timing for group in groups):
         text += " Times are medians: 'at' counts from the first event, and 'wait' from the latest "
         text += "step that leads there. They do not add up; the shares of the time do."
+        text += " A step is timed where it first comes, so the waits after it include its repeats."
     return textwrap.fill(text, WIDTH)
 
 
