@@ -70,6 +70,17 @@ def test_a_backup_gives_the_graph_that_it_was_made_of(file, stored, cypher, tmp_
     assert all(holds(facts, known[name]) for name, facts in found.items())
 
 
+def test_a_backup_has_weights_attributes_shaping_and_pathways(repository):
+    repository.restore(FOLDER / "format-2-cases.backup")
+    cases = [(row["id"], row["weight"], row["age"]) for row in repository.cases("ward")]
+    assert cases == [("x", 3, 70), ("y", 2, 80), ("z", 1, 30)]
+    (pathway,) = (run := repository.run("old")).pathways()
+    assert (run.shaping.where, pathway.cases, pathway.sequences()) == ("age >= 70", 5, ["x", "y"])
+    assert pathway.partial_order.edges == ((0, 1), (0, 2), (1, 3), (2, 3))
+    assert pathway.duration.median == 3 * 86400
+    assert len(repository.query("pathway_edges", run="old", pathway=pathway.id)) == 4
+
+
 def test_what_an_earlier_release_left_out_is_filled_in(repository, cypher, tmp_path):
     repository.mine(sequences := ["a b", "a c"], 1, name="d", run="r")
     run = catalog.find_run(repository._connection, "r")
