@@ -27,7 +27,7 @@ IMAGE = "neo4j:2026.10.2-community"
 def pytest_collection_modifyitems(items):
     """Where tests run in two processes, one of them has the repository's database."""
     for item in items:
-        is_stored = "address" in item.fixturenames or item.name.endswith("[stored]")
+        is_stored = "address" in item.fixturenames
         item.add_marker(pytest.mark.xdist_group("repository" if is_stored else "others"))
 
 

@@ -13,10 +13,9 @@ from tests.examples import AWKWARD, ORDERS, extent_of, random_case
 
 
 @pytest.fixture(params=["memory", "stored"])
-def mine(request):
+def mine(request, repository):
     if request.param == "memory":
         return patterngraph.mine
-    repository = request.getfixturevalue("repository")
     return lambda *given, **options: repository.mine(*given, name="d", replace=True, **options)
 
 

@@ -62,9 +62,9 @@ class _Search:
     def without_combinations(self, chosen: list[Order]) -> list[Order]:
         """An order that only joins two others says nothing new, so it goes if it adds little."""
         least = (1 - SACRIFICE) * self.score(chosen)
-        left = {each: self.score([other for other in chosen if other != each]) for each in chosen}
+        left = {order: self.score(_without(chosen, order)) for order in chosen}
         for order in sorted(chosen, key=left.__getitem__, reverse=True):
-            others = [other for other in chosen if other is not order]
+            others = _without(chosen, order)
             own = order.vertex_of.keys()
             parts = [other.vertex_of.keys() for other in others if other.vertex_of.keys() < own]
             if any(a | b == own for a, b in combinations(parts, 2)) and self.score(others) >= least:
@@ -94,7 +94,7 @@ class _Search:
         having = [order for order in self.candidates if activity in order.vertex_of]
         table = np.array([*map(self.worths, having)]).reshape(-1, len(self.sample))
         for order in chosen:
-            others = [other for other in chosen if other is not order]
+            others = _without(chosen, order)
             if _own_activities(order, others):
                 continue
             floor = self.floor(others)
@@ -138,7 +138,7 @@ class _Search:
     def improved(self, chosen: list[Order]) -> list[Order]:
         """Each order gives way to a better one, if there is one."""
         for order in list(chosen):
-            others = [other for other in chosen if other is not order]
+            others = _without(chosen, order)
             floor = self.floor(others)
             order = self.polished(order, others)
             rival = self.best_beside(others, self.gain(order, floor) * 7 // 10)
@@ -177,7 +177,7 @@ class _Search:
     def pruned(self, chosen: list[Order]) -> list[Order]:
         """Without those that the others have made needless."""
         for order in list(chosen):
-            others = [other for other in chosen if other is not order]
+            others = _without(chosen, order)
             if self.gain(order, self.floor(others)) <= self.least_gain(others):
                 chosen = others
         return chosen
@@ -221,6 +221,10 @@ class _Search:
         fits, common = self.sample.measure(order)
         untrue = order.n_facts - common  # they hold only through repeats
         return self.worth_of(np.maximum(common - (DOUBT * untrue).astype(np.int16), 1) * fits)
+
+
+def _without(chosen: list[Order], order: Order) -> list[Order]:
+    return [other for other in chosen if other is not order]
 
 
 def _own_activities(order: Order, others: list[Order]) -> set[int]:

@@ -10,16 +10,17 @@ from operator import itemgetter
 from patterngraph.analysis.figures import Delay, Division, Group, Ranked, Timing
 from patterngraph.store.connection import Connection
 from patterngraph.store.shapes.pathways import COUNT, DURATION, IN_LOG, TAIL, WAIT
+from patterngraph.store.transactions.batches import load
 from patterngraph.store.transactions.tables import Tables
 from patterngraph.store.transactions.writer import Writer
 from patterngraph.tables import Row
 
 _PATHWAYS = """
 MATCH (run:PatternGraph {key: $uid})
-UNWIND $rows AS row
-CREATE (run)-[:HAS_PATHWAY]->(pathway:PatternGraph:Pathway:PartialOrder {key: $uid + row.own.id})
-SET pathway += row.own
-WITH pathway, row.vertices AS described, row.edges AS edges
+<rows>
+CREATE (run)-[:HAS_PATHWAY]->(pathway:PatternGraph:Pathway:PartialOrder {key: $uid + own.id})
+SET pathway += own
+WITH pathway, described, edges
 CALL (pathway, described) {
   UNWIND described AS properties
   CREATE (pathway)-[:HAS_VERTEX]->(vertex:PatternGraph:Vertex)
@@ -34,11 +35,13 @@ SET link += figures
 
 
 def write_pathways(writer: Writer, uid: str, division: Division) -> None:
-    rows = []
-    for position, group in enumerate(division.groups):
-        own = _properties(group) | {"position": position}
-        rows.append({"own": own, "vertices": _vertices(group), "edges": _edges(group)})
-    writer.write(_PATHWAYS, uid=uid, rows=rows)
+    groups = division.groups
+    columns = {
+        "own": [_properties(group) | {"position": at} for at, group in enumerate(groups)],
+        "described": [*map(_vertices, groups)],
+        "edges": [*map(_edges, groups)],
+    }
+    load(writer, _PATHWAYS, [columns], uid=uid)
 
 
 def are_whole(connection: Connection, key: str, division: Division) -> bool:
