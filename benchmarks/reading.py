@@ -1,4 +1,4 @@
-"""Reading event logs into sequences, against pm4py and lxml, and storing a million sequences."""
+"""Reading event logs into sequences, against pm4py and lxml."""
 
 import argparse
 import json
@@ -10,7 +10,7 @@ from pathlib import Path
 import numpy as np
 import polars as pl
 
-from benchmarks.harness import print_row, product, scratch_server, time_process
+from benchmarks.harness import print_row
 
 # Each runs in a process of its own, once to warm up if it is quick. Imports are not timed.
 TIMER = """
@@ -67,12 +67,12 @@ STANDARD = ("case:concept:name", "concept:name", "time:timestamp")
 DISCO = ("Case ID", "Activity", "Complete Timestamp")
 
 
-def write_log(path, n_events):
+def write_log(path, n_events, seed=0, first_case=0):
     """Ten events a case and 60 activities, in no order, with times to the millisecond."""
-    chance = np.random.default_rng(0)
+    chance = np.random.default_rng(seed)
     numbers = pl.DataFrame(
         {
-            "case": chance.permutation(n_events) // 10,
+            "case": chance.permutation(n_events) // 10 + first_case,
             "activity": chance.zipf(1.5, n_events) % 60,
             "time": 1_700_000_000_000 + chance.integers(0, 3 * 10**10, n_events),
         }
@@ -101,9 +101,9 @@ def main():
     )
     arguments = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder:
-        made = [write_log(Path(folder, f"{n}.csv"), n) for n in (10**6, 2_500_000, 10**7)]
+        made = [write_log(Path(folder, f"{n}.csv"), n) for n in (10**6, 10**7)]
         print_row("Log", "Cases", "Activities", "Seconds", "GB", "pm4py", "GB", "Ratio", "lxml")
-        for path in [*sorted((arguments.data / "logs").iterdir()), made[0], made[2]]:
+        for path in [*sorted((arguments.data / "logs").iterdir()), *made]:
             columns = DISCO if path.stem == "helpdesk" else STANDARD
             *ours, counts = measure(sys.executable, OURS, path, columns)
             *theirs, expected = measure(arguments.pm4py, PEER, path, columns)
@@ -115,15 +115,6 @@ def main():
                 assert counts == found, (path, counts, found)
                 lxml = f"{seconds:.3f}"
             print_row(path.name, *counts, *cells, theirs[0] / ours[0], lxml)
-
-        print_row("Sequences", "ingest", "For each 100,000", "--append of 1,000 events")
-        extra = write_log(Path(folder, "extra.csv"), 1000)
-        for path in made:
-            with scratch_server():
-                time_process(product("ingest", extra))
-                count, seconds = int(path.stem) // 10, time_process(product("ingest", path))
-                more = time_process(product("ingest", extra, "--name", path.stem, "--append"))
-                print_row(count, seconds, seconds * 10**5 / count, more)
 
 
 if __name__ == "__main__":

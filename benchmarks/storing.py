@@ -40,6 +40,7 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("file")
     parser.add_argument("support", type=int)
+    parser.add_argument("others", type=int, nargs="+", help="supports of runs that replace it")
     arguments = parser.parse_args()
     with scratch_server(), patterngraph.Repository() as repository:
         name, connection = repository.ingest(arguments.file)["name"], repository._connection
@@ -52,17 +53,22 @@ def main():
                 n for title, n in watch.seconds.items() if title.startswith(("Stor", "Clear"))
             )
 
-        rounds = []
+        rounds, shares = [], {}
         for _ in range(4):  # the first warms the server
             first, graph = store(arguments.support), graph_of(connection)
-            again = store(arguments.support + 1)
+            ids, again = {*repository.run("run").concepts().ids}, []
+            for support in arguments.others:
+                store(arguments.support)
+                again.append(store(support))
+                shares[support] = len(ids ^ {*repository.run("run").concepts().ids}) / len(ids)
             repository.drop("run")
-            rounds.append((first, again, time_call(load_as_usual, connection, *graph)))
+            rounds.append((first, *again, time_call(load_as_usual, connection, *graph)))
             while connection.write(
                 "MATCH (n:Copy) WITH n LIMIT 5000 DETACH DELETE n RETURN 1 LIMIT 1"
             ):
                 pass
-    print_row("Nodes", "Relationships", "First write", "Replacing", "The usual loader")
+    replacing = (f"Replacing {share:.0%}" for share in shares.values())
+    print_row("Nodes", "Relationships", "First write", *replacing, "The usual loader")
     sizes = (sum(map(len, part.values())) for part in graph)
     print_row(*sizes, *map(statistics.median, zip(*rounds[1:], strict=True)))
 

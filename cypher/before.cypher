@@ -1,10 +1,13 @@
+// before
 // Search: A before B
 // Partial orders with A before B.
 // Some path has A on an earlier vertex than B.
 // $run (text): the name of a run
 // $a (item): one item
 // $b (item): another item, or the same
-// Example: :param {run: 'orders', a: 'Card declined', b: 'Shipped'}
+// Example: :param run => 'orders'
+// Example: :param a => 'Card declined'
+// Example: :param b => 'Shipped'
 MATCH (:PatternGraph {key: 'run:' + $run})-[:MINED]->(pattern:PatternGraph)
 WITH pattern, pattern.items AS items
 WHERE $a IN items AND $b IN items

@@ -1,10 +1,12 @@
+// closure
 // Match: concept of patterns
 // Δ(S): all that the sequences which contain the patterns have in common. If the run does not store
 // that concept, the rows are its nearest generalisations, and `exact` is false. `matches` is the
 // number of those sequences, each counted by its weight.
 // $run (text): the name of a run
 // $patterns (sequences): each is a list of events, and an event is an item or a list of items
-// Example: :param {run: 'orders', patterns: [['Card declined', 'Shipped'], ['Stock checked']]}
+// Example: :param run => 'orders'
+// Example: :param patterns => [['Card declined', 'Shipped'], ['Stock checked']]
 MATCH (run:PatternGraph {key: 'run:' + $run})-[:HAS_ALPHABET]->(alphabet:PatternGraph)
 // `sequences` has the events of the sequences that contain the patterns, without repeats.
 CALL (run) {

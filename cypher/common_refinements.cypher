@@ -1,10 +1,13 @@
+// common_refinements
 // Lattice: common refinements
 // Most general common refinements of two concepts.
 // The highest concepts that are, or are successors of, both.
 // $run (text): the name of a run
 // $id (text): the id of a concept
 // $other (text): the id of another concept
-// Example: :param {run: 'orders', id: 'c0123456789abcdef', other: 'cfedcba9876543210'}
+// Example: :param run => 'orders'
+// Example: :param id => 'c0123456789abcdef'
+// Example: :param other => 'cfedcba9876543210'
 MATCH (run:PatternGraph {key: 'run:' + $run})
 MATCH (start:PatternGraph {key: run.uid + $id})
 MATCH (other:PatternGraph {key: run.uid + $other})

@@ -1,3 +1,4 @@
+// compatible
 // Match: each sequence
 // Partial orders compatible with each sequence.
 // A sequence is compatible with a partial order if it contains every path of it. `sequence` is its
@@ -5,7 +6,9 @@
 // $run (text): the name of a run
 // $sequences (sequences): each is a list of events, and an event is an item or a list of items
 // $most_specific (boolean, default false): leave out those that a compatible one refines
-// Example: :param {run: 'orders', most_specific: true, sequences: [['Order placed', 'Stock checked', 'Card charged', ['Invoice sent', 'Packed'], 'Shipped']]}
+// Example: :param run => 'orders'
+// Example: :param most_specific => true
+// Example: :param sequences => [['Order placed', 'Stock checked', 'Card charged', ['Invoice sent', 'Packed'], 'Shipped']]
 MATCH (run:PatternGraph {key: 'run:' + $run})-[:HAS_ALPHABET]->(alphabet:PatternGraph)
 WITH run, alphabet.items AS items, alphabet.starts AS starts
 UNWIND range(0, size($sequences) - 1) AS sequence

@@ -1,9 +1,12 @@
+// compatible_with_all
 // Match: all sequences
 // Partial orders compatible with all of several sequences.
 // $run (text): the name of a run
 // $sequences (sequences): each is a list of events, and an event is an item or a list of items
 // $most_specific (boolean, default false): leave out those that a compatible one refines
-// Example: :param {run: 'orders', most_specific: true, sequences: [['Order placed', 'Stock checked', 'Card charged'], ['Order placed', 'Card declined', 'Stock checked']]}
+// Example: :param run => 'orders'
+// Example: :param most_specific => true
+// Example: :param sequences => [['Order placed', 'Stock checked', 'Card charged'], ['Order placed', 'Card declined', 'Stock checked']]
 MATCH (run:PatternGraph {key: 'run:' + $run})-[:HAS_ALPHABET]->(alphabet:PatternGraph)
 WITH run, alphabet.items AS items, alphabet.starts AS starts,
   [events IN $sequences | [event IN events | [] + event]] AS sequences

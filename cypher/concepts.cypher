@@ -1,8 +1,10 @@
+// concepts
 // Concepts in full
 // The fields of a JSON Lines export but for `sequences`, in the order of the ids given.
 // $run (text): the name of a run
 // $ids (texts): the ids of concepts
-// Example: :param {run: 'orders', ids: ['c0123456789abcdef']}
+// Example: :param run => 'orders'
+// Example: :param ids => ['c0123456789abcdef']
 MATCH (run:PatternGraph {key: 'run:' + $run})
 UNWIND $ids AS id
 MATCH (concept:PatternGraph {key: run.uid + id})

@@ -1,9 +1,11 @@
+// contrast
 // Class contrast
 // The concepts, or in a run without them the patterns, that best tell the classes apart.
 // `class_supports` is in the order of the run's `classes`.
 // $run (text): the name of a run on labelled sequences
 // $limit (integer, default 10): how many
-// Example: :param {run: 'orders', limit: 10}
+// Example: :param run => 'orders'
+// Example: :param limit => 10
 MATCH (run:PatternGraph {key: 'run:' + $run})-[:HAS_CONCEPT|MINED]->(node:PatternGraph)
 WHERE node.contrast IS NOT NULL AND (node:Concept OR run.kind <> 'orders')
 WITH node ORDER BY node.contrast DESC, node.support DESC, node.position LIMIT $limit

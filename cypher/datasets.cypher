@@ -1,3 +1,4 @@
+// datasets
 // Overview: datasets
 // Each with the counts of its current version. A sequence counts as often as its weight says.
 MATCH (dataset:Dataset:PatternGraph)-[:CURRENT]->(version:PatternGraph)

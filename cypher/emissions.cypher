@@ -1,9 +1,12 @@
+// emissions
 // Model: emissions
 // The likeliest symbols of each state of a hidden Markov model. The delimiter has no `item`.
 // $run (text): the name of a run of `hmm fit`
 // $round (integer, default 1): of learning and masking
 // $per_state (integer, default 3): how many symbols
-// Example: :param {run: 'model', round: 1, per_state: 3}
+// Example: :param run => 'model'
+// Example: :param round => 1
+// Example: :param per_state => 3
 MATCH (run:PatternGraph {key: 'run:' + $run})-[:HAS_STATE]->(state:PatternGraph {round: $round})
 MATCH (owner:PatternGraph {key: run.uid + 's' + toString($round) + '.' + toString(state.emits_as)})
 CALL (owner) {

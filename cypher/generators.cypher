@@ -1,8 +1,10 @@
+// generators
 // Generators of concepts
 // The smallest patterns that have a concept's sequences, in a run mined with its generators.
 // $run (text): the name of a run
 // $id (text, default null): the id of a concept, or null for all
-// Example: :param {run: 'orders', id: 'c0123456789abcdef'}
+// Example: :param run => 'orders'
+// Example: :param id => 'c0123456789abcdef'
 MATCH (run:PatternGraph {key: 'run:' + $run})
 CALL (run) {
   MATCH (concept:PatternGraph {key: run.uid + $id}) RETURN concept

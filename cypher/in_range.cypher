@@ -1,3 +1,4 @@
+// in_range
 // Search: by support, size and paths
 // Partial orders by support, size and number of paths.
 // Size is the number of vertices. Bounds are inclusive, and null is no bound.
@@ -8,7 +9,13 @@
 // $max_size (integer, default null): the most vertices
 // $min_paths (integer, default null): the fewest paths from a source to a sink
 // $max_paths (integer, default null): the most paths from a source to a sink
-// Example: :param {run: 'orders', min_support: 100, max_support: null, min_size: 5, max_size: null, min_paths: 2, max_paths: null}
+// Example: :param run => 'orders'
+// Example: :param min_support => 100
+// Example: :param max_support => null
+// Example: :param min_size => 5
+// Example: :param max_size => null
+// Example: :param min_paths => 2
+// Example: :param max_paths => null
 MATCH (:PatternGraph {key: 'run:' + $run})-[:HAS_CONCEPT]->(concept:PatternGraph)
 WHERE coalesce($min_support <= concept.support, true) AND coalesce(concept.support <= $max_support, true)
   AND coalesce($min_size <= concept.size, true) AND coalesce(concept.size <= $max_size, true)

@@ -1,8 +1,10 @@
+// partial_order
 // Partial order as a graph
 // Its vertices, and the PRECEDES relationships between them.
 // $run (text): the name of a run
 // $id (text): the id of a concept
-// Example: :param {run: 'orders', id: 'c0123456789abcdef'}
+// Example: :param run => 'orders'
+// Example: :param id => 'c0123456789abcdef'
 MATCH (run:PatternGraph {key: 'run:' + $run})
 MATCH (concept:PatternGraph {key: run.uid + $id})-[:HAS_VERTEX]->(vertex:PatternGraph)
 OPTIONAL MATCH (vertex)-[edge:PRECEDES]->(:PatternGraph)

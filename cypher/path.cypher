@@ -1,3 +1,4 @@
+// path
 // Lattice: path between two concepts
 // A shortest path between two concepts.
 // It goes one way if one is a predecessor of the other, and else up and down as needed.
@@ -5,7 +6,9 @@
 // $run (text): the name of a run
 // $id (text): the id of a concept
 // $other (text): the id of another concept
-// Example: :param {run: 'orders', id: 'c0123456789abcdef', other: 'cfedcba9876543210'}
+// Example: :param run => 'orders'
+// Example: :param id => 'c0123456789abcdef'
+// Example: :param other => 'cfedcba9876543210'
 MATCH (run:PatternGraph {key: 'run:' + $run})
 MATCH (start:PatternGraph {key: run.uid + $id})
 MATCH (other:PatternGraph {key: run.uid + $other})

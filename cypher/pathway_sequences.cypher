@@ -1,9 +1,11 @@
+// pathway_sequences
 // Pathways: the cases of one
 // The cases that a pathway was given.
 // Others may be compatible with it too, but another pathway explains those better.
 // $run (text): the name of a run
 // $pathway (text): the id of a pathway, or 'rest'
-// Example: :param {run: 'orders', pathway: 'wcc83346cbe4ae70f'}
+// Example: :param run => 'orders'
+// Example: :param pathway => 'wcc83346cbe4ae70f'
 MATCH (run:PatternGraph {key: 'run:' + $run})
 MATCH (pathway:PatternGraph {key: run.uid + $pathway})
 // Neo4j searches a copied list by hashing, and a stored one from end to end.

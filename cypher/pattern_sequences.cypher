@@ -1,10 +1,12 @@
+// pattern_sequences
 // Sequences of patterns
 // Sequences that contain all of some patterns.
 // The patterns need not be closed or frequent. Each must occur within the run's limits on gaps and
 // spans, so the weights of a pattern's sequences add up to its support.
 // $run (text): the name of a run
 // $patterns (sequences): each is a list of events, and an event is an item or a list of items
-// Example: :param {run: 'orders', patterns: [['Card declined', 'Shipped'], ['Stock checked']]}
+// Example: :param run => 'orders'
+// Example: :param patterns => [['Card declined', 'Shipped'], ['Stock checked']]
 MATCH (run:PatternGraph {key: 'run:' + $run})-[:MINED_FROM]->(version:PatternGraph)
 // `limits` has the text of each limit in the run's JSON options, or null. Only a key can match:
 // JSON escapes the quotes within an item's name, and puts no colon after it.

@@ -1,7 +1,8 @@
+// patterns
 // Patterns
 // The patterns of a run, of any kind. The most frequent first.
 // $run (text): the name of a run
-// Example: :param {run: 'orders'}
+// Example: :param run => 'orders'
 MATCH (:PatternGraph {key: 'run:' + $run})-[:MINED]->(node:PatternGraph)
 WITH node ORDER BY node.support DESC, node.position
 WITH node, node.items AS items, node.starts AS starts

@@ -1,8 +1,10 @@
+// patterns_with
 // Patterns with items
 // The patterns of a run, of any kind, that have all of some items. The most frequent first.
 // $run (text): the name of a run
 // $items (items): the items
-// Example: :param {run: 'orders', items: ['Card declined', 'Shipped']}
+// Example: :param run => 'orders'
+// Example: :param items => ['Card declined', 'Shipped']
 MATCH (:PatternGraph {key: 'run:' + $run})-[:MINED]->(node:PatternGraph)
 WHERE all(item IN $items WHERE item IN node.items)
 WITH node ORDER BY node.support DESC, node.position

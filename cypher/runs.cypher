@@ -1,3 +1,4 @@
+// runs
 // Overview: runs
 // A run is out of date once its dataset has a newer version than the one that it saw.
 MATCH (dataset:Dataset:PatternGraph)-[:HAS_RUN]->(run:PatternGraph)

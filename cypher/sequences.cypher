@@ -1,10 +1,12 @@
+// sequences
 // Sequences of a concept
 // Sequences that support a concept.
 // They come from the version of the dataset that the run saw. In a run that was built from
 // another miner's results, patterns list their sequences, and those have no events.
 // $run (text): the name of a run
 // $id (text): the id of a concept
-// Example: :param {run: 'orders', id: 'c0123456789abcdef'}
+// Example: :param run => 'orders'
+// Example: :param id => 'c0123456789abcdef'
 MATCH (run:PatternGraph {key: 'run:' + $run})
 MATCH (concept:PatternGraph {key: run.uid + $id})
 WHERE EXISTS { (concept)-[:HAS_PATTERN]->() }

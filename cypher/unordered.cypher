@@ -1,10 +1,13 @@
+// unordered
 // Search: A and B unordered
 // Partial orders with A and B unordered.
 // Both occur, and no path has one before the other.
 // $run (text): the name of a run
 // $a (item): one item
 // $b (item): another item, or the same
-// Example: :param {run: 'orders', a: 'Card charged', b: 'Stock checked'}
+// Example: :param run => 'orders'
+// Example: :param a => 'Card charged'
+// Example: :param b => 'Stock checked'
 MATCH (:PatternGraph {key: 'run:' + $run})-[:MINED]->(pattern:PatternGraph)
 WITH pattern, pattern.items AS items
 WHERE $a IN items OR $b IN items

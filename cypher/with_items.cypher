@@ -1,8 +1,10 @@
+// with_items
 // Search: by items
 // Partial orders with all of some items.
 // $run (text): the name of a run
 // $items (items): the items
-// Example: :param {run: 'orders', items: ['Backordered', 'Shipped']}
+// Example: :param run => 'orders'
+// Example: :param items => ['Backordered', 'Shipped']
 MATCH (run:PatternGraph {key: 'run:' + $run})
 UNWIND $items AS item
 CALL (run, item) {

@@ -17,9 +17,9 @@ def dump(cypher):
     return {"nodes": [[sorted(labels), values] for _, labels, values in nodes], "links": links}
 
 
-def content(cypher, ignored=("created",)):
+def content(cypher, ignored=("created", "retired")):
     """The whole graph, less its random keys, in a form that is equal for equal graphs."""
-    graph, ignored = dump(cypher), {"key", "uid", "changed", *ignored}
+    graph, ignored = dump(cypher), {"key", "uid", "revision", "changed", *ignored}
 
     def text(*parts):
         return json.dumps(parts, sort_keys=True, default=str)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import dataclasses
 import os
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
@@ -37,11 +37,12 @@ from patterngraph.store.address import Address
 from patterngraph.store.changes.drafts import changing, tidy
 from patterngraph.store.connecting import connect
 from patterngraph.store.connection import Connection, Driver
-from patterngraph.store.transactions.consistent import surely
+from patterngraph.store.transactions.consistent import consistently, surely
 from patterngraph.tables import Row, Table
 lazy from patterngraph.analysis.pathways.dividing import divide
 lazy from patterngraph.api.backups import back_up, restore
 lazy from patterngraph.api.cases import Cases, list_cases
+lazy from patterngraph.api.links import link, unlink
 lazy from patterngraph.api.rules import Rules
 lazy from patterngraph.pipeline.jobs import run_job
 lazy from patterngraph.pipeline.shaping import shape
@@ -50,8 +51,9 @@ lazy from patterngraph.readers.source import Source
 lazy from patterngraph.sequences.database import Database
 lazy from patterngraph.store.datasets.ingest import Ingest
 lazy from patterngraph.store.datasets.shaped import store_shaped
+lazy from patterngraph.store.datasets.spare import keep_spare
 lazy from patterngraph.store.datasets.versions import load_version
-lazy from patterngraph.store.runs.write import write_run
+lazy from patterngraph.store.runs.write import store_run
 lazy from patterngraph.store.server.local import LocalServer
 
 
@@ -209,7 +211,8 @@ class Repository:
                 raise ConflictError(f"Dataset {name!r} was changed while it was being mined.")
             if job.shaping:
                 version = store_shaped(change, name, database)
-            write_run(change, run, result, version)
+            store_run(change, run, result, version)
+            keep_spare(change, name)
         note(f"Stored {result} as run {run!r}.")
         return self.run(run)
 
@@ -218,9 +221,13 @@ class Repository:
 
     def load(self, dataset: str) -> Database:
         """The sequences of a dataset's current version."""
-
-        version = self._dataset(dataset)["version"]
-        return load_version(self._connection, version)
+        found = self._dataset(dataset)["version"]
+        return consistently(
+            f"Dataset {dataset!r}",
+            lambda: catalog.require_dataset(self._connection, dataset)["version"],
+            lambda version: load_version(self._connection, version),
+            found,
+        )
 
     def load_source(self, name: str) -> Database:
         """The sequences of a dataset, or else of a run."""
@@ -314,6 +321,18 @@ class Repository:
     ) -> None:
         self.run(run).report(path, max_concepts=max_concepts, overwrite=overwrite)
 
+    def link(self, run: str, to: str | None = None, *, concepts: Iterable[str] = ()) -> Row:
+        """Make `(node)-[:FOLLOWS]->(:Pathway)` for each case, and likewise for the `concepts`.
+
+        `to` is `Label.property`: where your nodes have the ids of the cases. Without it, the links
+        start at the run's own `Sequence` nodes. They are renewed whenever the run is mined again.
+        """
+        return link(self._connection, run, to, _ids(concepts))
+
+    def unlink(self, run: str, to: str | None = None, *, concepts: Iterable[str] = ()) -> None:
+        """Remove all that `link` made for the run, or only for `to`, or only for the `concepts`."""
+        unlink(self._connection, run, to, _ids(concepts))
+
     def query(self, name: str, /, **parameters: Any) -> Table:
         """Run a file of `cypher/`."""
         return Table(self.stream(name, **parameters))
@@ -344,7 +363,9 @@ class Repository:
         with changing(self._connection) as change:
             is_dataset, runs = self._plan_drop(name, what, with_runs)
             for run in runs:
+                uid = catalog.require_run(self._connection, run)["uid"]
                 catalog.retire_run(change, run)
+                catalog.unfollow(change, uid)
             if is_dataset:
                 catalog.delete_dataset(change, name)
         also = f" and {counted(len(runs), 'run')}" if is_dataset and runs else ""
@@ -425,3 +446,9 @@ class Repository:
 
     def _fetchable(self, source: Source) -> Source:
         return fetchable(source, lambda: self._connection)
+
+
+def _ids(concepts: Iterable[Any]) -> list[str]:
+    """Of concepts, or one id alone."""
+    given = [concepts] if isinstance(concepts, str) else concepts
+    return [str(getattr(concept, "id", concept)) for concept in given]

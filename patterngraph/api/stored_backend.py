@@ -134,9 +134,9 @@ class StoredBackend:
     def store_rules(self, rules: Rules) -> None:
         """Keep the implications among its rules in the graph, in place of any kept before."""
 
-        uid = self._run["uid"]
+        revision = self._run["revision"]
         with changing(self._connection) as change:
-            self._require_still(uid)
+            self._require_still(revision)
             write_rules(change, self._run, rules, rules.n_implications)
 
     def _pathway(self, id: str) -> Group:
@@ -151,12 +151,12 @@ class StoredBackend:
             run.require_model()
         elif query == "contrast":
             run.require_labels()
-        elif query not in ("patterns", "patterns_with", "pattern_sequences"):
+        elif query not in ("patterns", "patterns_with", "pattern_sequences", "retired"):
             run.require_orders()
         if query in _OF_PATHWAYS and not self._run.get("pathways"):
             raise InputError(
-                f"Run {run.name!r} has no stored pathways. Mine it again to store them, "
-                "or use the command pathways."
+                f"Run {run.name!r} has no stored pathways. The command mine stores them with its "
+                "run, and the command pathways finds them for any run."
             )
         if query == "generators":
             run.require_generators()
@@ -164,7 +164,7 @@ class StoredBackend:
             raise InputError(f"Run {run.name!r} came from --from-closed, and has no events.")
 
     def _look_up(self) -> str:
-        """Returns the run's uid, which a replacement changes."""
+        """Returns the run's revision, which mining it again changes."""
         self._run = run = require_run(self._connection, self._name)
         self.properties = RunProperties(
             name=self._name,
@@ -177,14 +177,14 @@ class StoredBackend:
             classes=dict(zip(run["classes"], run["class_sizes"], strict=True)),
             has_predicates=run["has_predicates"],
         )
-        return str(run["uid"])
+        return str(run["revision"])
 
     def _refresh(self) -> Row:
         surely(self._title, self._look_up)
         return self._run
 
-    def _require_still(self, uid: str) -> None:
-        if self._refresh()["uid"] != uid:
+    def _require_still(self, revision: str) -> None:
+        if self._refresh()["revision"] != revision:
             raise changed(self._title)
 
     def _read(self, name: str, **parameters: Any) -> Iterator[Row]:
@@ -192,15 +192,17 @@ class StoredBackend:
         query = named(name)
         bound = query.bind({"run": self._name, **parameters})
 
-        def begin(uid: str) -> tuple[str, list[Row], Iterator[Row]]:
+        def begin(revision: str) -> tuple[str, list[Row], Iterator[Row]]:
             rows = self._connection.stream(query.text, **bound)
-            return uid, list(islice(rows, HELD)), rows
+            return revision, list(islice(rows, HELD)), rows
 
-        uid, held, rest = consistently(self._title, self._look_up, begin, self._run["uid"])
+        revision, held, rest = consistently(
+            self._title, self._look_up, begin, self._run["revision"]
+        )
         yield from self._fitted(held)
         if len(held) == HELD:
             yield from self._fitted(rest)
-            self._require_still(uid)
+            self._require_still(revision)
 
     def _fitted(self, rows: Iterable[Row]) -> Iterator[Row]:
         """Cypher cannot key a map by class, or leave out the columns that a run has no use for."""
@@ -223,9 +225,13 @@ class StoredBackend:
     def _load[Loaded](self, load: Callable[[Connection, Row], Loaded]) -> Loaded:
         """What a function makes of the run. It is kept until the run is replaced."""
 
-        def kept_or_loaded(uid: str) -> tuple[str, object]:
+        def kept_or_loaded(revision: str) -> tuple[str, object]:
             kept = self._loaded.get(load)
-            return kept if kept and kept[0] == uid else (uid, load(self._connection, self._run))
+            return (
+                kept
+                if kept and kept[0] == revision
+                else (revision, load(self._connection, self._run))
+            )
 
         self._loaded[load] = consistently(self._title, self._look_up, kept_or_loaded)
         return cast(Loaded, self._loaded[load][1])

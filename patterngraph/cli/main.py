@@ -19,6 +19,7 @@ from patterngraph.cli import (
     generate,
     hmm,
     ingest_drop,
+    link,
     list_query,
     match_explain,
     mine_lattice,
@@ -64,6 +65,7 @@ app.add_typer(pathways.app)
 app.add_typer(mine_lattice.app)
 app.add_typer(cases.app)
 app.add_typer(ingest_drop.app)
+app.add_typer(link.app)
 app.add_typer(backup_restore.app)
 app.add_typer(list_query.app)
 app.add_typer(match_explain.app)

@@ -1,5 +1,6 @@
 """Commands for the local Neo4j."""
 
+from contextlib import closing
 from pathlib import Path
 from typing import Annotated
 lazy import webbrowser
@@ -13,8 +14,11 @@ from patterngraph.export.destination import Destination
 from patterngraph.progress import note
 from patterngraph.sequences.notation import visible
 from patterngraph.store.address import Address
+lazy from patterngraph.store.connecting import connect
 lazy from patterngraph.store.server.browser import PAGE, files_to_drop
+lazy from patterngraph.store.server.favourites import usable_favourites
 lazy from patterngraph.store.server.local import LocalServer
+lazy from patterngraph.store.server.login import MINUTES
 
 app = typer.Typer(help="Manage the local Neo4j.", no_args_is_help=True, rich_markup_mode=None)
 
@@ -99,11 +103,12 @@ def browser(
             "the style for it: patterngraph server browser --save ."
         )
     server = _server()
-    link = server.browser_link().as_uri()
+    with closing(connect(None)) as connection:
+        link = server.browser_link(usable_favourites(connection))
     print(link)
     note(
-        f"That link logs you in. Or open {server.browser_url}{PAGE} and log in as neo4j, "
-        f"with the password in {server.password_file}"
+        f"That link logs you in once, within {MINUTES} minutes. Or open {server.browser_url}{PAGE} "
+        f"and log in as neo4j, with the password in {server.password_file}"
     )
     if open:
         webbrowser.open(link)

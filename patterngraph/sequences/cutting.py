@@ -52,8 +52,11 @@ def cut(database: Database, how: Conventions) -> Database:
 
 def uncut(pieces: Database) -> Database:
     """The streams that `cut` was given, from pieces that have ids."""
-    how, events = pieces.conventions, split_events(pieces.steps)[1]
     ids = np.array([id.rpartition("#")[0] for id in pieces.cases], object)
+    number_of: dict[str, int] = {}  # an append puts a stream's later pieces after all others
+    order = np.argsort([number_of.setdefault(id, len(number_of)) for id in ids], stable=True)
+    ids, pieces = ids[order], pieces.take(order, split_events(pieces.steps)[1].take(order))
+    how, events = pieces.conventions, split_events(pieces.steps)[1]
     is_first = np.append(True, ids[1:] != ids[:-1])
     opening = events.starts[events.owners]
     is_new = np.ones(len(events.values), bool)  # whether the piece before lacks the event

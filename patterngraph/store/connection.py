@@ -19,7 +19,7 @@ from patterngraph.tables import Row
 # With no handler at all, Python would print each retry of a transaction on standard error.
 logging.getLogger("neo4j").addHandler(logging.NullHandler())
 
-OLDEST = (5, 23)  # the first Neo4j that knows `CALL (x) { }`
+OLDEST = (5, 26)  # the first Neo4j that takes labels and types as parameters
 # Seconds for which a connection is reused. A network may drop an idle one without a word, and
 # testing such a one would mean waiting for an answer that never comes.
 LIFETIME = 10

@@ -72,7 +72,8 @@ class Query:
 
     @property
     def title(self) -> str:
-        return self.text.partition("\n")[0].removeprefix("// ")
+        """The first line is the file's name, by which Neo4j Browser lists a favourite."""
+        return self.text.splitlines()[1].removeprefix("// ")
 
     @property
     def parameters(self) -> dict[str, Parameter]:

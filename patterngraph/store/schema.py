@@ -4,16 +4,22 @@ Every node has the label `PatternGraph`. Nodes that are looked up also have a un
 is the only constraint or index, so other data under labels such as `Item` is left alone.
 """
 
+from collections.abc import Callable
+
 from patterngraph.errors import ServerError
 from patterngraph.store.connection import Connection
+from patterngraph.store.legacy.schema1 import put_ids_in_keys
 from patterngraph.store.transactions.lock import Lock, locked
 from patterngraph.tables import Row
 
-VERSION = 1
-# The statements that lead from a version to the next. All that are due run in one transaction.
-MIGRATIONS: dict[int, tuple[str, ...]] = {}
+VERSION = 2
+# What leads from a version to the next. It works in batches, and does no harm if it is run again.
+MIGRATIONS: dict[int, Callable[[Connection], None]] = {1: put_ids_in_keys}
 
-_READ = "MATCH (stamp:PatternGraph {key: 'repository'}) RETURN stamp.schema AS schema"
+_READ = """
+MATCH (stamp:PatternGraph {key: 'repository'})
+RETURN stamp.schema AS schema, coalesce(stamp.migrated_to, stamp.schema) AS reached
+"""
 _CONSTRAIN = (
     "CREATE CONSTRAINT patterngraph_key IF NOT EXISTS "
     "FOR (node:PatternGraph) REQUIRE node.key IS UNIQUE"
@@ -22,24 +28,33 @@ _STAMP = """
 MERGE (stamp:PatternGraph:Repository {key: 'repository'})
 ON CREATE SET stamp.schema = $version, stamp.name = 'patterngraph'
 """
-_RESTAMP = "MATCH (stamp:PatternGraph {key: 'repository'}) SET stamp.schema = $version"
+_RESTAMP = """
+MATCH (stamp:PatternGraph {key: 'repository'})
+SET stamp.schema = $version, stamp.migrated_to = nullIf($reached, $version)
+"""
 
 
 def is_stamped(connection: Connection) -> bool:
     """Whether the database holds a repository. An earlier one is migrated, a later one refused."""
-    stamps = connection.read(_READ)
-    if _due(stamps):
+    while _due(stamps := connection.read(_READ)):
         with locked(connection) as lock:
-            migrate(lock)
+            _migrate_one_step(connection, lock)
     return bool(stamps)
 
 
-def migrate(lock: Lock) -> None:
-    """The version is read under the lock, since another job may have come first."""
-    for version in _due(lock.run(_READ)):
-        for statement in MIGRATIONS[version]:
-            lock.run(statement)
-        lock.run(_RESTAMP, version=version + 1)
+def require_current(lock: Lock) -> None:
+    """A later release may have come first."""
+    _due(lock.run(_READ))
+
+
+def _migrate_one_step(connection: Connection, lock: Lock) -> None:
+    """The first step only shuts out earlier releases, so that none meets a half-migrated graph."""
+    if due := _due(stamps := lock.run(_READ)):
+        reached = due[0]
+        if stamps[0]["schema"] == VERSION:
+            MIGRATIONS[reached](connection)
+            reached += 1
+        lock.run(_RESTAMP, version=VERSION, reached=reached)
 
 
 def _due(stamps: list[Row]) -> range:
@@ -49,7 +64,7 @@ def _due(stamps: list[Row]) -> range:
             f"This database has schema version {stored}, and this release of "
             f"patterngraph knows only version {VERSION}. Upgrade patterngraph. Nothing was changed."
         )
-    return range(stored, VERSION)
+    return range(stamps[0]["reached"] if stamps else VERSION, VERSION)
 
 
 def prepare(connection: Connection) -> None:

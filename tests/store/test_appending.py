@@ -7,7 +7,7 @@ import pytest
 import patterngraph
 from patterngraph import ConflictError, InputError
 from patterngraph.sequences.appending import append
-from patterngraph.store.datasets.versions import Content
+from patterngraph.store.datasets.content import Content
 from tests.examples import ORDERS
 from tests.readers.conftest import written
 

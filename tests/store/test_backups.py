@@ -167,8 +167,8 @@ def test_a_damaged_or_later_backup_changes_nothing(repository, saved, cypher):
         (with_last(text, b"orders", "vertices", [[0, ["A"], [10**6]]]), "damaged"),
         (with_last(text, b"orders", "vertices", [[0, ["A"], [0]]]), "damaged"),
         (with_last(text, b"orders", "vertices", [[0, ["unknown"], []]]), "damaged"),
-        (edited(b'"schema":1', b'"schema":2'), "Upgrade"),
-        (edited(b'"patterngraph_backup":2', b'"patterngraph_backup":3'), "Upgrade"),
+        (edited(b'"schema":', b'"schema":9'), "Upgrade"),
+        (edited(b'"patterngraph_backup":', b'"patterngraph_backup":9'), "Upgrade"),
         (edited(b'"times"]', b'"times","weight"]'), "Upgrade"),
     ]:
         saved.write_bytes(data)

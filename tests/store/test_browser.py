@@ -1,6 +1,9 @@
 import os
 import zipfile
+from urllib.error import URLError
+from urllib.request import urlopen
 
+import pytest
 from playwright.sync_api import expect
 
 from patterngraph import Repository
@@ -17,7 +20,10 @@ def test_the_link_leads_to_a_connected_browser_with_favourites_and_captions(page
         try:
             done = run_command("server", "browser", "--no-open", env=environment)
             assert address.password not in done.stdout + done.stderr
-            page.goto(done.stdout.strip())
+            link = done.stdout.strip()
+            assert link.startswith("http://127.0.0.1:")
+            assert page.request.get(link + "x").status == 404
+            page.goto(link)
             expect(page.get_by_text('"run": "newest"')).to_be_visible(timeout=60_000)
             assert (
                 address.password
@@ -25,13 +31,15 @@ def test_the_link_leads_to_a_connected_browser_with_favourites_and_captions(page
                 + page.request.get(local_server.browser_url + "patterngraph.html").text()
             )
             page.get_by_test_id("editor-Run").click()
-            expect(page.locator("svg .node", has_text="Shipped")).to_be_visible(timeout=30_000)
+            expect(page.locator("svg .node", has_text="Order placed")).to_be_visible(timeout=30_000)
 
             page.get_by_test_id("navigationFavorites").click()
             page.get_by_text("patterngraph", exact=True).first.click()
-            for query in library().values():
-                expect(page.get_by_text(query.title, exact=True)).to_be_attached()
-            page.get_by_text("Lattice: roots", exact=True).click()
+            for name in ("compatible", "pathway_of"):
+                expect(page.get_by_text(name, exact=True)).to_be_attached()
+            with pytest.raises(URLError):
+                urlopen(link)
+            page.get_by_text("roots", exact=True).click()
             page.get_by_test_id("editor-Run").click()
             expect(page.locator("svg .node", has_text="400:")).to_be_visible(timeout=30_000)
         finally:

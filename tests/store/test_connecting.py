@@ -31,9 +31,9 @@ def test_a_server_that_is_too_old_is_named(address):
 
         return Relay(address, edit=edit)
 
-    with claiming(b"5.23.") as relay:
+    with claiming(b"5.26.") as relay:
         Connection(relay.address).close()
-    with claiming(b"5.9.") as relay, pytest.raises(ServerError, match=r"5\.9, .* 5\.23 or later"):
+    with claiming(b"5.9.") as relay, pytest.raises(ServerError, match=r"5\.9, .* 5\.26 or later"):
         Connection(relay.address)
 
 

@@ -13,7 +13,7 @@ from patterngraph.options.reading import ReadOptions
 from patterngraph.readers.source import read
 from patterngraph.sequences import case_table
 from patterngraph.sequences.appending import append
-from patterngraph.store.datasets.versions import Content
+from patterngraph.store.datasets.content import Content
 from tests.examples import DATA, needs_data
 from tests.readers.conftest import written
 

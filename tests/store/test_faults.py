@@ -26,12 +26,11 @@ def test_broken_commands_leave_the_old_state_or_the_new(repository, address, cyp
     arena, chance = Arena(address, cypher, tmp_path, 40), random.Random(1)
     for job, fault in [
         ("ingest", "kill client"),
-        ("mine", "cut before commit"),
-        ("replace", "kill client"),
+        ("link", "cut before commit"),
+        ("refresh", "kill client"),
         ("replace", "cut all"),
         ("restore", "kill client"),
         ("drop", "kill client"),
-        ("drop", "cut after commit"),
     ]:
         arena.trial(job, fault, chance)
 

@@ -71,11 +71,11 @@ def test_ones_own_code_needs_a_name_and_is_always_run_anew(repository, cypher):
     data = ["a b c", "b a", "c a b", "a c"]
     with pytest.raises(InputError, match="run="):
         repository.lattice(data, name="data", strategy=Whim(1))
-    uids = []
+    revisions = []
     for _ in range(2):
         repository.lattice(data, name="data", run="r", strategy=Whim(1))
-        uids.append(cypher("MATCH (run:Run) RETURN run.uid")[0][0])
-    assert uids[0] != uids[1]
+        revisions.append(cypher("MATCH (run:Run) RETURN run.revision")[0][0])
+    assert revisions[0] != revisions[1]
 
 
 def test_the_command(cli, tmp_path):

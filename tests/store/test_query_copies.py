@@ -5,7 +5,7 @@ import textwrap
 from collections import defaultdict
 
 from patterngraph.store.queries import library
-from patterngraph.store.server import browser
+from patterngraph.store.server.favourites import PRESETS
 
 MATCHING = {"closure", "compatible", "compatible_with_all"}
 USERS = {
@@ -33,7 +33,7 @@ def test_the_copies_of_a_step_are_the_same_text():
 
 def test_events_are_built_in_one_way():
     """Neo4j counts a slice that is kept in a list as if it were the whole list it was cut from."""
-    texts = [query.text for query in library().values()] + [browser._PARAMETERS]
+    texts = [query.text for query in library().values()] + [PRESETS]
     building = [line for text in texts for line in text.splitlines() if "[k IN range(1, " in line]
     assert len(building) > 10
     assert [line for line in building if EVENTS not in line] == []

@@ -8,6 +8,7 @@ import pytest
 
 import patterngraph
 from patterngraph.store.queries import FOLDER, library
+from patterngraph.store.server.favourites import PRESETS, usable_favourites
 from tests.examples import DATA, ORDERS, needs_data
 
 
@@ -61,19 +62,31 @@ def test_each_file_describes_itself_and_its_example_runs(repository, cypher, sub
     run = repository.mine(ORDERS, "5%", run="orders", label=["a", "b"] * 200, with_generators=True)
     repository.fit("orders", "20%", run="model")
     repository.rules("orders", 1, store=True)
+    retired = "(:PatternGraph {id: 'c', retired: datetime()})"
+    cypher(f"MATCH (run:Run {{name: 'orders'}}) CREATE (run)-[:HAS_RETIRED]->{retired}")
     id = run.summary()[0].id
+    favourites, (presets,) = usable_favourites(repository._connection), cypher(PRESETS)
     ids = {"id": id, "other": id, "ids": [id]}
     for name, query in library().items():
         with subtests.test(name):
-            assert query.text.startswith("// ")
+            assert query.text.startswith(f"// {name}\n")
             assert set(re.findall(r"\$(\w+)", query.text)) == set(query.parameters)
             assert f'"{name}"' in tests or name.startswith("top_by_")
-            example = re.search(r"^// Example: :param (.*)$", query.text, re.MULTILINE)
-            parameters = cypher(f"RETURN {example[1]}")[0][0] if query.parameters else {}
+            examples = re.findall(r"^// Example: :param (\w+) => (.*)$", query.text, re.MULTILINE)
+            parameters = cypher(f"RETURN {{{', '.join(map(': '.join, examples))}}}")[0][0]
             assert set(parameters) == set(query.parameters)
             parameters |= {key: value for key, value in ids.items() if key in parameters}
             rows = cypher(query.text, **parameters)
             assert len(repository.query(name, **parameters)) == len(rows) > 0
+            assert cypher(favourites[name], **presets)
+
+
+def test_a_favourite_is_offered_only_if_a_run_has_something_for_it(repository):
+    assert "pathways" in usable_favourites(repository._connection)
+    repository.mine(["a b", "a b"], name="d", label=["x", "y"])
+    assert usable_favourites(repository._connection).keys() & {"contrast", "decoded"} == {
+        "contrast"
+    }
 
 
 def test_no_walk_of_the_lattice_lists_paths(repository):

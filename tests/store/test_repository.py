@@ -91,13 +91,13 @@ def test_mining_again_replaces_the_run_and_leaves_nothing_behind(repository, cen
 def test_the_same_result_is_written_again_only_if_it_was_damaged(repository, census, cypher, kind):
     def mine():
         repository.mine(FIGURE, 1, name="f", run="r")
-        return cypher("MATCH (run:Run) RETURN run.uid, run.created")[0]
+        return cypher("MATCH (run:Run) RETURN run.revision, run.created")[0]
 
-    (uid, created), whole = mine(), census()
+    (revision, created), whole = mine(), census()
     again = mine()
-    assert (again[0], again[1] > created) == (uid, True)
+    assert (again[0], again[1] > created) == (revision, True)
     cypher("MATCH (n) WHERE $kind IN labels(n) WITH n LIMIT 1 DETACH DELETE n", kind=kind)
-    assert mine()[0] != uid
+    assert mine()[0] != revision
     assert cypher("MATCH (:Run)-[:HAS_CONCEPT]->()-[:HAS_VERTEX]->(v) RETURN count(v)")[0][0] == 41
     assert census() == whole or kind == "Concept"  # which leaves its vertices cut off
 

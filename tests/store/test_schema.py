@@ -6,9 +6,10 @@ import pytest
 
 from patterngraph import DataWarning, ServerError
 from patterngraph.store import catalog, schema
+from patterngraph.store.legacy import schema1
 from tests.conftest import repository_at
 from tests.graphs import content
-from tests.store.fixtures import FOLDER, answers
+from tests.store.fixtures import FOLDER, answers, log
 
 ANSWERS = FOLDER / "schema-1.answers.json"
 
@@ -61,9 +62,11 @@ def test_schema_1_opens_whole_and_can_be_added_to_and_dropped(stored, cypher, tm
 @pytest.mark.parametrize("file", ["schema-1.backup", "format-2.backup"])
 def test_a_backup_gives_the_graph_that_it_was_made_of(file, stored, cypher, tmp_path):
     stored.drop("closed", with_runs=True)
+    cypher(without_captions := "MATCH (concept:Concept) REMOVE concept.name")
     before = content(cypher, ignored=())
     stored.drop("shop", with_runs=True)
     stored.restore(FOLDER / file)
+    cypher(without_captions)
     assert content(cypher, ignored=()) == before
     found, known = answers(stored, tmp_path), json.loads(ANSWERS.read_text())
     assert known.keys() - found.keys() == {"dataset closed", "run borrowed"}
@@ -99,13 +102,7 @@ def test_what_an_earlier_release_left_out_is_filled_in(repository, cypher, tmp_p
         repository.ingest(sequences, "d", append=True)
 
 
-COUNT_UP = "MATCH (run:Run:PatternGraph) SET run.migrated = coalesce(run.migrated, 0) + 1"
-STATE = "MATCH (r:Repository), (run:Run) RETURN DISTINCT r.schema, run.migrated"
-
-
-def register(monkeypatch, *migrations):
-    monkeypatch.setattr(schema, "MIGRATIONS", dict(enumerate(migrations, 1)))
-    monkeypatch.setattr(schema, "VERSION", 1 + len(migrations))
+STATE = "MATCH (r:Repository) RETURN r.schema, r.migrated_to"
 
 
 def test_every_earlier_schema_has_a_migration():
@@ -113,7 +110,9 @@ def test_every_earlier_schema_has_a_migration():
 
 
 def test_migrations_run_once_and_in_order(stored, address, cypher, monkeypatch):
-    register(monkeypatch, (COUNT_UP,), ("MATCH (run:Run) SET run.migrated = 10 * run.migrated",))
+    calls = []
+    monkeypatch.setattr(schema, "MIGRATIONS", {n: lambda _, n=n: calls.append(n) for n in (1, 2)})
+    monkeypatch.setattr(schema, "VERSION", 3)
 
     def count_runs(_):
         with repository_at(address) as repository:
@@ -121,23 +120,37 @@ def test_migrations_run_once_and_in_order(stored, address, cypher, monkeypatch):
 
     with ThreadPoolExecutor(3) as pool:
         assert [*pool.map(count_runs, range(3))] == [8] * 3
-    assert [*map(tuple, cypher(STATE))] == [(3, 10)]
-    assert stored.restore(FOLDER / "format-2.backup", replace=True)["name"] == "shop"
+    assert (calls, cypher(STATE)[0].values()) == ([1, 2], [3, None])
 
 
-def test_a_migration_that_fails_leaves_no_trace(stored, cypher, monkeypatch):
-    assert stored.runs()
-    before = content(cypher, ignored=())
-    register(monkeypatch, (COUNT_UP,), (COUNT_UP, "MATCH (run:Run) SET run.migrated = 1 / 0"))
-    with pytest.raises(ServerError, match="by zero"):
-        stored.drop("orders")
-    assert [*map(tuple, cypher(STATE))] == [(1, None)]
-    assert content(cypher, ignored=()) == before
+def test_a_migration_that_is_cut_off_shuts_out_earlier_releases_and_goes_on(
+    stored, cypher, monkeypatch
+):
+    def cut_off(keys):
+        yield {"key": keys["key"][:3]}
+        raise ServerError("cut off")
+
+    with monkeypatch.context() as patch:
+        patch.setattr(schema1, "split", cut_off)
+        with pytest.raises(ServerError, match="cut off"):
+            stored.runs()
+    assert cypher(STATE)[0].values() == [2, 1]
+    stored.ingest(log("1 won s,a,b,e,f"), "shop", append=True)
+    assert cypher(STATE)[0].values() == [2, None]
+    assert [len(events) for events in stored.load("shop")] == [5, 4, 3, 3, 4]
+
+
+def test_the_migration_gives_the_keys_of_a_fresh_write(repository, cypher):
+    repository.ingest(dict.fromkeys(["a:b", "😀" * 101, "é" * 100], "x"), "d")
+    keys = cypher(statement := "MATCH (s:Sequence) RETURN s.key ORDER BY s.key")
+    cypher("MATCH (s:Sequence) SET s.key = left(s.key, 13) + right(s.key, 16)")
+    schema1.put_ids_in_keys(repository._connection)
+    assert cypher(statement) == keys
 
 
 def test_a_later_schema_is_refused_untouched(stored, cypher, tmp_path):
     assert stored.runs()
-    cypher("MATCH (r:Repository) SET r.schema = 2 CREATE (:PatternGraph:Draft {key: 'theirs'})")
+    cypher("MATCH (r:Repository) SET r.schema = 99 CREATE (:PatternGraph:Draft {key: 'theirs'})")
     before = content(cypher, ignored=())
     changes = [
         lambda: stored.drop("orders"),
@@ -148,7 +161,7 @@ def test_a_later_schema_is_refused_untouched(stored, cypher, tmp_path):
     reads = [stored.list, lambda: stored.backup("shop", tmp_path / "out")]
     for jobs in (changes, changes + reads):  # on the open connection, and then on a new one
         for job in jobs:
-            with pytest.raises(ServerError, match="schema version 2"):
+            with pytest.raises(ServerError, match="schema version 99"):
                 job()
         stored.close()
     assert content(cypher, ignored=()) == before

@@ -13,7 +13,8 @@ from patterngraph.store.legacy.format1 import translated
 from patterngraph.store.transactions.tables import Columns, Listing, Shape, Tables
 from patterngraph.tables import Row
 
-FORMAT = 2
+FORMAT = 3
+_PARTS = {"version", "run", "rules", "additions", "end"}
 OPENING = b'{"patterngraph_backup":'
 _NOT_GZIP = (gzip.BadGzipFile, EOFError, zlib.error)
 _DAMAGE = (StopIteration, ValueError, LookupError, TypeError, AttributeError, OverflowError)
@@ -27,7 +28,7 @@ class Archive:
         self._ahead = dict(json.loads(next(lines)))
 
     def parts(self) -> Iterator[Row]:
-        """The heading of each version, run and rule set, whose `tables` must then be asked for."""
+        """The heading of each part of the file, whose `tables` must then be asked for."""
         while "end" not in self._ahead:
             yield self._ahead
         if next(self._lines, None):  # reading to the end also checks gzip's checksum
@@ -39,7 +40,7 @@ class Archive:
         while True:
             if (line := next(self._lines, b"")).startswith(b"["):
                 sections[-1][1].append(line)
-            elif (heading := dict(json.loads(line))).keys() & {"version", "run", "rules", "end"}:
+            elif (heading := dict(json.loads(line))).keys() & _PARTS:
                 break
             else:
                 sections.append((heading, []))
@@ -76,7 +77,9 @@ def opened(path: Path) -> Iterator[Archive]:
 
 
 def portable(properties: Row) -> Row:
-    return {name: value for name, value in properties.items() if name not in ("key", "uid")}
+    return {
+        name: value for name, value in properties.items() if name not in ("key", "uid", "revision")
+    }
 
 
 def _is_backup(path: Path) -> bool:

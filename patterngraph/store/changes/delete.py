@@ -36,6 +36,8 @@ def clear(connection: Connection, lock: Lock, key: str) -> None:
             yield concepts
 
     with stage("Clearing replaced or unfinished data") as advance:
+        while connection.write(run.DELETE_FOLLOWS, key=key, limit=5 * BATCH)[0]["count"]:
+            lock.confirm()
         load(connection, run.DELETE_CONCEPTS, unlinked(), advance)
         lock.confirm()
         connection.write(pathways.DELETE, key=key)

@@ -23,10 +23,13 @@ _READERS: dict[str, Callable[[Any], Any]] = {
 }
 
 
+def type_of(values: Sequence[Any]) -> str | None:
+    return next((_TYPES[type(value)] for value in values if value is not None), None)
+
+
 def describe_attributes(attributes: CaseTable) -> Row:
     """Properties for the version."""
-    examples = (next((v for v in values if v is not None), "") for values in attributes.values())
-    types = [_TYPES[type(example)] for example in examples]
+    types = [type_of(values) or "text" for values in attributes.values()]
     return {"attributes": [*attributes], "attribute_types": types} if attributes else {}
 
 

@@ -5,7 +5,7 @@ import os
 import secrets
 from collections.abc import Callable
 from dataclasses import replace
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 from typing import Any
 
@@ -21,12 +21,11 @@ from patterngraph.sequences.database import Database
 from patterngraph.store import catalog
 from patterngraph.store.changes.drafts import Change
 from patterngraph.store.connection import Connection
-from patterngraph.store.datasets.versions import (
-    Content,
-    load_version,
-    revise_version,
-    write_version,
-)
+from patterngraph.store.datasets.amending import amend
+from patterngraph.store.datasets.amendment import Amendment, of_part, of_whole
+from patterngraph.store.datasets.content import Content
+from patterngraph.store.datasets.keeping import keep_for_cases
+from patterngraph.store.datasets.versions import load_version, revise_version, write_version
 from patterngraph.tables import Row
 
 
@@ -53,6 +52,7 @@ class Ingest:
         self._input = Content((read_patterns if is_closed else read)(source, options))
         self._options, self._file = options, _file_digest(source)
         self._content: Content | None = None  # the base with the input, once that is asked for
+        self._digests_of: dict[str, Row] = {}  # by the uid of a version
 
     @property
     def database(self) -> Database:
@@ -64,7 +64,7 @@ class Ingest:
         if self._target.replace or self._target.append:
             return
         dataset = catalog.find_dataset(self._connect(), self.name)
-        if dataset and self._input.digest not in _digests(dataset["version"]):
+        if dataset and self._input.digest not in self._digests(dataset["version"]):
             stored = dataset["version"].get("attributes", [])
             if self._input.database.attributes and {*stored} != {*self._input.database.attributes}:
                 raise ConflictError(
@@ -88,21 +88,39 @@ class Ingest:
         self.check()
         if dataset and self._is_repeat:
             return str(dataset["version"]["uid"])
-        if dataset and self._is_held(dataset["version"]):
+        amendment = self._amendment(dataset) if dataset and self._target.append else None
+        if dataset and (not len(amendment.changed) if amendment else self._is_held(dataset)):
             note(f"Dataset {self.name!r} already holds these sequences.")
-            revise_version(change, dataset["version"], self.database.conventions)
+            held = amendment.after.database if amendment else self.database
+            revise_version(change, dataset["version"], held.conventions)
             return str(dataset["version"]["uid"])
         inputs = [*(self._base["inputs"] if self._base else ()), self._input.fingerprint]
         if self._file and not self._can_overlap:
             inputs.append(f"{self._input.fingerprint} {self._file}")
+        if dataset and amendment:
+            return amend(change, self.name, dataset, amendment, inputs)
         family, content = dataset["uid"] if dataset else secrets.token_hex(6), self._whole()
-        return write_version(change, self.name, content, family, inputs, content.properties())
+        uid = write_version(change, self.name, content, family, inputs, content.properties())
+        if dataset:
+            change.last_steps.append(partial(keep_for_cases, change, dataset["version"], uid))
+        return uid
+
+    def _amendment(self, dataset: Row) -> Amendment | None:
+        if self._content is None and (
+            part := of_part(self._connect(), dataset, self._input.database)
+        ):
+            return part
+        return of_whole(dataset["version"], self._stored, self._whole())
+
+    @cached_property
+    def _stored(self) -> Content:
+        assert self._base
+        return Content(load_version(self._connect(), self._base["version"]))
 
     def _whole(self) -> Content:
         if self._content is None and self._base:
-            stored = load_version(self._connect(), self._base["version"])
-            whole = stored if self._is_repeat else appending.append(stored, self._input.database)
-            self._content = Content(whole)
+            stored, new = self._stored.database, self._input.database
+            self._content = Content(stored if self._is_repeat else appending.append(stored, new))
         self._content = self._content or self._input
         return self._content
 
@@ -118,11 +136,26 @@ class Ingest:
                 "was being read. Try again."
             )
 
-    def _is_held(self, version: Row) -> bool:
-        content = self._whole()
+    def _is_held(self, dataset: Row) -> bool:
+        content, version = self._whole(), self._with_digests(dataset["version"])
         if content.digest == version.get("bare_digest") and not self._target.replace:
             return True
         return (version["digest"], version["awaited_digest"]) == (content.digest, content.awaited)
+
+    def _digests(self, version: Row) -> list[str | None]:
+        """An input need not name a dataset's attributes again to be taken for the same."""
+        version = self._with_digests(version)
+        return [version["digest"], version.get("bare_digest")]
+
+    def _with_digests(self, version: Row) -> Row:
+        """An amended version has none, so it is read if it is as large as the input."""
+        size = len(self.database), self.database.n_itemsets
+        if version["digest"] or (version["sequences"], version["itemsets"]) != size:
+            return version
+        if version["uid"] not in self._digests_of:
+            content = Content(load_version(self._connect(), version))
+            self._digests_of[version["uid"]] = content.digests()
+        return version | self._digests_of[version["uid"]]
 
     @property
     def _can_overlap(self) -> bool:
@@ -148,11 +181,6 @@ class Ingest:
             "events happened again, add --again."
         )
         return True
-
-
-def _digests(version: Row) -> list[str | None]:
-    """An input need not name a dataset's attributes again to be taken for the same."""
-    return [version["digest"], version.get("bare_digest")]
 
 
 def _version(dataset: Row | None) -> object:

@@ -6,7 +6,8 @@ never current, and goes when its last run does. Cases that shaping left as they 
 
 from patterngraph.sequences.database import Database
 from patterngraph.store.changes.drafts import Change
-from patterngraph.store.datasets.versions import Content, revise_version, write_members
+from patterngraph.store.datasets.content import Content
+from patterngraph.store.datasets.versions import revise_version, write_members
 from patterngraph.tables import Row
 
 _FIND = """

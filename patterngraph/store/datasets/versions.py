@@ -1,35 +1,35 @@
 """Storing and loading datasets.
 
 A dataset has versions. A `Sequence` or `Item` is keyed by its content and never changes, so the
-versions that have it in common share one node.
+versions that have it in common share one node. A sequence's key begins with its id, so that the
+index of keys finds a case.
 
 Which items count only until their activity has a 'complete' record changes from version to version.
 So `HAS_SEQUENCE` has that: positions in `items` as `awaiting`, and an activity each as `awaited`.
 """
 
-import hashlib
 from collections.abc import Iterator
-from dataclasses import replace
-from functools import cached_property
+from operator import add
 from typing import Any
 
 import numpy as np
 
 from patterngraph.compiled import Array
-from patterngraph.progress import stage
+from patterngraph.progress import Advance, stage
 from patterngraph.ragged import Ragged, spans
 from patterngraph.sequences.case_table import COLUMNS
 from patterngraph.sequences.conventions import Conventions
 from patterngraph.sequences.database import Database
-from patterngraph.sequences.ids import format_ids, hash_sequences, hash_texts
+from patterngraph.sequences.ids import format_ids, hash_texts
 from patterngraph.sequences.notation import item_order
 from patterngraph.sequences.steps import JOIN, item_supports, split_events
 from patterngraph.store.changes.drafts import Change
 from patterngraph.store.connection import Connection
-from patterngraph.store.datasets.attributes import attributes_of, describe_attributes
+from patterngraph.store.datasets.attributes import attributes_of
+from patterngraph.store.datasets.content import Content
 from patterngraph.store.legacy.unfinished import with_unfinished
-from patterngraph.store.shapes.version import attribute_properties, version_shape
-from patterngraph.store.transactions.batches import BATCH, load, split
+from patterngraph.store.shapes.version import attribute_properties, key_prefix, version_shape
+from patterngraph.store.transactions.batches import BATCH, Writes, load, split
 from patterngraph.store.transactions.tables import Columns, Tables, in_graph
 from patterngraph.tables import Row
 
@@ -61,81 +61,10 @@ REMOVE version:Draft
 SET version:Version, version += $properties, version.number = number,
   version.created = coalesce(datetime($properties.created), datetime()),
   version.name = $name + ' v' + toString(number)
-CREATE (dataset)-[:CURRENT {inputs: $inputs}]->(version), (dataset)-[:HAS_VERSION]->(version)
+CREATE (dataset)-[:CURRENT {inputs: $inputs}]->(version)
+MERGE (dataset)-[:HAS_VERSION]->(version)
 """
 _REVISE = "MATCH (version:PatternGraph {key: $uid}) SET version += $properties"
-
-
-class Content:
-    """A database with the hashes by which it is recognised."""
-
-    def __init__(self, database: Database) -> None:
-        self.database = database
-
-    @cached_property
-    def hashes(self) -> Array:
-        """Of each sequence's id, events, times and columns."""
-        database, times = self.database, self.database.event_times
-        columns = [hash_texts(database.cases), hash_sequences(database.steps, database.names)]
-        if times is not None:
-            unit = hash_texts([f"{database.time_unit} {times.values.dtype}"])
-            columns.append(times.holding(times.values.view(np.uint64)).hashes() ^ unit)
-        for name in (name for name in COLUMNS if name in database.case_table):
-            mark = "" if name == "label" else f"{name}\0"  # so that no weight passes for a label
-            values = ("" if value is None else value for value in database.case_table[name])
-            columns.append(hash_texts([f"{mark}{value}" for value in values]))
-        for name, cells in sorted(database.attributes.items()):
-            columns.append(hash_texts([f"{name}\0\0{cell!r}" for cell in cells]))
-        if digest := database.conventions.patterns_only:
-            columns.append(hash_texts([digest]).repeat(len(database)))
-        starts = np.arange(len(database) + 1) * len(columns)
-        return Ragged(np.stack(columns, axis=1).ravel(), starts).hashes()
-
-    @cached_property
-    def digest(self) -> str:
-        """The same for the same sequences in any order."""
-        return _digest(self.hashes)
-
-    @cached_property
-    def awaited(self) -> str | None:
-        """The same for the same sequences in any order, if they await the same."""
-        if (awaited := self.database.awaited) is None:
-            return None
-        return _digest(self.database.steps.holding(awaited.hashes()).hashes() ^ self.hashes)
-
-    @cached_property
-    def bare_digest(self) -> str | None:
-        """The digest that it would have without its attributes, if it has any."""
-        if not self.database.attributes:
-            return None
-        return Content(replace(self.database, attributes={})).digest
-
-    @property
-    def fingerprint(self) -> str:
-        """Unlike the digest, it tells a case with the id 0 from one that only comes first."""
-        return self.digest + str(self.database.case_ids is not None).lower()
-
-    def properties(self) -> Row:
-        database = self.database
-        return {
-            "digest": self.digest,
-            "awaited_digest": self.awaited,
-            **({"bare_digest": self.bare_digest} if self.bare_digest else {}),
-            "sequences": len(database),
-            "total_weight": database.total_weight,
-            "items": len(database.names),
-            "itemsets": database.n_itemsets,
-            "has_case_ids": database.case_ids is not None,
-            "has_times": database.times is not None,
-            "time_unit": database.time_unit,
-            **{f"has_{name}s": name in database.case_table for name in COLUMNS},
-            **describe_attributes(database.attributes),
-            **database.conventions.properties(),
-        }
-
-
-def _digest(hashes: Array) -> str:
-    return hashlib.sha256(np.sort(hashes).astype("<u8").tobytes()).hexdigest()
 
 
 def write_version(
@@ -143,10 +72,16 @@ def write_version(
 ) -> str:
     """Make the content the current version of the dataset, whose uid is or will be `family`."""
     uid = write_members(change, content, family)
+    publish_version(change, name, uid, family, inputs, properties)
+    return uid
+
+
+def publish_version(
+    change: Change, name: str, uid: str, family: str, inputs: list[str], properties: Row
+) -> None:
     change.publish(
         _PUBLISH, name=name, uid=uid, family=family, properties=properties, inputs=inputs
     )
-    return uid
 
 
 def write_members(change: Change, content: Content, family: str) -> str:
@@ -162,8 +97,23 @@ def write_members(change: Change, content: Content, family: str) -> str:
     }
     with stage("Storing the dataset", len(database.names) + len(database)) as advance:
         load(change.writer, _ITEMS, split(items, BATCH // 2), advance, uid=uid, family=family)
-        load(change.writer, _SEQUENCES, _sequences(content), advance, uid=uid, family=family)
+        rows = np.arange(len(database))
+        write_sequences(change.writer, uid, family, content, rows, rows, advance)
     return uid
+
+
+def write_sequences(
+    writer: Writes,
+    uid: str,
+    family: str,
+    content: Content,
+    chosen: Array,
+    positions: Array,
+    advance: Advance = lambda _: None,
+) -> None:
+    """Give a version the chosen rows. `positions` has a position for every row of the content."""
+    batches = _sequences(content, chosen, positions)
+    load(writer, _SEQUENCES, batches, advance, uid=uid, family=family)
 
 
 def revise_version(change: Change, version: Row, conventions: Conventions) -> None:
@@ -172,23 +122,27 @@ def revise_version(change: Change, version: Row, conventions: Conventions) -> No
         change.publish(_REVISE, uid=version["uid"], properties=conventions.properties())
 
 
-def _sequences(content: Content) -> Iterator[Columns]:
+def _sequences(content: Content, chosen: Array, positions: Array) -> Iterator[Columns]:
     database, times = content.database, content.database.event_times
-    keys, names = format_ids("s", content.hashes), np.array(database.names, object)
+    hashes, names = format_ids(":", content.hashes), np.array(database.names, object)
     steps, table = database.steps, {n: v for n, v in database.case_table.items() if n in COLUMNS}
     for name, stored_as in attribute_properties(database.attributes).items():
         table[stored_as] = database.attributes[name]
-    for start, stop in spans(steps.sizes + 16 + 2 * len(table), 4 * BATCH):
-        cases, awaiting, awaited = range(start, stop), None, None
+    for start, stop in spans(steps.sizes[chosen] + 16 + 2 * len(table), 4 * BATCH):
+        rows, awaiting, awaited = chosen[start:stop], None, None
+        cases = rows.tolist()
+        ids = [database.cases[case] for case in cases]
         if database.awaited is not None:
             own = [database.awaited.span(*steps.starts[case : case + 2]) for case in cases]
             awaiting = [each.owners.tolist() or None for each in own]
             awaited = [names[each.values].tolist() or None for each in own]
-        yield flat_columns(steps.span(start, stop), names) | {
-            "key": keys[start:stop].astype(str).tolist(),
-            "id": database.cases[start:stop],
-            "position": cases,
-            "times": None if times is None else times.span(start, stop).lists(),
+        yield flat_columns(steps.take(rows), names) | {
+            "key": [
+                *map(add, map(key_prefix, ids), hashes[rows].astype(str).tolist(), strict=True)
+            ],
+            "id": ids,
+            "position": positions[rows].tolist(),
+            "times": None if times is None else times.take(rows).lists(),
             "of_case": [{name: table[name][case] for name in table} for case in cases],
             "awaiting": awaiting,
             "awaited": awaited,
@@ -233,10 +187,15 @@ def _numbers(tables: Tables) -> dict[str, int | None]:
     return dict(sorted(pairs, key=lambda pair: item_order(pair[0])))
 
 
-def database_of(version: Row, tables: Tables) -> Database:
-    """The sequences are read last: if they are all there, nothing was deleted before."""
+def database_of(version: Row, tables: Tables, positions: Array | None = None) -> Database:
+    """If the tables have only some of the sequences, `positions` has theirs in ascending order.
+
+    The sequences are read last: if they are all there, nothing was deleted before.
+    """
     number_of = _numbers(tables)
     awaited = tables.whole("awaited") if "awaited" in tables.shape else None
+    if awaited and positions is not None:
+        awaited["position"] = np.searchsorted(positions, awaited["position"]).tolist()
     code_of = {name: code for code, name in enumerate(number_of)}
     cases, parts, times = list[str](), list[Ragged](), list[Any]()
     table = {name: list[Any]() for name in COLUMNS if name in tables.shape["sequences"].columns}

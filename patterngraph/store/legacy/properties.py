@@ -6,7 +6,7 @@ from patterngraph.tables import Row
 def complete_version(version: Row) -> Row:
     # No digest tells what `unfinished` stands for, so no input counts as the same.
     awaited = "unknown" if version.get("unfinished") else None
-    absent: Row = {"time_unit": None, "awaited_digest": awaited, "unfinished": []}
+    absent: Row = {"digest": None, "time_unit": None, "awaited_digest": awaited, "unfinished": []}
     version = absent | {"total_weight": version["sequences"]} | version
     if version.get("has_times") and not version["time_unit"]:
         # Numbers stay numbers in what is appended, even if they could be taken for dates.
@@ -15,7 +15,8 @@ def complete_version(version: Row) -> Row:
 
 
 def complete_run(run: Row) -> Row:
-    return {"options": "{}", "classes": [], "class_sizes": [], "has_predicates": False} | run
+    absent = {"options": "{}", "classes": [], "class_sizes": [], "has_predicates": False}
+    return absent | {"revision": run.get("uid")} | run
 
 
 def complete_inputs(inputs: list[str] | None, version: Row) -> list[str]:

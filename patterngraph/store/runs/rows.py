@@ -1,6 +1,7 @@
-"""Writing patterns, and concepts with their orders. Each statement stands beside its columns."""
+"""Writing patterns, and concepts with their orders: all of a result's, or those in some rows."""
 
 from collections.abc import Iterator
+from functools import cached_property
 
 import numpy as np
 
@@ -11,44 +12,24 @@ from patterngraph.progress import Advance
 from patterngraph.ragged import Ragged, spans
 from patterngraph.sequences.contrast import Contrast
 from patterngraph.sequences.ids import format_ids, hash_sequences
-from patterngraph.sequences.notation import write_item
 from patterngraph.sequences.patterns import Patterns
-from patterngraph.sequences.predicates import AT_START, mark
+from patterngraph.sequences.predicates import AT_START
 from patterngraph.sequences.steps import ITEM
-from patterngraph.sequences.texts import item_forms, pattern_texts, strings
 from patterngraph.store.datasets.versions import flat_columns
-from patterngraph.store.transactions.batches import BATCH, load
+from patterngraph.store.runs.captions import PatternCaptions, concept_captions
+from patterngraph.store.transactions.batches import BATCH, Writes, load
 from patterngraph.store.transactions.tables import Columns
-from patterngraph.store.transactions.writer import Writer
 
-CAPTION = 120  # characters
+_CONTRAST = ("class_supports", "class", "contrast", "p_value")
+# The properties that depend on the data, and not on the id alone.
+CONCEPT_FIGURES = ("name", "support", "position", *_CONTRAST)
+PATTERN_FIGURES = (*CONCEPT_FIGURES, "sequences", "probability", "maximal")
 _LABELS = {
     "orders": ":ClosedSequence",
     "closed": ":ClosedSequence",
     "maximal": ":ClosedSequence:Maximal",
     "generators": ":Generator",
 }
-
-
-def write_patterns(writer: Writer, uid: str, result: Result, advance: Advance) -> None:
-    labels = _LABELS.get(result.job.kind, "") if result.patterns.placements is None else ""
-    load(writer, _PATTERNS.replace("<labels>", labels), _patterns(result), advance, uid=uid)
-
-
-def write_concepts(writer: Writer, uid: str, result: OrdersResult, advance: Advance) -> None:
-    lattice, itemsets = result.lattice, result.orders.itemsets
-    items = [result.database.names[code] for code in (itemsets.values & ITEM).tolist()]
-    writer.write(_ALPHABET, uid=uid, items=items, starts=itemsets.starts.tolist())
-    trunks, tested = spanning_tree(lattice, result.orders.words.sizes + 1)
-    for labels, wanted in ((":ValidPair", lattice.is_valid), ("", ~lattice.is_valid)):
-        batches = _concepts(result, tested, np.flatnonzero(wanted))
-        load(writer, _CONCEPTS.replace("<labels>", labels), batches, advance, uid=uid)
-    load(writer, _LINKS, _links(result, trunks), advance, uid=uid)
-    if lattice.selectors is not None:
-        load(writer, _SELECTORS, _selectors(result, lattice.selectors), uid=uid)
-    if result.generators:
-        load(writer, _GENERATORS, _generators(result, result.generators), writers=1, uid=uid)
-
 
 _PATTERNS = """
 MATCH (run:PatternGraph {key: $uid})
@@ -61,25 +42,50 @@ CREATE (run)-[:MINED]->(:PatternGraph:Pattern<labels> {
 """
 
 
-def _patterns(result: Result) -> Iterator[Columns]:
-    patterns, describe = result.patterns, _Describer(result)
-    weights = patterns.steps.sizes + 16 + len(result.database.classes)
-    if result.job.from_closed:
-        weights += patterns.supports
-    for start, stop in spans(weights, 4 * BATCH):
-        rows = np.arange(start, stop)
-        columns = dict.fromkeys(("sequences", "window", "at_start", "probability", "maximal"))
+class PatternRows:
+    def __init__(self, result: Result) -> None:
+        self._result, self._captions = result, PatternCaptions(result)
+        self._names = np.array(result.database.names, object)
+
+    def write(self, writer: Writes, uid: str, chosen: Array, advance: Advance) -> None:
+        result = self._result
+        labels = _LABELS.get(result.job.kind, "") if result.patterns.placements is None else ""
+        statement = _PATTERNS.replace("<labels>", labels)
+        load(writer, statement, self._batches(chosen), advance, uid=uid)
+
+    def figures(self, rows: Array) -> Columns:
+        result, patterns = self._result, self._result.patterns
+        columns = dict.fromkeys(PATTERN_FIGURES) | _contrasts(result.pattern_contrast, rows)
         if result.job.from_closed:
-            columns["sequences"] = patterns.sequences(patterns.extents.span(start, stop)).lists()
-        if patterns.placements is not None:
-            placements = patterns.placements[rows].tolist()
-            columns["window"] = [each if each > 0 else None for each in placements]
-            columns["at_start"] = [True if each == AT_START else None for each in placements]
+            columns["sequences"] = patterns.sequences(patterns.extents.take(rows)).lists()
         if isinstance(result, ModelResult):
             columns["probability"] = result.probabilities[rows].tolist()
             columns["maximal"] = result.is_maximal[rows].tolist()
-        columns |= _contrasts(result.pattern_contrast, rows)
-        yield columns | describe.columns(patterns, result.pattern_ids, rows)
+        return columns | self.described(patterns, result.pattern_ids, rows)
+
+    def described(self, patterns: Patterns, ids: Array, rows: Array) -> Columns:
+        return {
+            "id": ids[rows].astype(str).tolist(),
+            "name": self._captions.of(patterns, rows),
+            "support": patterns.supports[rows].tolist(),
+            "position": rows.tolist(),
+        }
+
+    def items(self, patterns: Patterns, rows: Array) -> Columns:
+        return flat_columns(patterns.steps.take(rows), self._names)
+
+    def _batches(self, chosen: Array) -> Iterator[Columns]:
+        patterns = self._result.patterns
+        weights = patterns.steps.sizes + 16 + len(self._result.database.classes)
+        if self._result.job.from_closed:
+            weights += patterns.supports
+        for start, stop in spans(weights[chosen], 4 * BATCH):
+            rows, columns = chosen[start:stop], dict.fromkeys(("window", "at_start"))
+            if patterns.placements is not None:
+                placements = patterns.placements[rows].tolist()
+                columns["window"] = [each if each > 0 else None for each in placements]
+                columns["at_start"] = [True if each == AT_START else None for each in placements]
+            yield columns | self.figures(rows) | self.items(patterns, rows)
 
 
 # A generator may be one of the closed sequences. Any other has the figures of its concept.
@@ -95,12 +101,16 @@ CREATE (run)-[:HAS_GENERATOR]->(node)-[:GENERATES {position: position}]->(concep
 """
 
 
-def _generators(result: OrdersResult, generators: Generators) -> Iterator[Columns]:
-    (patterns, concepts), describe = generators, _Describer(result)
-    ids = format_ids("p", hash_sequences(patterns.steps, result.database.names))
-    for start, stop in spans(patterns.steps.sizes + 32, 4 * BATCH):
-        generated = result.concept_ids[concepts[start:stop]].astype(str).tolist()
-        yield describe.columns(patterns, ids, np.arange(start, stop)) | {"generated": generated}
+def write_generators(writer: Writes, uid: str, result: OrdersResult, own: Generators) -> None:
+    def batches() -> Iterator[Columns]:
+        ids = format_ids("p", hash_sequences(patterns.steps, result.database.names))
+        for start, stop in spans(patterns.steps.sizes + 32, 4 * BATCH):
+            rows = np.arange(start, stop)
+            generated = {"generated": result.concept_ids[concepts[rows]].astype(str).tolist()}
+            yield table.described(patterns, ids, rows) | table.items(patterns, rows) | generated
+
+    (patterns, concepts), table = own, PatternRows(result)
+    load(writer, _GENERATORS, batches(), writers=1, uid=uid)
 
 
 _ALPHABET = """
@@ -131,35 +141,6 @@ UNWIND range(0, size(sources) - 1) AS edge
 WITH vertices[sources[edge]] AS earlier, vertices[targets[edge]] AS later
 CREATE (earlier)-[:PRECEDES]->(later)
 """
-
-
-def _concepts(result: OrdersResult, tested: Ragged, chosen: Array) -> Iterator[Columns]:
-    lattice, orders, describe = result.lattice, result.orders, _Describer(result)
-    # A check lists itemsets of the alphabet by their numbers from 1, with 0 after each pattern.
-    # Neo4j reads a list of small numbers ten times as fast as one with a negative number.
-    checks = orders.words.holding(orders.words.values + 1).ended(0)
-    leading = lattice.definitions.values[lattice.definitions.starts[:-1]]
-    weights = 2 * orders.vertices.sizes + orders.edges.sizes + 2
-    for start, stop in spans(weights[chosen], BATCH):
-        rows = chosen[start:stop]
-        edges, sizes = orders.edges.take(rows), lattice.intents.take(rows).sizes
-        sources, targets = unpack(edges.values)
-        others = [f" +{size - 1}" if size > 1 else "" for size in sizes.tolist()]
-        supports = lattice.supports[rows].tolist()
-        captions = describe.captions(result.patterns, leading[rows])
-        yield _contrasts(result.contrast, rows) | {
-            "id": result.concept_ids[rows].astype(str).tolist(),
-            "name": [*map("{}: {}{}".format, supports, captions, others, strict=True)],
-            "support": supports,
-            "itemsets": orders.vertices.take(rows).lists(),
-            "sources": edges.holding(sources).lists(),
-            "targets": edges.holding(targets).lists(),
-            "paths": orders.paths[rows].tolist(),
-            "position": rows.tolist(),
-            "check": checks.regroup(tested.take(rows)).lists(),
-        }
-
-
 _LINKS = """
 <rows>
 MATCH (concept:PatternGraph {key: $uid + id})
@@ -180,22 +161,6 @@ CALL (concept, intent) {
   CREATE (concept)-[:HAS_PATTERN]->(pattern)
 }
 """
-
-
-def _links(result: OrdersResult, trunks: Array) -> Iterator[Columns]:
-    lattice = result.lattice
-    ids = result.concept_ids.astype(str).astype(object)
-    pattern_ids = result.pattern_ids.astype(str).astype(object)
-    for start, stop in spans(lattice.predecessors.sizes + lattice.intents.sizes + 1, BATCH):
-        above, intents = lattice.predecessors.span(start, stop), lattice.intents.span(start, stop)
-        yield {
-            "id": ids[start:stop],
-            "trunk": np.where(trunks[start:stop] < 0, "", ids[trunks[start:stop]]),  # or the run
-            "predecessors": above.holding(ids[above.values]).lists(),
-            "intent": intents.holding(pattern_ids[intents.values]).lists(),
-        }
-
-
 _SELECTORS = """
 <rows>
 MATCH (:PatternGraph {key: $uid + id})-[link:HAS_PATTERN]->(pattern:PatternGraph)
@@ -204,47 +169,94 @@ SET link.selector = true
 """
 
 
-def _selectors(result: OrdersResult, marks: Array) -> Iterator[Columns]:
-    own = result.lattice.intents.keep(marks)
-    chosen = np.flatnonzero(own.sizes)
-    for start, stop in spans(result.lattice.intents.sizes[chosen], BATCH):
-        rows = own.take(chosen[start:stop])
-        yield {
-            "id": result.concept_ids[chosen[start:stop]].astype(str).tolist(),
-            "selectors": rows.holding(result.pattern_ids[rows.values].astype(str)).lists(),
-        }
+class ConceptRows:
+    def __init__(self, result: OrdersResult) -> None:
+        self.result = result
+        self.trunks, self._tested = spanning_tree(result.lattice, result.orders.words.sizes + 1)
+        self._ids = result.concept_ids.astype(str).astype(object)
+        self._pattern_ids = result.pattern_ids.astype(str).astype(object)
+        self._captions = np.array(concept_captions(result, self.trunks), object)
 
+    def write(self, writer: Writes, uid: str, chosen: Array, advance: Advance) -> None:
+        """The concepts with their vertices and checks, and the alphabet of all."""
+        itemsets, is_valid = self.result.orders.itemsets, self.result.lattice.is_valid[chosen]
+        items = [self.result.database.names[code] for code in (itemsets.values & ITEM).tolist()]
+        writer.write(_ALPHABET, uid=uid, items=items, starts=itemsets.starts.tolist())
+        for labels, rows in ((":ValidPair", chosen[is_valid]), ("", chosen[~is_valid])):
+            statement = _CONCEPTS.replace("<labels>", labels)
+            load(writer, statement, self._batches(rows), advance, uid=uid)
 
-class _Describer:
-    def __init__(self, result: Result) -> None:
-        self._names = np.array(result.database.names, object)
-        written = [write_item(name) for name in result.database.names]
-        self._forms = item_forms(written, alone="{}", first="({}", inner="{}", last="{})")
+    def link(self, writer: Writes, uid: str, chosen: Array, advance: Advance) -> None:
+        """To their predecessors and patterns, which must all have keys that begin with `uid`."""
+        load(writer, _LINKS, self._links(chosen), advance, uid=uid)
+        if self.result.lattice.selectors is not None:
+            load(writer, _SELECTORS, self._selector_batches(chosen), uid=uid)
 
-    def captions(self, patterns: Patterns, rows: Array) -> list[str]:
-        whole = strings(pattern_texts(patterns.steps.take(rows), self._forms, " "))
-        cut = [text if len(text) <= CAPTION else text[: CAPTION - 1] + "…" for text in whole]
-        if patterns.placements is None:
-            return cut
-        return [
-            *map("{}{}".format, cut, map(mark, patterns.placements[rows].tolist()), strict=True)
-        ]
-
-    def columns(self, patterns: Patterns, ids: Array, rows: Array) -> Columns:
-        return flat_columns(patterns.steps.take(rows), self._names) | {
-            "id": ids[rows].astype(str).tolist(),
-            "name": self.captions(patterns, rows),
-            "support": patterns.supports[rows].tolist(),
+    def figures(self, rows: Array) -> Columns:
+        return _contrasts(self.result.contrast, rows) | {
+            "id": self._ids[rows].tolist(),
+            "name": self._captions[rows].tolist(),
+            "support": self.result.lattice.supports[rows].tolist(),
             "position": rows.tolist(),
         }
+
+    def checks(self, rows: Array) -> list[list[int]]:
+        return self._checked.regroup(self._tested.take(rows)).lists()
+
+    def selectors(self, rows: Array) -> list[list[str]]:
+        own = self.result.lattice.parts(rows)[1]
+        return own.holding(self._pattern_ids[own.values]).lists()
+
+    @cached_property
+    def _checked(self) -> Ragged:
+        """A check lists itemsets of the alphabet by their numbers from 1, and 0 after a pattern.
+
+        Neo4j reads a list of small numbers ten times as fast as one with a negative number.
+        """
+        words = self.result.orders.words
+        return words.holding(words.values + 1).ended(0)
+
+    def _batches(self, chosen: Array) -> Iterator[Columns]:
+        orders = self.result.orders
+        weights = 2 * orders.vertices.sizes + orders.edges.sizes + 2
+        for start, stop in spans(weights[chosen], BATCH):
+            edges = orders.edges.take(rows := chosen[start:stop])
+            sources, targets = unpack(edges.values)
+            yield self.figures(rows) | {
+                "itemsets": orders.vertices.take(rows).lists(),
+                "sources": edges.holding(sources).lists(),
+                "targets": edges.holding(targets).lists(),
+                "paths": orders.paths[rows].tolist(),
+                "check": self.checks(rows),
+            }
+
+    def _links(self, chosen: Array) -> Iterator[Columns]:
+        lattice, ids = self.result.lattice, self._ids
+        weights = lattice.predecessors.sizes + lattice.intents.sizes + 1
+        for start, stop in spans(weights[chosen], BATCH):
+            rows = chosen[start:stop]
+            above, intents = lattice.predecessors.take(rows), lattice.intents.take(rows)
+            yield {
+                "id": ids[rows],
+                "trunk": np.where(self.trunks[rows] < 0, "", ids[self.trunks[rows]]),  # or the run
+                "predecessors": above.holding(ids[above.values]).lists(),
+                "intent": intents.holding(self._pattern_ids[intents.values]).lists(),
+            }
+
+    def _selector_batches(self, chosen: Array) -> Iterator[Columns]:
+        lattice = self.result.lattice
+        chosen = chosen[lattice.parts(chosen)[1].sizes > 0]
+        for start, stop in spans(lattice.intents.sizes[chosen], BATCH):
+            rows = chosen[start:stop]
+            yield {"id": self._ids[rows], "selectors": self.selectors(rows)}
 
 
 def _contrasts(contrast: Contrast | None, rows: Array) -> Columns:
     if contrast is None:
-        return dict.fromkeys(("class_supports", "class", "contrast", "p_value"))
+        return dict.fromkeys(_CONTRAST)
     return {
         "class_supports": contrast.supports[rows].tolist(),
-        "class": np.array(contrast.classes, object)[contrast.favoured[rows]],
+        "class": np.array(contrast.classes, object)[contrast.favoured[rows]].tolist(),
         "contrast": contrast.scores[rows].tolist(),
         "p_value": contrast.p_values[rows].tolist(),
     }

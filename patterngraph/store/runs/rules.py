@@ -28,11 +28,13 @@ def write_rules(change: Change, run: Row, rules: Iterable[Row], count: int) -> N
     write_rule_table(change, run, _batches(iter(rules), count), count)
 
 
-def write_rule_table(change: Change, run: Row, pages: Iterable[Columns], count: int | None) -> None:
+def write_rule_table(change: Change, run: Row, pages: Iterable[Columns], count: int | None) -> str:
+    """Returns the uid of the set."""
     uid = change.draft()
     with stage("Storing the implications", count) as advance:
         load(change.writer, _RULES, pages, advance, writers=1, uid=uid, run=run["uid"])
     publish_rules(change, uid, run["name"])
+    return uid
 
 
 def _batches(rules: Iterator[Row], count: int) -> Iterator[Columns]:

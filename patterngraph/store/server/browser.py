@@ -14,6 +14,7 @@ from pathlib import Path
 from string import Template
 
 from patterngraph.store.queries import library
+from patterngraph.store.server.favourites import presets_command
 
 PAGE = "patterngraph.html"
 _COLOURS = {
@@ -33,32 +34,11 @@ _COLOURS = {
     "State": ("#57C7E3", 70),
     "Symbol": ("#ECB5C9", 60),
     "Repository": ("#A5ABB6", 70),
+    "Spare": ("#A5ABB6", 50),
     "Draft": ("#A5ABB6", 50),
 }
 _ALSO = dict.fromkeys(("ClosedSequence", "Maximal", "Generator"), "Pattern")
 _ALSO |= {"ValidPair": "Concept", "PartialOrder": "Concept"}
-
-# Every favourite then runs as it is, on the newest run.
-_PARAMETERS = """\
-:param [{run, id, other, ids, a, b, items, sequences, patterns, most_specific, limit,
-  min_support, max_support, min_size, max_size, min_paths, max_paths,
-  maximal, min_length, round, per_state, pathway, sequence}] => {
-  OPTIONAL MATCH (run:Run:PatternGraph) WHERE run.concepts > 0
-  WITH run ORDER BY run.created DESC LIMIT 1
-  OPTIONAL MATCH (:PatternGraph {key: run.uid + run.summary[0]})-[:HAS_PATTERN]->(pattern)
-  WITH run, pattern.items AS items, coalesce(pattern.starts, []) AS starts LIMIT 1
-  WITH run, items,
-    [k IN range(1, size(starts) - 1) | [item IN items[starts[k - 1]..starts[k]] | item]] AS events
-  RETURN run.name AS run, run.summary[0] AS id, run.summary[-1] AS other, run.summary[..3] AS ids,
-    items[0] AS a, items[-1] AS b, items[..2] AS items, [events] AS sequences, [events] AS patterns,
-    true AS most_specific, 10 AS limit, null AS min_support, null AS max_support,
-    null AS min_size, null AS max_size, null AS min_paths, null AS max_paths,
-    true AS maximal, 1 AS min_length, 1 AS round, 3 AS per_state,
-    head([(run)-[:HAS_PATHWAY]->(first {position: 0}) | first.id]) AS pathway,
-    head(COLLECT {
-      MATCH (run)-[:MINED_FROM]->()-[:HAS_SEQUENCE]->(one) RETURN one.id LIMIT 1
-    }) AS sequence
-}"""
 
 
 def _style() -> dict[str, dict[str, str]]:
@@ -75,10 +55,6 @@ def _style() -> dict[str, dict[str, str]]:
     return rules
 
 
-def _favourites() -> dict[str, str]:
-    return {name: query.text for name, query in library().items()}
-
-
 def unpack(jars: Path, folder: Path) -> None:
     """Put Browser's files in a folder that can stand first on the class path."""
     if not folder.exists():
@@ -92,12 +68,12 @@ def unpack(jars: Path, folder: Path) -> None:
         draft.rename(folder)
 
 
-def entry_page(uri: str) -> str:
+def entry_page(uri: str, favourites: dict[str, str]) -> str:
     setup = {
         "uri": uri,
-        "favourites": _favourites(),
+        "favourites": favourites,
         "style": _style(),
-        "parameters": _PARAMETERS,
+        "parameters": presets_command(),
         "first": library()["partial_order"].text,
     }
     page = files(__package__).joinpath("browser.html").read_text(encoding="utf-8")
@@ -108,8 +84,8 @@ def files_to_drop() -> dict[str, bytes]:
     """The favourites and the style, for a Browser that some other server serves."""
     archive = io.BytesIO()
     with zipfile.ZipFile(archive, "w") as zipped:
-        for name, text in _favourites().items():
-            zipped.writestr(f"patterngraph/{name}.cypher", text)
+        for name, query in library().items():
+            zipped.writestr(f"patterngraph/{name}.cypher", query.text)
     rules = (
         selector
         + " {\n"

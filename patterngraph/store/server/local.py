@@ -19,10 +19,12 @@ from patterngraph.errors import ServerError
 from patterngraph.progress import note, stage
 from patterngraph.resources.memory import memory_cap
 from patterngraph.store.address import Address
-from patterngraph.store.server import browser, processes
+from patterngraph.store.server import processes
 from patterngraph.store.server.jars import fetch_jars, find_java
 from patterngraph.store.server.settings import HOST, JAVA_OPTIONS, configuration, port_in
 lazy from patterngraph.store.connection import Connection
+lazy from patterngraph.store.server import browser
+lazy from patterngraph.store.server.login import link_to
 
 PATIENCE = 300  # seconds; a start after a crash replays the transaction log
 _PANIC = "needs to be restarted"
@@ -100,17 +102,13 @@ class LocalServer:
             return _PANIC in str(error)
         return False
 
-    def browser_link(self) -> Path:
-        """Start the server, and write a private page that leads to a connected Neo4j Browser.
-
-        A page, unlike an address, keeps the password off the screen and the process list.
-        """
-        address, link = self.start(), self.folder / "open-browser.html"
-        target = f"{self.browser_url}{browser.PAGE}#{address.password}"
+    def browser_link(self, favourites: dict[str, str]) -> str:
+        """Start the server, and give an address that leads once to a connected Neo4j Browser."""
+        address = self.start()
         with self._locked():
-            _write_private(self._web / "browser" / browser.PAGE, browser.entry_page(address.uri))
-            _write_private(link, f"<!doctype html><script>location.replace('{target}')</script>")
-        return link
+            page = browser.entry_page(address.uri, favourites)
+            _write_private(self._web / "browser" / browser.PAGE, page)
+        return link_to(f"{self.browser_url}{browser.PAGE}#{address.password}")
 
     def stop(self) -> bool:
         """Stop the server cleanly. Returns whether it was running."""

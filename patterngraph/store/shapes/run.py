@@ -23,9 +23,9 @@ WITH run, sum(COUNT {{ {_LINKS} }}) AS links, sum(COUNT {{ {_VERTICES} }}) AS ve
 RETURN COUNT {{ (run)-[:{MEMBERS}]->() }} AS members, links, vertices, edges, checks
 """
 CONCEPTS_LAST_FIRST = """
-MATCH (:PatternGraph {key: $key})-[:HAS_CONCEPT]->(node:PatternGraph)
+MATCH (:PatternGraph {key: $key})-[:HAS_CONCEPT|HAS_RETIRED]->(node:PatternGraph)
 WITH node ORDER BY node.position DESC
-RETURN collect(node.key) AS keys, collect(3 * node.size + 4) AS weights
+RETURN collect(node.key) AS keys, collect(3 * coalesce(node.size, 0) + 4) AS weights
 """
 DELETE_LINKS = f"""
 UNWIND $keys AS key MATCH (concept:PatternGraph {{key: key}})
@@ -36,6 +36,13 @@ DELETE_CONCEPTS = f"""
 <rows> MATCH (concept:PatternGraph {{key: key}})
 CALL (concept) {{ MATCH {_VERTICES} WHERE vertex:PatternGraph DETACH DELETE vertex }}
 DETACH DELETE concept
+"""
+DELETE_FOLLOWS = """
+MATCH (:PatternGraph {key: $key})-[:HAS_PATHWAY|HAS_CONCEPT|HAS_RETIRED]->(node:PatternGraph)
+MATCH (node)<-[link:FOLLOWS]-()
+WITH link LIMIT $limit
+DELETE link
+RETURN count(*) AS count
 """
 DELETE_MEMBERS = "<rows> MATCH (node:PatternGraph {key: key}) DETACH DELETE node"
 

@@ -28,26 +28,35 @@ _AWAITED = "MATCH (root)-[node:HAS_SEQUENCE]->() WHERE node.awaiting IS NOT NULL
 _SEQUENCES = (
     "MATCH (root)-[link:HAS_SEQUENCE]->(node:PatternGraph) WITH node ORDER BY link.position"
 )
+_SOME_AWAITED = """UNWIND $keys AS key
+MATCH (:PatternGraph {key: key})<-[node:HAS_SEQUENCE]-(holder)
+WHERE holder = root AND node.awaiting IS NOT NULL"""
+_SOME_SEQUENCES = "UNWIND $keys AS key MATCH (node:PatternGraph {key: key})"
+
+
+def key_prefix(id: str) -> str:
+    """A sequence's key is its dataset's uid, then this, and then a colon and its hash."""
+    return f"s{id[:100]}"
 
 
 def attribute_properties(names: Collection[str]) -> dict[str, str]:
     """The property of `Sequence` that each attribute is."""
-
     return free_names(names, ["key", "id", "name", "items", "starts", "times", *COLUMNS])
 
 
-def version_shape(version: Row) -> Shape:
-
+def version_shape(version: Row, keys: list[str] | None = None) -> Shape:
+    """With `keys`, it has only those sequences."""
     of_cases = [name for name in COLUMNS if has_column(version, name)]
-    sequences = plain("id", "items", "starts", "times", *of_cases)
+    columns = plain("id", "items", "starts", "times", *of_cases)
     if attributes := [*attribute_properties(version.get("attributes", ())).values()]:
-        sequences["attributes"] = "[name IN $names | node[name]]"
-    shape = {
-        "items": Listing(
-            _ITEMS, {"name": "endNode(node).name"} | plain("number"), version["items"]
-        ),
-        "sequences": Listing(_SEQUENCES, sequences, version["sequences"], attributes),
-    }
+        columns["attributes"] = "[name IN $names | node[name]]"
+    given, items = {"names": attributes, "keys": keys}, {"name": "endNode(node).name"}
+    shape = {"items": Listing(_ITEMS, items | plain("number"), version["items"])}
+    if keys is None:
+        shape["sequences"] = Listing(_SEQUENCES, columns, version["sequences"], given)
+    else:
+        shape["sequences"] = Listing(_SOME_SEQUENCES, columns, len(keys), given)
     if version["awaited_digest"]:
-        shape["awaited"] = Listing(_AWAITED, plain("position", "awaiting", "awaited"))
+        finding = _AWAITED if keys is None else _SOME_AWAITED
+        shape["awaited"] = Listing(finding, plain("position", "awaiting", "awaited"), None, given)
     return shape

@@ -2,18 +2,24 @@
 
 from collections.abc import Iterable, Iterator
 from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
-from typing import Any
+from typing import Any, Protocol
 
 from patterngraph.progress import Advance
-from patterngraph.store.connection import Connection
 from patterngraph.store.transactions.tables import Columns
-from patterngraph.store.transactions.writer import PERMITS, Writer
+from patterngraph.store.transactions.writer import PERMITS
 
 BATCH = 10_000  # nodes and relationships in one transaction
+AT_ONCE = 400_000  # changes in a job's last transaction. So many fit a heap of 1 GB.
+
+
+class Writes(Protocol):
+    """A `Writer`, a `Connection` or a `Lock`."""
+
+    def write(self, statement: str, /, **parameters: Any) -> object: ...
 
 
 def load(
-    writer: Writer | Connection,
+    writer: Writes,
     statement: str,
     batches: Iterable[Columns],
     advance: Advance = lambda _: None,

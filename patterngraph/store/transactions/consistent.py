@@ -2,15 +2,39 @@
 
 Neo4j has no snapshots. A reader sees a commit while it is being applied, when a name may lead to
 neither the old thing nor the new one, and it sees what was replaced being cleared away. So a read
-counts only if a lookup finds the same before it and after it.
+counts only if a lookup finds the same before it and after it. A commit that alters something in
+place is announced, and lookups wait until it is over. That makes a sequence lock.
 """
 
 import time
 from collections.abc import Callable
+from typing import Any
 
 from patterngraph.errors import ConflictError, NotFoundError
+from patterngraph.store.connection import Connection
+from patterngraph.tables import Row
 
 PAUSES = (0, 0.01, 0.05, 0.3)  # seconds before each try
+
+# As a permit, it is the first thing that the next holder of the lock clears away.
+_ANNOUNCE = """
+MERGE (notice:PatternGraph {key: 'committing'})
+SET notice:Draft:Permit, notice.name = 'committing', notice.since = datetime()
+"""
+# A job that is killed leaves its notice behind, so a notice counts only for a while.
+IS_COMMITTING = """EXISTS {
+  (notice:PatternGraph {key: 'committing'}) WHERE datetime() < notice.since + duration('PT15S') }"""
+
+
+def announce_commit(connection: Connection) -> None:
+    connection.write(_ANNOUNCE)
+
+
+def when_settled(connection: Connection, statement: str, /, **parameters: Any) -> list[Row]:
+    """The rows of a lookup that has `IS_COMMITTING` as the column `is_committing`."""
+    while (rows := connection.read(statement, **parameters)) and rows[0].pop("is_committing"):
+        time.sleep(0.02)
+    return rows
 
 
 def consistently[Found, Value](

@@ -35,7 +35,7 @@ LOST = (
 )
 
 _TAKE = "MATCH (stamp:PatternGraph {key: 'repository'}) SET stamp.changed = datetime()"
-# Jobs of release 0.4.0 have no pulse, so they never count as gone.
+# A job with no pulse never counts as gone. Only one of release 0.4.0, before a migration, has none.
 _TRANSACTIONS = """
 SHOW TRANSACTIONS YIELD database, transactionId, metaData, startTime, elapsedTime, status
 ORDER BY startTime
@@ -64,6 +64,8 @@ class Lock:
                 if isinstance(error, Neo4jError) and not was_ended(error):
                     raise
                 raise ServerError(LOST) from error
+
+    write = run
 
     def confirm(self) -> None:
         """Ask the server, and raise if the lock is lost."""

@@ -1,6 +1,6 @@
 """The one way in which bulk is read: as tables of named columns, from the graph or a backup."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping
 from typing import Any, NamedTuple
 
 from patterngraph.errors import ConflictError
@@ -18,7 +18,7 @@ class Listing(NamedTuple):
     finding: str  # from `root` to each `node` in order, which may also be a relationship
     columns: dict[str, str]  # an expression of `node` for each
     total: int | None = None  # of rows, if it is known
-    names: Sequence[str] = ()  # users' text, which a column has as the parameter $names
+    parameters: Mapping[str, Any] = {}
 
     def read(self, connection: Connection, key: str) -> Iterator[Columns]:
         """Only bare nodes are sorted: their rows might not fit the heap."""
@@ -28,7 +28,7 @@ class Listing(NamedTuple):
         UNWIND range(0, size(nodes) - 1, $page) AS start
         RETURN [node IN nodes[start..start + $page] | [{", ".join(self.columns.values())}]] AS rows
         """
-        for page in connection.stream(statement, key=key, page=PAGE, names=[*self.names]):
+        for page in connection.stream(statement, key=key, page=PAGE, **self.parameters):
             yield dict(zip(self.columns, zip(*page["rows"], strict=True), strict=True))
 
 
