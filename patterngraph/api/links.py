@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from patterngraph.errors import InputError, NotFoundError
 from patterngraph.progress import counted, note, warn
 from patterngraph.store.catalog import absent_concepts, require_run
-from patterngraph.store.changes.drafts import Change, changing
+from patterngraph.store.changes.drafts import Change, make_change
 from patterngraph.store.connection import Connection
 from patterngraph.store.runs.case_nodes import Target, examples
 from patterngraph.store.runs.links import Link, Linked, links_of, record_links, renew_links
@@ -16,39 +16,43 @@ SHOWN = 3  # ids in a message
 
 
 def link(connection: Connection, name: str, to: str | None, concepts: Sequence[str]) -> Row:
-    surely(f"Run {name!r}", lambda: require_run(connection, name))
-    with changing(connection) as change:
-        run, target = require_run(connection, name), _target(change, to)
-        _require_linkable(connection, run, target, concepts)
-        links = {each.target: each.concepts for each in links_of(run.get("links", ()))}
-        links[target] = tuple(dict.fromkeys([*links.get(target, ()), *concepts]))
-        record_links(change, run["name"], [Link(*each) for each in links.items()])
-        (linked,) = (
-            each for each in renew_links(change, run["name"]) if each.link.target == target
-        )
-        if not linked.nodes.of_case:
-            raise _no_match(change, linked)
-    return _report(run, linked)
+    run = surely(f"Run {name!r}", lambda: require_run(connection, name))
+    return _report(run, make_change(connection, lambda change: _link(change, name, to, concepts)))
 
 
 def unlink(connection: Connection, name: str, to: str | None, concepts: Sequence[str]) -> None:
     surely(f"Run {name!r}", lambda: require_run(connection, name))
-    with changing(connection) as change:
-        run, target = require_run(connection, name), _target(change, to)
-        links = links_of(run.get("links", ()))
-        chosen = [each for each in links if to is None or each.target == target]
-        if links and not chosen:
-            targets = ", ".join(str(each.target) for each in links)
-            raise NotFoundError(f"Run {name!r} is not linked to {to}, but to: {targets}")
-        if unknown := {*concepts} - {id for each in chosen for id in each.concepts}:
-            raise NotFoundError(f"Run {name!r} has no link to concept {min(unknown)!r}.")
-        kept = [each for each in links if each not in chosen]
-        for each in chosen if concepts else ():
-            kept.append(Link(each.target, tuple(id for id in each.concepts if id not in concepts)))
-        record_links(change, run["name"], kept)
-        renew_links(change, run["name"])
+    make_change(connection, lambda change: _unlink(change, name, to, concepts))
     what = counted(len({*concepts}), "concept") + " of " if concepts else ""
-    note(f"Removed the links to {what}run {name!r}." if links else f"Run {name!r} has no links.")
+    note(f"There are now no links{f' from {to}' if to else ''} to {what}run {name!r}.")
+
+
+def _link(change: Change, name: str, to: str | None, concepts: Sequence[str]) -> Linked:
+    run, target = require_run(change.connection, name), _target(change, to)
+    _require_linkable(change.connection, run, target, concepts)
+    links = dict(links_of(run.get("links", ())))
+    links[target] = tuple(dict.fromkeys([*links.get(target, ()), *concepts]))
+    record_links(change, run["name"], [Link(*each) for each in links.items()])
+    linked = renew_links(change, run["name"])[[*links].index(target)]
+    if not linked.nodes.of_case:
+        raise _no_match(change, linked)
+    return linked
+
+
+def _unlink(change: Change, name: str, to: str | None, concepts: Sequence[str]) -> None:
+    run, target = require_run(change.connection, name), _target(change, to)
+    links = links_of(run.get("links", ()))
+    chosen = [each for each in links if to is None or each.target == target]
+    if links and not chosen:
+        targets = ", ".join(str(each.target) for each in links)
+        raise NotFoundError(f"Run {name!r} is not linked to {to}, but to: {targets}")
+    if unknown := {*concepts} - {id for each in chosen for id in each.concepts}:
+        raise NotFoundError(f"Run {name!r} has no link to concept {min(unknown)!r}.")
+    kept = [each for each in links if each not in chosen]
+    for each in chosen if concepts else ():
+        kept.append(Link(each.target, tuple(id for id in each.concepts if id not in concepts)))
+    record_links(change, run["name"], kept)
+    renew_links(change, run["name"])
 
 
 def _target(change: Change, to: str | None) -> Target:

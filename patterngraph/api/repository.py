@@ -34,7 +34,7 @@ from patterngraph.progress import counted, note
 from patterngraph.sequences.notation import SequenceLike
 from patterngraph.store import catalog, queries, schema
 from patterngraph.store.address import Address
-from patterngraph.store.changes.drafts import changing, tidy
+from patterngraph.store.changes.drafts import Change, changing, make_change, tidy
 from patterngraph.store.connecting import connect
 from patterngraph.store.connection import Connection, Driver
 from patterngraph.store.transactions.consistent import consistently, surely
@@ -116,8 +116,7 @@ class Repository:
         target = Target(name=name, replace=replace, append=append, again=again)
         ingest = self._ingest(source, target, ReadOptions.of(reading))
         ingest.check()
-        with changing(self._connection) as change:
-            ingest.store(change)
+        make_change(self._connection, ingest.store)
         return self._row(ingest.name)
 
     @takes(READ_OPTIONS)
@@ -185,7 +184,7 @@ class Repository:
             if target != Target(run=target.run):
                 raise InputError("--name, --append and --replace do not apply to a stored dataset.")
             name, ingest = str(source), None
-            version = self._dataset(name)["version"]["uid"]
+            seen = self._dataset(name)["version"]["uid"]
             database = read_source(source, job, self.load)
         else:
             ingest = self._ingest(source, target, job.shaping.reading(job.reading), job.from_closed)
@@ -203,16 +202,18 @@ class Repository:
             if on_pathways:
                 on_pathways(Pathways(division, lambda: database.cases))
         result = dataclasses.replace(run_job(database, job), pathways=division)
-        with changing(self._connection) as change:
+
+        def store(change: Change) -> None:
             catalog.require_own_run(change.connection, run, name)
-            if ingest is not None:
-                version = ingest.store(change)
-            elif self._dataset(name)["version"]["uid"] != version:
+            if ingest is None and self._dataset(name)["version"]["uid"] != seen:
                 raise ConflictError(f"Dataset {name!r} was changed while it was being mined.")
+            version = ingest.store(change) if ingest else seen
             if job.shaping:
                 version = store_shaped(change, name, database)
             store_run(change, run, result, version)
             keep_spare(change, name)
+
+        make_change(self._connection, store)
         note(f"Stored {result} as run {run!r}.")
         return self.run(run)
 

@@ -8,7 +8,6 @@ from patterngraph.store.connection import Connection
 from patterngraph.store.legacy.properties import complete_inputs, complete_run, complete_version
 from patterngraph.store.shapes.run import DELETE_FOLLOWS
 from patterngraph.store.shapes.version import ITEMS_AMONG
-from patterngraph.store.transactions.batches import AT_ONCE
 from patterngraph.store.transactions.consistent import IS_COMMITTING, changed, when_settled
 from patterngraph.tables import Row
 lazy from patterngraph.store.changes.drafts import Change
@@ -150,7 +149,7 @@ def retire_run(change: Change, name: str) -> None:
 
 def unfollow(change: Change, draft: str) -> None:
     """Cases must not be seen to follow what is gone. Any links beyond these go as it is cleared."""
-    change.publish(DELETE_FOLLOWS, key=draft, limit=AT_ONCE // 4)
+    change.publish(DELETE_FOLLOWS, key=draft, limit=change.at_once // 4)
 
 
 def release_versions(change: Change, name: str, family: str) -> None:

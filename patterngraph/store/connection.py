@@ -29,6 +29,10 @@ LIMITS = (120, 600, 3000)
 Driver = neo4j.Driver
 
 
+class TooLargeError(ServerError):
+    """A transaction needed more memory than the server had for it."""
+
+
 class Connection:
     def __init__(self, address: Address, driver: neo4j.Driver | None = None) -> None:
         """A `driver` stays its owner's to close. With one, only the address's database is used."""
@@ -173,7 +177,8 @@ class Connection:
                 f"{where} says: {error.message} Check its disk and its log."
             ) from error
         except exceptions.Neo4jError as error:
-            raise ServerError(f"{where} says: {error.message}") from error
+            kind = TooLargeError if "Memory" in str(error.code) else ServerError
+            raise kind(f"{where} says: {error.message}") from error
         except exceptions.IncompleteCommit as error:
             raise ServerError(
                 f"The connection to {where} broke during a commit. Nothing is stored in part: "

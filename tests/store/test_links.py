@@ -3,7 +3,7 @@ import json
 import pytest
 
 from patterngraph import DataWarning, InputError, NotFoundError
-from patterngraph.store.runs import links
+from patterngraph.store.changes import drafts
 from tests.graphs import content
 
 CASES = {"1": "a b c", "02": "a b c", "x": "a b c", "4.0": "d e", "5": "d e", "6": "d e"}
@@ -38,9 +38,9 @@ def test_ids_match_as_text_or_numbers_and_links_can_be_undone(repository, cypher
     assert content(cypher) == before
 
 
-@pytest.mark.parametrize("at_once", [links.AT_ONCE, 0], ids=["at once", "in batches"])
+@pytest.mark.parametrize("at_once", [drafts.AT_ONCE, 0], ids=["at once", "in batches"])
 def test_links_are_renewed_with_the_run(at_once, repository, cypher, monkeypatch):
-    monkeypatch.setattr(links, "AT_ONCE", at_once)
+    monkeypatch.setattr(drafts, "AT_ONCE", at_once)
     cases = {f"c{n}": "a b c" if n < 4 else "d e" for n in range(8)}
     run = repository.mine(cases, 2, name="d", run="r")
     cypher("UNWIND range(0, 9) AS n CREATE (:Order {id: 'c' + n})")

@@ -10,6 +10,7 @@ from neo4j.spatial import WGS84Point
 
 from patterngraph import DataWarning
 from patterngraph.progress import Watcher, watching
+from patterngraph.store.changes import drafts
 from patterngraph.store.runs import keeping, refresh
 from tests.conftest import repository_at
 from tests.graphs import content, wipe
@@ -30,7 +31,7 @@ class Stages(Watcher):
 @pytest.fixture(params=["in place", "swapped"])
 def mine(request, repository, monkeypatch):
     if request.param == "swapped":
-        monkeypatch.setattr(refresh, "AT_ONCE", -1)
+        monkeypatch.setattr(drafts, "AT_ONCE", 0)
     return lambda sequences: repository.mine(sequences, 2, name="d", run="r", replace=True)
 
 
@@ -183,3 +184,15 @@ def test_a_reader_waits_for_a_commit_that_is_announced(repository, address, cyph
         reader.join()
     cypher(notice, age="PT1M")  # as a killed job leaves it
     assert repository.run("r").n_sequences == len(BEFORE)
+
+
+def test_a_change_that_the_server_has_no_memory_for_is_written_in_batches(
+    repository, cypher, monkeypatch
+):
+    def hungry(self, lock, *_):
+        lock.run("UNWIND range(1, 99999) AS n RETURN collect([k IN range(n, n + 99999) | k])")
+
+    monkeypatch.setattr(refresh.Refresh, "apply", hungry)
+    repository.mine(BEFORE, 2, name="d", run="r")
+    assert repository.mine(AFTER, 2, name="d", run="r", replace=True).n_sequences == len(AFTER)
+    assert not cypher("MATCH (draft:Draft) RETURN draft")

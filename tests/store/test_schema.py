@@ -21,7 +21,8 @@ def put_in(cypher, graph):
         "FOR (node:PatternGraph) REQUIRE node.key IS UNIQUE"
     )
     for _, values in graph["nodes"]:
-        values |= {k: datetime.fromisoformat(values[k]) for k in {"created", "changed"} & {*values}}
+        dates = {"created", "changed", "retired"} & {*values}
+        values |= {name: datetime.fromisoformat(values[name]) for name in dates}
     cypher(
         """
         UNWIND $nodes AS node CREATE (made:$(node[0])) SET made = node[1]
@@ -71,6 +72,22 @@ def test_a_backup_gives_the_graph_that_it_was_made_of(file, stored, cypher, tmp_
     found, known = answers(stored, tmp_path), json.loads(ANSWERS.read_text())
     assert known.keys() - found.keys() == {"dataset closed", "run borrowed"}
     assert all(holds(facts, known[name]) for name, facts in found.items())
+
+
+@pytest.mark.parametrize("is_restored", [False, True], ids=["schema 2", "format 3"])
+def test_links_additions_and_retired_nodes_open_whole(is_restored, repository, cypher):
+    if is_restored:
+        cypher("UNWIND range(1, 4) AS id CREATE (:Order {id: id})")
+        repository.restore(FOLDER / "format-3.backup")
+    else:
+        put_in(cypher, json.loads((FOLDER / "schema-2.json").read_text(encoding="utf-8")))
+    assert [len(events) for events in repository.load("shop")] == [4, 4, 3, 3]
+    assert [concept.support for concept in repository.run("orders").concepts()] == [4, 2, 2]
+    checked = "MATCH (:Run)-->(c:Checked) RETURN c.seen, c:Retired AS gone ORDER BY c.seen, gone"
+    assert [*map(tuple, cypher(checked))] == [(2, False), (2, True), (4, False)]
+    assert cypher("MATCH (:Order)-[link:FOLLOWS]->(:Pathway) RETURN count(link)")[0][0] == 4
+    repository.drop("shop", with_runs=True)
+    assert cypher("MATCH (node:!Repository) RETURN count(node)")[0][0] == 4
 
 
 def test_a_backup_has_weights_attributes_shaping_and_pathways(repository):

@@ -18,13 +18,15 @@ from patterngraph.errors import ConflictError, ServerError
 from patterngraph.progress import note
 from patterngraph.store import schema
 from patterngraph.store.changes.delete import clear
-from patterngraph.store.connection import Connection
+from patterngraph.store.connection import Connection, TooLargeError
 from patterngraph.store.transactions.consistent import announce_commit
 from patterngraph.store.transactions.lock import Lock, locked
 from patterngraph.store.transactions.writer import Writer
 from patterngraph.tables import Row
 
 BRIEFLY = 5  # seconds that a failed job waits for the lock. Whoever holds it clears up instead.
+
+AT_ONCE = 300_000  # nodes and relationships that are altered in place. Each takes up to 4 kB.
 
 _DRAFTS = "MATCH (draft:Draft:PatternGraph) RETURN draft.key AS key, draft:Permit AS is_permit"
 _RETIRE_UNUSED_VERSIONS = """
@@ -47,6 +49,7 @@ REMOVE set:RuleSet SET set:Draft
 
 class Change:
     def __init__(self, connection: Connection, lock: Lock) -> None:
+        self.at_once = AT_ONCE
         self.connection, self.writer = connection, Writer(connection, lock)
         self.lock = lock
         self.last_steps: list[Callable[[], object]] = []  # these may alter what readers see
@@ -65,6 +68,18 @@ class Change:
         uid = secrets.token_hex(6)
         self.writer.write("CREATE (:PatternGraph:Draft {key: $uid, uid: $uid})", uid=uid)
         return uid
+
+
+def make_change[Outcome](connection: Connection, work: Callable[[Change], Outcome]) -> Outcome:
+    """If the server lacks the memory for what is done in place, it is all done in batches."""
+    try:
+        with changing(connection) as change:
+            return work(change)
+    except TooLargeError:
+        note("Neo4j lacks the memory to make this change in place, so it is written in batches.")
+    with changing(connection) as change:
+        change.at_once = 0
+        return work(change)
 
 
 @contextmanager

@@ -14,12 +14,12 @@ from patterngraph.sequences.database import Database
 from patterngraph.sequences.ids import hash_texts
 from patterngraph.sequences.limits import MAX_ITEMS, MAX_WEIGHT
 from patterngraph.sequences.steps import item_supports
+from patterngraph.store.changes.drafts import Change
 from patterngraph.store.connection import Connection
 from patterngraph.store.datasets.attributes import type_of
 from patterngraph.store.datasets.content import Content
 from patterngraph.store.datasets.versions import database_of
 from patterngraph.store.shapes.version import key_prefix, version_shape
-from patterngraph.store.transactions.batches import AT_ONCE
 from patterngraph.store.transactions.tables import in_graph
 from patterngraph.tables import Row
 
@@ -56,7 +56,7 @@ class Amendment(NamedTuple):
         return {name: gain for name, gain in gains.items() if gain}
 
 
-def of_whole(version: Row, before: Content, after: Content) -> Amendment | None:
+def of_whole(change: Change, version: Row, before: Content, after: Content) -> Amendment | None:
     """None unless few cases change, all keep their positions, and all items stay as they are."""
     old, new, rows = before.database, after.database, np.arange(len(after.database))
     if version["unfinished"] or not {*old.names} <= {*new.names}:
@@ -64,16 +64,16 @@ def of_whole(version: Row, before: Content, after: Content) -> Amendment | None:
     if new.cases[: len(old)] != old.cases or bool(old.item_numbers) != bool(new.item_numbers):
         return None
     changed = _changed(before, after, rows.clip(max=len(old)))
-    is_small = _fits_one_transaction(new.steps.sizes[changed])
+    is_small = _fits(change, new.steps.sizes[changed])
     return Amendment(before, after, rows, changed, after.properties()) if is_small else None
 
 
-def of_part(connection: Connection, dataset: Row, new: Database) -> Amendment | None:
+def of_part(change: Change, dataset: Row, new: Database) -> Amendment | None:
     """None if the input is large, or may bear on cases that it does not name."""
     version = dataset["version"]
-    if not _fits_one_transaction(new.steps.sizes) or not _is_read_alike(version, new):
+    if not _fits(change, new.steps.sizes) or not _is_read_alike(version, new):
         return None
-    old, positions = _load_part(connection, dataset, new)
+    old, positions = _load_part(change.connection, dataset, new)
     if not _has_types_of(version, old, new):
         return None
     joined, n_stored = append(old, new), version["sequences"]
@@ -95,12 +95,12 @@ def of_part(connection: Connection, dataset: Row, new: Database) -> Amendment | 
         return None
     if bool(old.item_numbers) != bool(joined.item_numbers):
         return None
-    is_small = _fits_one_transaction(joined.steps.sizes[changed])
+    is_small = _fits(change, joined.steps.sizes[changed])
     return Amendment(before, after, placed, changed, properties) if is_small else None
 
 
-def _fits_one_transaction(sizes: Array) -> bool:
-    return int(sizes.sum()) // 8 + 8 * len(sizes) <= AT_ONCE
+def _fits(change: Change, sizes: Array) -> bool:
+    return int(sizes.sum()) // 8 + 8 * len(sizes) <= change.at_once
 
 
 def _is_read_alike(version: Row, new: Database) -> bool:

@@ -88,7 +88,7 @@ class Ingest:
         self.check()
         if dataset and self._is_repeat:
             return str(dataset["version"]["uid"])
-        amendment = self._amendment(dataset) if dataset and self._target.append else None
+        amendment = self._amendment(change, dataset) if dataset and self._target.append else None
         if dataset and (not len(amendment.changed) if amendment else self._is_held(dataset)):
             note(f"Dataset {self.name!r} already holds these sequences.")
             held = amendment.after.database if amendment else self.database
@@ -105,12 +105,10 @@ class Ingest:
             change.last_steps.append(partial(keep_for_cases, change, dataset["version"], uid))
         return uid
 
-    def _amendment(self, dataset: Row) -> Amendment | None:
-        if self._content is None and (
-            part := of_part(self._connect(), dataset, self._input.database)
-        ):
+    def _amendment(self, change: Change, dataset: Row) -> Amendment | None:
+        if self._content is None and (part := of_part(change, dataset, self._input.database)):
             return part
-        return of_whole(dataset["version"], self._stored, self._whole())
+        return of_whole(change, dataset["version"], self._stored, self._whole())
 
     @cached_property
     def _stored(self) -> Content:

@@ -14,7 +14,7 @@ from patterngraph.sequences.conventions import Conventions
 from patterngraph.store.changes.drafts import Change
 from patterngraph.store.queries import named
 from patterngraph.store.runs.case_nodes import Nodes, Target, find_nodes
-from patterngraph.store.transactions.batches import AT_ONCE, Writes, load, split
+from patterngraph.store.transactions.batches import Writes, load, split
 from patterngraph.tables import Row
 
 _RUN = """
@@ -102,7 +102,7 @@ def _renew(change: Change, run: str, stored: Row, in_batches: bool) -> list[Link
         outcomes.append(Linked(link, nodes, n_relationships))
 
     n_changes = sum(map(len, existing.values())) + sum(len(each) for _, _, each in missing)
-    if n_changes > AT_ONCE // 2 and not in_batches:
+    if n_changes > change.at_once // 2 and not in_batches:
         change.sequels.append(partial(renew_links, run=run, in_batches=True))
         return outcomes
     writer: Writes = change.writer if in_batches else change.lock

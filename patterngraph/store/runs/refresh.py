@@ -10,11 +10,11 @@ import numpy as np
 
 from patterngraph.pipeline.result import Result
 from patterngraph.progress import stage
-from patterngraph.store.connection import Connection
+from patterngraph.store.changes.drafts import Change
 from patterngraph.store.runs.difference import Links, Members, compare_concepts, compare_patterns
 from patterngraph.store.runs.rows import ConceptRows, PatternRows
 from patterngraph.store.shapes.run import DELETE_LINKS
-from patterngraph.store.transactions.batches import AT_ONCE, load, split
+from patterngraph.store.transactions.batches import load, split
 from patterngraph.store.transactions.lock import Lock
 from patterngraph.tables import Row
 
@@ -90,7 +90,7 @@ class Refresh(NamedTuple):
 
 
 def plan_refresh(
-    connection: Connection,
+    change: Change,
     run: Row,
     result: Result,
     pattern_rows: PatternRows,
@@ -103,15 +103,15 @@ def plan_refresh(
     if job.with_generators or "with_generators" in run["options"]:
         return None
     figures = pattern_rows.figures(np.arange(len(result.patterns)))
-    patterns = compare_patterns(connection, run, figures)
-    if patterns.n_moved >= len(result.patterns) or _n_changes(patterns) > AT_ONCE:
+    patterns = compare_patterns(change.connection, run, figures)
+    if patterns.n_moved >= len(result.patterns) or _n_changes(patterns) > change.at_once:
         return None
     if concept_rows is None:
         return Refresh(patterns, None)
-    lattice = _Lattice(concept_rows, *compare_concepts(connection, run, concept_rows))
+    lattice = _Lattice(concept_rows, *compare_concepts(change.connection, run, concept_rows))
     if lattice.concepts.n_moved >= len(concept_rows.trunks):
         return None
-    fits = _n_changes(patterns) + lattice.n_changes <= AT_ONCE
+    fits = _n_changes(patterns) + lattice.n_changes <= change.at_once
     return Refresh(patterns, lattice) if fits else None
 
 

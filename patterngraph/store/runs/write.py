@@ -36,7 +36,7 @@ def store_run(change: Change, name: str, result: Result, version: str) -> None:
     if run and run["version"].get("is_shaped"):
         change.last_steps.append(partial(keep_for_cases, change, run["version"], version))
     rows = _Rows(result)
-    refresh = run and plan_refresh(change.connection, run, result, rows.patterns, rows.concepts)
+    refresh = run and plan_refresh(change, run, result, rows.patterns, rows.concepts)
     if not (run and refresh):
         replace_run(change, name, rows.write_whole(change), version, properties, run)
         return

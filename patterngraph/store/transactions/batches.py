@@ -9,7 +9,6 @@ from patterngraph.store.transactions.tables import Columns
 from patterngraph.store.transactions.writer import PERMITS
 
 BATCH = 10_000  # nodes and relationships in one transaction
-AT_ONCE = 400_000  # changes in a job's last transaction. So many fit a heap of 1 GB.
 
 
 class Writes(Protocol):

@@ -61,9 +61,8 @@ class Lock:
                 return self._transaction.run(statement, parameters).data()
             except (DriverError, Neo4jError) as error:
                 self._failure = error
-                if isinstance(error, Neo4jError) and not was_ended(error):
-                    raise
-                raise ServerError(LOST) from error
+                self.require_held()
+                raise
 
     write = run
 
@@ -81,6 +80,8 @@ class Lock:
 
     def require_held(self) -> None:
         """As far as the last statement showed."""
+        if isinstance(self._failure, Neo4jError) and not was_ended(self._failure):
+            raise self._failure
         if self._failure:
             raise ServerError(LOST) from self._failure
 
