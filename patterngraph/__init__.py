@@ -13,8 +13,20 @@ from patterngraph.resources.release import __version__ as __version__
 
 # Numba and the driver take a while to import, so each of these waits until it is used.
 lazy from patterngraph.api.cases import Cases
+lazy from patterngraph.api.changes import Changes
 lazy from patterngraph.api.concepts import Concept, Concepts, Pattern
-lazy from patterngraph.api.functions import cases, fit, generate, mine, mine_to_file, pathways, read
+lazy from patterngraph.api.findings import Finding, Findings
+lazy from patterngraph.api.functions import (
+    cases,
+    compare,
+    fit,
+    generate,
+    mine,
+    mine_to_file,
+    pathways,
+    read,
+    why,
+)
 lazy from patterngraph.api.hmm_model import Model
 lazy from patterngraph.api.matches import Match, Matches
 lazy from patterngraph.api.partial_order import Explanation, PartialOrder
@@ -30,11 +42,14 @@ lazy from patterngraph.tables import Table
 __all__ = [
     "BudgetError",
     "Cases",
+    "Changes",
     "Concept",
     "Concepts",
     "ConflictError",
     "DataWarning",
     "Explanation",
+    "Finding",
+    "Findings",
     "InputError",
     "Match",
     "Matches",
@@ -53,12 +68,14 @@ __all__ = [
     "ServerError",
     "Table",
     "cases",
+    "compare",
     "fit",
     "generate",
     "mine",
     "mine_to_file",
     "pathways",
     "read",
+    "why",
 ]
 
 

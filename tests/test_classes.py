@@ -5,6 +5,7 @@ import random
 
 import numpy as np
 import pandas as pd
+import polars as pl
 import pytest
 from scipy.stats import fisher_exact
 from sklearn.model_selection import GridSearchCV, cross_val_score
@@ -85,3 +86,30 @@ def test_it_works_under_cross_validation_and_pickles():
     search = GridSearchCV(model, {"patternvectorizer__max_length": [1, 2]}, cv=2).fit(texts, labels)
     assert search.best_params_ == {"patternvectorizer__max_length": 2}
     assert pickle.loads(pickle.dumps(search)).predict(["new y x"]).tolist() == ["yx"]
+
+
+def test_features_from_frames_chosen_by_the_labels():
+    cases = {"p": "s a b", "q": "a x b", "r": "b a s", "t": "b x a"}
+    rows = [{"who": id, "did": item} for id, text in cases.items() for item in text.split()]
+    labels = pd.Series({"t": "lost", "r": "lost", "q": "won", "p": "won"})
+    reading = {"case": "who", "activity": "did"}
+    vectorizer = patterngraph.PatternVectorizer("discriminative", top=2, reading=reading)
+    frame = vectorizer.set_output(transform="pandas").fit_transform(pd.DataFrame(rows), labels)
+    assert frame.to_dict() == {
+        "b a": {"p": 0, "q": 0, "r": 1, "t": 1},
+        "a b": {"p": 1, "q": 1, "r": 0, "t": 0},
+    }
+    vectorizer.set_params(reading=None).set_output(transform="polars")
+    assert vectorizer.transform(pl.DataFrame({"path": ["z a b"]})).rows() == [(0, 1)]
+    with pytest.raises(patterngraph.InputError, match="needs a y"):
+        vectorizer.fit(["a", "b"])
+
+
+def test_a_run_gives_its_cases_by_its_patterns():
+    run = patterngraph.mine({"p": "a b", "q": "id", "r": "a x b", "t": "id"}, 2)
+    assert run.features().to_dict(as_series=False) == {
+        "id": ["p", "q", "r", "t"],
+        "a b": [True, False, True, False],
+        '"id"': [False, True, False, True],
+    }
+    assert run.features("pandas").loc["r", "a b"]

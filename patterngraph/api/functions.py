@@ -7,6 +7,8 @@ from dataclasses import replace
 from os import PathLike
 from typing import Unpack
 
+from patterngraph.api.changes import Changes
+from patterngraph.api.findings import Findings, explain_outcome
 from patterngraph.api.pathways import Pathways, find_pathways
 from patterngraph.api.queries import fetchable
 from patterngraph.api.run import Run
@@ -15,16 +17,19 @@ from patterngraph.export.writers import destination_of_run, write_result
 from patterngraph.options.declaring import takes
 from patterngraph.options.job import FIT_OPTIONS, MINE_OPTIONS, USUAL_PATHWAYS, Job
 from patterngraph.options.keywords import (
+    CompareKeywords,
     FitKeywords,
     MineKeywords,
     ReadKeywords,
     SourceCaseKeywords,
     SourceKeywords,
+    SourceOutcomeKeywords,
     SyntheticKeywords,
 )
+from patterngraph.options.outcome import OUTCOME_OPTIONS
 from patterngraph.options.paths import name_of
 from patterngraph.options.reading import READ_OPTIONS, ReadOptions
-from patterngraph.options.shaping import CASE_OPTIONS, SHAPING_OPTIONS
+from patterngraph.options.shaping import CASE_OPTIONS, SHAPING_OPTIONS, SIDE_OPTIONS
 from patterngraph.options.support import SupportLike
 from patterngraph.options.synthetic import SyntheticOptions
 from patterngraph.pipeline.jobs import run_job
@@ -66,6 +71,33 @@ def pathways(
     ((0, 1), (0, 2), (1, 3), (2, 3))
     """
     return find_pathways(source, top, options, _load_source)
+
+
+@takes(OUTCOME_OPTIONS | SHAPING_OPTIONS | READ_OPTIONS)
+def why(
+    source: Source, *, class_: object = None, **options: Unpack[SourceOutcomeKeywords]
+) -> Findings:
+    """What sets the cases of each class apart, or with `class_` those of one.
+
+    The classes come from one of `reaches`, `by` and `label`.
+
+    >>> why(["a b", "a c b", "b a", "c"], label=["won", "won", "lost", "lost"], class_="won")[0].has
+    [(('a',), ('b',))]
+    """
+    return explain_outcome(source, class_, options, _load_source)
+
+
+@takes(SIDE_OPTIONS | SHAPING_OPTIONS | READ_OPTIONS)
+def compare(
+    before: Source, after: Source | None = None, **options: Unpack[CompareKeywords]
+) -> Changes:
+    """The activities, pathways, patterns and delays that differ between two sources.
+
+    >>> compare(["a b"] * 40, ["a b", "a x b"] * 20)[0]["sentence"]
+    'x is new: in 50% of the cases (20)'
+    """
+    with Repository() as repository:
+        return repository.compare(before, after, **options)
 
 
 @takes(MINE_OPTIONS)

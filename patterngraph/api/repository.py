@@ -10,7 +10,9 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any, Literal, Self, Unpack
 
+from patterngraph.api.changes import Changes, find_changes
 from patterngraph.api.concepts import Concepts
+from patterngraph.api.findings import Findings, explain_outcome
 from patterngraph.api.pathways import Pathways, find_pathways
 from patterngraph.api.queries import fetchable
 from patterngraph.api.run import REPORT_LIMIT, Run
@@ -19,15 +21,18 @@ from patterngraph.errors import ConflictError, InputError, NotFoundError
 from patterngraph.options.declaring import takes
 from patterngraph.options.job import FIT_OPTIONS, MINE_OPTIONS, USUAL_PATHWAYS, Job
 from patterngraph.options.keywords import (
+    CompareKeywords,
     ReadKeywords,
     SourceCaseKeywords,
     SourceKeywords,
+    SourceOutcomeKeywords,
     StoredFitKeywords,
     StoredMineKeywords,
 )
+from patterngraph.options.outcome import OUTCOME_OPTIONS
 from patterngraph.options.paths import names_dataset
 from patterngraph.options.reading import READ_OPTIONS, ReadOptions
-from patterngraph.options.shaping import CASE_OPTIONS, SHAPING_OPTIONS
+from patterngraph.options.shaping import CASE_OPTIONS, SHAPING_OPTIONS, SIDE_OPTIONS
 from patterngraph.options.support import SupportLike
 from patterngraph.options.target import TARGET_OPTIONS, Target
 from patterngraph.progress import counted, note
@@ -39,6 +44,7 @@ from patterngraph.store.connecting import connect
 from patterngraph.store.connection import Connection, Driver
 from patterngraph.store.transactions.consistent import consistently, surely
 from patterngraph.tables import Row, Table
+lazy from patterngraph.analysis.changes.comparing import compare
 lazy from patterngraph.analysis.pathways.dividing import divide
 lazy from patterngraph.api.backups import back_up, restore
 lazy from patterngraph.api.cases import Cases, list_cases
@@ -139,15 +145,17 @@ class Repository:
         min_support: SupportLike | None = None,
         *,
         on_pathways: Callable[[Pathways], None] | None = None,
+        on_changes: Callable[[Changes], None] | None = None,
         **options: Unpack[StoredMineKeywords],
     ) -> Run:
         """Mine a stored dataset, or ingest and mine anything else, and store the run.
 
         The run replaces the dataset's run of that name. Nothing is stored unless all of it is.
         A run of partial orders has pathways. They are found first, and passed to `on_pathways`.
+        If it replaces a run that saw other cases, `on_changes` is given what differs.
         """
         job = Job.to_mine(min_support, options)
-        return self._make_run(source, job, Target.of(options), on_pathways)
+        return self._make_run(source, job, Target.of(options), on_pathways, on_changes)
 
     @takes(TARGET_OPTIONS | MINE_OPTIONS)
     def lattice(
@@ -176,6 +184,7 @@ class Repository:
         job: Job,
         target: Target,
         on_pathways: Callable[[Pathways], None] | None = None,
+        on_changes: Callable[[Changes], None] | None = None,
     ) -> Run:
 
         if target.run is None and job.exploration and job.exploration.has_own_parts:
@@ -213,9 +222,23 @@ class Repository:
             store_run(change, run, result, version)
             keep_spare(change, name)
 
+        earlier = on_changes and self._earlier_cases(run, job, None if ingest else seen)
         make_change(self._connection, store)
         note(f"Stored {result} as run {run!r}.")
+        if on_changes and earlier and (changes := Changes(compare(earlier, database))).has_news:
+            on_changes(changes)
         return self.run(run)
+
+    def _earlier_cases(self, name: str, job: Job, version: str | None) -> Database | None:
+        """Those of the run that the job replaces, if they are shaped alike and may differ."""
+        found = catalog.find_run(self._connection, name)
+        if not found or found["version"]["uid"] == version or job.from_closed:
+            return None
+        with suppress(ConflictError, NotFoundError):  # another job has come first
+            run = self.run(name)
+            if run.shaping == job.shaping and not run.options.get("from_closed"):
+                return run.database
+        return None
 
     def run(self, name: str) -> Run:
         return Run(StoredBackend(self._connection, name))
@@ -268,6 +291,38 @@ class Repository:
             own: Any = {name: value for name, value in options.items() if name in SHAPING_OPTIONS}
             return self.run(str(source)).pathways(top, **own)
         return find_pathways(self._fetchable(source), top, options, self.load_source)
+
+    @takes(OUTCOME_OPTIONS | SHAPING_OPTIONS | READ_OPTIONS)
+    def why(
+        self,
+        source: Source,
+        *,
+        class_: object = None,
+        store: bool = False,
+        **options: Unpack[SourceOutcomeKeywords],
+    ) -> Findings:
+        """What sets cases apart. For a run, `store` keeps the findings in the graph."""
+        if not store:
+            return explain_outcome(self._fetchable(source), class_, options, self.load_source)
+        if not (isinstance(source, Run) or names_dataset(source)):
+            raise InputError("--store keeps findings with a run. Mine the file, and give the run.")
+        backend = StoredBackend(
+            self._connection, source.name if isinstance(source, Run) else str(source)
+        )
+        return backend.store_findings(lambda: explain_outcome(Run(backend), class_, options))
+
+    @takes(SIDE_OPTIONS | SHAPING_OPTIONS | READ_OPTIONS)
+    def compare(
+        self, before: Source, after: Source | None = None, **options: Unpack[CompareKeywords]
+    ) -> Changes:
+        """What differs between two sources. Each is a file, a dataset or a run."""
+
+        def opened(source: Source) -> Source:
+            is_run = names_dataset(source) and self._is_only_run(str(source))
+            return self.run(str(source)) if is_run else self._fetchable(source)
+
+        second = None if after is None else opened(after)
+        return find_changes(opened(before), second, options, self.load_source)
 
     def _is_only_run(self, name: str) -> bool:
         """Whether the name is a run's, and no dataset of that name has other cases."""

@@ -4,23 +4,32 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
 from os import PathLike
-from typing import Unpack
+from typing import Any, Literal, Unpack
 
 lazy import networkx as nx
 
 from patterngraph.analysis.figures import REST, names_pathway
 from patterngraph.api.backend import Backend
+from patterngraph.api.changes import Changes, find_changes
 from patterngraph.api.concepts import Concept, Concepts, Pattern
+from patterngraph.api.findings import Findings, explain_outcome
 from patterngraph.api.pathways import Pathway, Pathways, checked_top, find_pathways
 from patterngraph.errors import ConflictError, InputError, worded
 from patterngraph.export.destination import Destination
 from patterngraph.export.fields import fields_with
 from patterngraph.options.declaring import takes
 from patterngraph.options.job import SUMMARY_LIMIT, USUAL_PATHWAYS
-from patterngraph.options.keywords import CaseKeywords, ReadKeywords, ShapingKeywords
+from patterngraph.options.keywords import (
+    CaseKeywords,
+    CompareKeywords,
+    OutcomeKeywords,
+    ReadKeywords,
+    ShapingKeywords,
+)
 from patterngraph.options.kinds import noun_of
+from patterngraph.options.outcome import OUTCOME_OPTIONS
 from patterngraph.options.reading import READ_OPTIONS, ReadOptions
-from patterngraph.options.shaping import CASE_OPTIONS, SHAPING_OPTIONS, ShapingOptions
+from patterngraph.options.shaping import CASE_OPTIONS, SHAPING_OPTIONS, SIDE_OPTIONS, ShapingOptions
 from patterngraph.options.support import Support, SupportLike
 from patterngraph.options.values import count_of
 from patterngraph.sequences.notation import Events, SequenceLike, events_of
@@ -30,6 +39,7 @@ lazy from patterngraph.api.hmm_model import Model
 lazy from patterngraph.api.matches import Matches
 lazy from patterngraph.api.partial_order import Explanation
 lazy from patterngraph.api.rules import Rules
+lazy from patterngraph.export.features import features_of
 lazy from patterngraph.export.report import report
 lazy from patterngraph.export.writers import destination_of_run, write_result
 lazy from patterngraph.hmm.evaluation import evaluate
@@ -133,6 +143,20 @@ class Run:
             return cases
 
         return Pathways(division, ids)
+
+    @takes(OUTCOME_OPTIONS | SHAPING_OPTIONS)
+    def why(self, *, class_: object = None, **options: Unpack[OutcomeKeywords]) -> Findings:
+        """What sets its cases apart, by `reaches`, by `by`, or else by their labels."""
+        return explain_outcome(self, class_, options)
+
+    @takes(SIDE_OPTIONS | SHAPING_OPTIONS | READ_OPTIONS)
+    def compare(self, after: Source | None = None, **options: Unpack[CompareKeywords]) -> Changes:
+        """What differs in another source, which is read and shaped as the run's data was."""
+        return find_changes(self, self._backend.fetchable(after), options)
+
+    def features(self, library: Literal["polars", "pandas"] = "polars") -> Any:
+        """A data frame with a row for each case: its `id`, and whether it has each pattern."""
+        return features_of(self._backend.result(), library)
 
     def pathway(self, id: str) -> Pathway:
         """One of its own pathways."""

@@ -8,11 +8,13 @@ from typing import Any, cast
 from patterngraph.analysis.figures import Division, Group, names_pathway
 from patterngraph.api.backend import Relation, RunProperties
 from patterngraph.api.concepts import PAGE
+from patterngraph.api.findings import Findings
 from patterngraph.api.queries import fetchable
 from patterngraph.errors import InputError
 from patterngraph.export.fields import fields_with
 from patterngraph.options.job import USUAL_PATHWAYS
 from patterngraph.options.shaping import ShapingOptions
+from patterngraph.progress import counted, note
 from patterngraph.sequences.conventions import Conventions
 from patterngraph.sequences.notation import Events
 from patterngraph.store.catalog import absent_items, require_run
@@ -32,6 +34,7 @@ lazy from patterngraph.pipeline.result import Result
 lazy from patterngraph.sequences.database import Database
 lazy from patterngraph.store.datasets.versions import load_names
 lazy from patterngraph.store.runs import read
+lazy from patterngraph.store.runs.findings import store_findings
 lazy from patterngraph.store.runs.models import read_networks
 lazy from patterngraph.store.runs.rules import write_rules
 
@@ -139,6 +142,15 @@ class StoredBackend:
             self._require_still(revision)
             write_rules(change, self._run, rules, rules.n_implications)
 
+    def store_findings(self, find: Callable[[], Findings]) -> Findings:
+        """They take the place of any that answer the same question."""
+        revision, findings = self._run["revision"], find()
+        with changing(self._connection) as change:
+            self._require_still(revision)
+            store_findings(change, self._run, findings.question, findings.classes, findings.rows())
+        note(f"Stored {counted(len(findings), 'finding')} with run {self._name!r}.")
+        return findings
+
     def _pathway(self, id: str) -> Group:
         for group in self.pathways().groups:
             if group.id == id:
@@ -151,7 +163,7 @@ class StoredBackend:
             run.require_model()
         elif query == "contrast":
             run.require_labels()
-        elif query not in ("patterns", "patterns_with", "pattern_sequences", "retired"):
+        elif query not in ("patterns", "patterns_with", "pattern_sequences", "retired", "findings"):
             run.require_orders()
         if query in _OF_PATHWAYS and not self._run.get("pathways"):
             raise InputError(

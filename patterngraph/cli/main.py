@@ -29,6 +29,7 @@ from patterngraph.cli import (
     server,
     startup,
     summary_show,
+    why_compare,
 )
 from patterngraph.cli.progress import ConsoleWatcher, say
 from patterngraph.export.destination import discard_drafts
@@ -62,6 +63,7 @@ app = typer.Typer(
     rich_markup_mode=None,
 )
 app.add_typer(pathways.app)
+app.add_typer(why_compare.app)
 app.add_typer(mine_lattice.app)
 app.add_typer(cases.app)
 app.add_typer(ingest_drop.app)

@@ -9,6 +9,7 @@ from typing import Annotated
 import typer
 
 import patterngraph
+from patterngraph.api.changes import Changes
 from patterngraph.cli import options
 from patterngraph.cli.output import print_orders
 from patterngraph.cli.startup import open_repository
@@ -21,6 +22,7 @@ lazy from patterngraph.api.pathways import Pathways
 
 app = typer.Typer()
 DRAWN = 3  # pathways. The others are listed.
+CHANGES = 5  # that are named when a run is replaced
 PATIENCE = 3  # seconds
 
 
@@ -83,10 +85,12 @@ def _mine(
         return
     if with_sequences is not None:
         raise InputError("--with-sequences and --without-sequences apply only with --out.")
-    answer = _FirstAnswer()
+    answer, changes = _FirstAnswer(), list[Changes]()
     with open_repository() as repository:
         try:
-            run = repository.mine(source, min_support, on_pathways=answer.hold, **given)
+            run = repository.mine(
+                source, min_support, on_pathways=answer.hold, on_changes=changes.append, **given
+            )
         finally:
             answer.stop()
         name = shlex.quote(run.name)
@@ -100,6 +104,8 @@ def _mine(
             print_orders(run, run.summary(1), "table")
         elif run.n_patterns:
             note(f"See them with: patterngraph query patterns -p run={name}")
+    for found in changes:
+        print(f"\nSince the run was last mined: {found.to_text(CHANGES)}")
 
 
 class _FirstAnswer:

@@ -12,12 +12,12 @@ from patterngraph.errors import InputError
 from patterngraph.options.query import Query
 
 _QUERY = typer.Option("--query", metavar="CYPHER", help="Read the rows of a query, not a file.")
-_PARAM = typer.Option("--param", metavar="KEY=VALUE", help="A parameter of the query. Repeatable.")
+PARAM = typer.Option("--param", metavar="KEY=VALUE", help="A parameter of the query. Repeatable.")
 QUERY_PARAMETERS = [
     Parameter(name, Parameter.KEYWORD_ONLY, default=None, annotation=annotation)
     for name, annotation in (
         ("query", Annotated[str | None, _QUERY]),
-        ("param", Annotated[list[str] | None, _PARAM]),
+        ("param", Annotated[list[str] | None, PARAM]),
     )
 ]
 

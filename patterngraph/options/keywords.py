@@ -72,6 +72,23 @@ class SourceCaseKeywords(ReadKeywords, CaseKeywords):
     pass
 
 
+class OutcomeKeywords(ShapingKeywords, total=False):  # OutcomeOptions
+    reaches: Item | None
+    by: str | None
+    between: Sequence[Item] | None
+    top: int
+    max_overlap: float
+
+
+class SourceOutcomeKeywords(ReadKeywords, OutcomeKeywords):
+    pass
+
+
+class CompareKeywords(SourceKeywords, total=False):  # SideOptions
+    before_where: str | Sequence[str] | None
+    after_where: str | Sequence[str] | None
+
+
 class MineKeywords(
     ReadKeywords, ShapingKeywords, total=False
 ):  # Job, FilterOptions, GapOptions, LatticeOptions

@@ -19,6 +19,7 @@ def _condition(given: Any, flag: str) -> str | None:
     return parts[0] if len(parts) == 1 else " AND ".join(f"({part})" for part in parts) or None
 
 
+_CONDITION = Values(list[str], "EXPR", _condition)
 _GLOBS, _ACTIVITY = ITEMS._replace(metavar="GLOB"), ITEM._replace(metavar="ACTIVITY")
 
 
@@ -26,9 +27,7 @@ _GLOBS, _ACTIVITY = ITEMS._replace(metavar="GLOB"), ITEM._replace(metavar="ACTIV
 class ShapingOptions(Options):
     """They apply in this order, whatever the order in which they were given."""
 
-    where: str | None = option(
-        Values(list[str], "EXPR", _condition), "Only cases that meet an SQL condition: 'Age >= 70'."
-    )
+    where: str | None = option(_CONDITION, "Only cases that meet an SQL condition: 'Age >= 70'.")
     since: str | None = option(_ACTIVITY, "Start at its first event; drop the cases without one.")
     until: str | None = option(_ACTIVITY, "End each case just before its first such event.")
     keep: tuple[str, ...] = option(_GLOBS, "Only the activities that match. Repeatable.", ())
@@ -87,5 +86,12 @@ class CaseOptions(Options):
     )
 
 
+@dataclass(frozen=True)
+class SideOptions(Options):
+    before_where: str | None = option(_CONDITION, "As --where, for the cases before only.")
+    after_where: str | None = option(_CONDITION, "As --where, for the cases after only.")
+
+
+SIDE_OPTIONS = SideOptions.declared()
 SHAPING_OPTIONS = ShapingOptions.declared()
 CASE_OPTIONS = CaseOptions.declared() | SHAPING_OPTIONS

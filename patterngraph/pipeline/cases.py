@@ -22,11 +22,7 @@ def select_cases(
     require_known(database, shaping)
     for item in (item for itemset in options.contains or () for item in itemset):
         require_activity(database, item, "--contains")
-    if options.between:
-        for activity in options.between:
-            require_activity(database, activity, "--between")
-        database = database.with_column("delay", delays(database, *options.between))
-    database = shape_new(replace(database, case_ids=database.cases), shaping)
+    database = shape_new(replace(with_delay(database, options), case_ids=database.cases), shaping)
     wanted = np.ones(len(database), bool)
     if ids is not None:
         wanted &= np.fromiter(map(ids.__contains__, database.cases), bool)
@@ -34,3 +30,11 @@ def select_cases(
         having = Embedder(database).satisfying([Predicate(options.contains)])
         wanted &= np.isin(np.arange(len(database)), having)
     return with_cases(database, wanted)
+
+
+def with_delay(database: Database, options: CaseOptions) -> Database:
+    if not options.between:
+        return database
+    for activity in options.between:
+        require_activity(database, activity, "--between")
+    return database.with_column("delay", delays(database, *options.between))

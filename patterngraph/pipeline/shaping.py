@@ -32,7 +32,7 @@ def shape_new(database: Database, options: ShapingOptions) -> Database:
     shaped = database
     if options.where:
         shaped = with_cases(database, holds(options.where, database.case_columns()))
-    shaped = _shape_events(shaped, options)
+    shaped = shape_events(shaped, options)
     message = f"Shaping keeps {shaped.total_weight:,} of {counted(database.total_weight, 'case')}"
     message += f" and {len(shaped.names):,} of {counted(len(database.names), 'item')}"
     if n_empty := weight_of(shaped.steps.sizes == 0, shaped.weights):
@@ -44,7 +44,7 @@ def shape_new(database: Database, options: ShapingOptions) -> Database:
 def shape_sequence(events: Events, options: ShapingOptions) -> Events:
     """A sequence alone has no columns for --where. If --since drops it, no event is left."""
     options = replace(options, where=None)
-    return next(iter(_shape_events(Database.of([events]), options)), ()) if options else events
+    return next(iter(shape_events(Database.of([events]), options)), ()) if options else events
 
 
 def require_known(database: Database, options: ShapingOptions) -> None:
@@ -78,7 +78,7 @@ def _matching(database: Database, globs: tuple[str, ...]) -> set[str]:
     return found | {name for name in database.names if any(fnmatchcase(name, g) for g in others)}
 
 
-def _shape_events(database: Database, options: ShapingOptions) -> Database:
+def shape_events(database: Database, options: ShapingOptions) -> Database:
     if options.since:
         database = since(database, options.since)
         database = with_cases(database, np.asarray(database.steps.sizes > 0))

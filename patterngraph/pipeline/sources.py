@@ -1,16 +1,20 @@
 """The sequences that a job or a question works on: read or loaded, and then shaped."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from dataclasses import replace
 from typing import Any, cast
 
+from patterngraph.errors import InputError
 from patterngraph.options.job import Job
 from patterngraph.options.paths import names_dataset
 from patterngraph.options.reading import ReadOptions
-from patterngraph.options.shaping import ShapingOptions
-from patterngraph.pipeline.shaping import shape, shape_new
+from patterngraph.options.shaping import ShapingOptions, SideOptions
+from patterngraph.pipeline.shaping import require_known, shape, shape_new
 from patterngraph.readers.source import Source, read, read_patterns
+from patterngraph.sequences.conditions import holds
 from patterngraph.sequences.conventions import Conventions
 from patterngraph.sequences.database import Database
+from patterngraph.sequences.shaping import with_cases
 
 Load = Callable[[str], Database]  # what is stored under a name
 
@@ -31,6 +35,49 @@ def read_unshaped(source: Source, reading: ReadOptions, load: Load | None = None
         reading.refuse("a stored dataset")
         return load(str(source))
     return read(source, reading)
+
+
+def read_both(
+    sources: Sequence[Source],
+    reading: ReadOptions,
+    shaping: ShapingOptions,
+    sides: SideOptions,
+    load: Load | None = None,
+) -> tuple[Database, Database]:
+    """The cases before and after, from two sources or from one.
+
+    Beside a run or a stored dataset, a file is read as that was. Beside a run it is also shaped so.
+    """
+
+    def is_stored(source: Source) -> bool:
+        return hasattr(type(source), "database") or bool(load and names_dataset(source))
+
+    stored = {
+        n: read_unshaped(s, ReadOptions(), load) for n, s in enumerate(sources) if is_stored(s)
+    }
+    if len(stored) == len(sources):
+        reading.refuse("a stored dataset or run")
+    shapings = [each.shaping for each in cast(Any, sources) if hasattr(type(each), "shaping")]
+    needs_attributes = bool(sides.given() or any(each.where for each in (shaping, *shapings)))
+    reading = replace(reading, needs_attributes=needs_attributes)
+    for other in stored.values():
+        reading = reading.like(other.conventions, is_matched=True)
+    logs = [stored[n] if n in stored else read(s, reading) for n, s in enumerate(sources)]
+    for n, source in enumerate(sources):
+        if shapings and not hasattr(type(source), "shaping"):
+            logs[n] = shape_new(logs[n], shapings[0])
+
+    require_known(replace(logs[0], names=tuple({*logs[0].names, *logs[-1].names})), shaping)
+    before = _side(logs[0], sides.before_where, shaping, "before")
+    return before, _side(logs[-1], sides.after_where, shaping, "after")
+
+
+def _side(log: Database, condition: str | None, shaping: ShapingOptions, side: str) -> Database:
+    if condition:
+        log = with_cases(log, holds(condition, log.case_columns(), f"--{side}-where"))
+    if not len(log) or not len(log := shape_new(log, shaping)):
+        raise InputError(f"No case is left of those {side}.")
+    return log
 
 
 def read_source(source: Source, job: Job, load: Load | None = None) -> Database:

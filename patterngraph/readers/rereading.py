@@ -1,8 +1,8 @@
 """Attributes that nobody asked for are read only when they are needed, by reading once more."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import replace
-from functools import partial
+from functools import cached_property, partial
 from pathlib import Path
 from typing import Any
 
@@ -29,7 +29,8 @@ def with_rereading(
             return database
         source = paths[0] if is_path(source) else paths
     again = partial(read, source, replace(options, needs_attributes=True))
-    return replace(database, other_attributes=_Rereading(database, again))
+    rereading = _Rereading(database, again)
+    return replace(database, other_attributes=rereading, recorded_with=rereading.recorded_with)
 
 
 class _Rereading:
@@ -37,14 +38,15 @@ class _Rereading:
 
     def __init__(self, database: Database, read: Callable[[], Database]) -> None:
         self._ids, self._steps, self._read = database.case_ids, database.steps, read
-        self._attributes: CaseTable | None = None
 
     def __call__(self) -> CaseTable:
-        if self._attributes is None:
-            self._attributes = self._read_again().all_attributes
-        return self._attributes
+        return self._found[0]
 
-    def _read_again(self) -> Database:
+    def recorded_with(self) -> Mapping[str, set[str]]:
+        return self._found[1]
+
+    @cached_property
+    def _found(self) -> tuple[CaseTable, Mapping[str, set[str]]]:
         advice = "To have them from the start, read it with --all-attributes."
         try:
             with watching(_Deaf()):
@@ -55,7 +57,7 @@ class _Rereading:
             map(np.array_equal, again.steps, self._steps, strict=True)
         ):
             raise InputError(f"The input changed before its attributes were read. {advice}")
-        return again
+        return again.all_attributes, again.recorded_with()
 
 
 class _Deaf(Watcher):

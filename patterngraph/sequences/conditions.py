@@ -9,6 +9,7 @@ from collections.abc import Collection, Sequence
 from contextlib import suppress
 from datetime import UTC, datetime
 from itertools import pairwise
+from typing import Any
 
 import numpy as np
 lazy import polars as pl
@@ -39,26 +40,33 @@ def holds(condition: str, columns: Columns, option: str = "--where") -> Array:
     >>> holds("Age >= 70", {"Age": [80, None, 30]}).tolist()
     [True, False, False]
     """
-    tokens = _TOKEN.findall(condition)
-    try:
-        _require_plain(tokens)
-        names, n_rows = columns_in(condition, columns), len(next(iter(columns.values())))
-        used = {typed: columns[name] for typed, name in names.items()}
-        found = with_polars(_evaluate, tokens, used, n_rows)
-    except _UnfitError as error:
-        raise InputError(
-            f"{option} {condition!r} cannot be used: {error}. "
-            f"The columns are: {', '.join(map(_quoted, columns))}."
-        ) from None
-    for name in dict.fromkeys(names.values()):
-        if (n_gaps := columns[name].count(None)) == n_rows:
+    found = np.array(values_of(condition, columns, option, is_condition=True), bool)
+    for name in dict.fromkeys(columns_in(condition, columns).values()):
+        if (n_gaps := columns[name].count(None)) == len(found):
             warn(f"Column {name!r} is empty for every case.")
         elif n_gaps:
             note(
-                f"Column {name!r} is empty in {n_gaps:,} of {n_rows:,} rows, "
+                f"Column {name!r} is empty in {n_gaps:,} of {len(found):,} rows, "
                 "where no comparison holds."
             )
     return found
+
+
+def values_of(
+    expression: str, columns: Columns, option: str, is_condition: bool = False
+) -> list[Any]:
+    """For each row. A gap is None."""
+    tokens = _TOKEN.findall(expression)
+    try:
+        _require_plain(tokens)
+        names, n_rows = columns_in(expression, columns), len(next(iter(columns.values())))
+        used = {typed: columns[name] for typed, name in names.items()}
+        return with_polars(_evaluate, tokens, used, n_rows, is_condition)
+    except _UnfitError as error:
+        raise InputError(
+            f"{option} {expression!r} cannot be used: {error}. "
+            f"The columns are: {', '.join(map(_quoted, columns))}."
+        ) from None
 
 
 def columns_in(condition: str, names: Collection[str]) -> dict[str, str]:
@@ -100,8 +108,7 @@ def _quoted(name: str) -> str:
     return name if name.isidentifier() else '"' + name.replace('"', '""') + '"'
 
 
-def _evaluate(tokens: list[str], columns: Columns, n_rows: int) -> Array:
-
+def _evaluate(tokens: list[str], columns: Columns, n_rows: int, is_condition: bool) -> list[Any]:
     frame = polars_frame(columns).with_columns(pl.col(pl.Datetime).dt.replace_time_zone(None))
     frame = frame.with_columns(pl.col(pl.Null).cast(pl.Float64))
     attempts = [tokens, [*map(_as_timestamp, ["", *tokens], tokens, strict=False)]]
@@ -112,9 +119,11 @@ def _evaluate(tokens: list[str], columns: Columns, n_rows: int) -> Array:
         except (pl.exceptions.PolarsError, pl.exceptions.PanicException, UnicodeError) as error:
             reason = _reason(str(error))
             continue
-        if found.dtype != pl.Boolean or len(found) not in (1, n_rows):
-            raise _UnfitError("it is not true or false for each case")
-        return np.broadcast_to(found.fill_null(False).to_numpy(), n_rows).copy()
+        is_fit = found.dtype == pl.Boolean if is_condition else not found.dtype.is_nested()
+        if not is_fit or len(found) not in (1, n_rows):
+            what = "true or false" if is_condition else "one value"
+            raise _UnfitError(f"it is not {what} for each case")
+        return found.to_list() * (n_rows if len(found) == 1 else 1)
     raise _UnfitError(reason)
 
 

@@ -27,7 +27,7 @@ from patterngraph.progress import stage
 from patterngraph.ragged import Ragged, row_of
 from patterngraph.sequences.extents import HALF, MEMBERS
 from patterngraph.sequences.placements import Placed, holds
-from patterngraph.sequences.steps import ITEM, JOIN, deduplicate, split_events
+from patterngraph.sequences.steps import ITEM, JOIN, contains, deduplicate, split_events
 
 MARK = np.dtype([("event", np.int64), ("sequences", np.uint64)])
 
@@ -88,12 +88,25 @@ class Scanner:
         return Ragged.grouped(np.concatenate(patterns), np.concatenate(words), count), merged_into
 
 
+def containing(sequences: Ragged, pattern: Array) -> Array:
+    """Whether each sequence contains one pattern."""
+    found = np.zeros(sequences.n_rows, bool)
+    _find_one(sequences, pattern, found)
+    return found
+
+
 def rows_by_sequence(words: Array, n_sequences: int) -> Ragged:
     """For each sequence of a batch, the indices of the words that have its bit."""
     indices = np.flatnonzero(words).astype(np.int32)
     bits = np.unpackbits(words[indices].astype("<u8").view(np.uint8), bitorder="little")
     sequences, found = np.nonzero(np.ascontiguousarray(bits.reshape(-1, 64).T).view(bool))
     return Ragged.sized(indices[found], np.bincount(sequences, minlength=n_sequences))
+
+
+@kernel
+def _find_one(sequences: Ragged, pattern: Array, found: Array) -> None:
+    for row in range(len(found)):
+        found[row] = contains(row_of(sequences, row), pattern)
 
 
 @kernel

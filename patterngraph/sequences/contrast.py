@@ -5,17 +5,17 @@ multiplies the least p-value by the number of tests. It holds however the tests 
 and mining never looks at the labels, so only the patterns that were kept count as tested.
 """
 
-import math
 from collections.abc import Iterable
 from typing import NamedTuple
 
 import numpy as np
 
-from patterngraph.compiled import ONE, Array, inlined, kernel, lowest, pack, unpack
+from patterngraph.compiled import ONE, Array, kernel, lowest, pack, unpack
 from patterngraph.errors import BudgetError
 from patterngraph.ragged import Ragged, row_of
 from patterngraph.sequences.database import Database
 from patterngraph.sequences.extents import MEMBERS, group_of
+from patterngraph.sequences.fisher import surprise
 from patterngraph.sequences.weights import merged_weights
 
 MAX_CELLS = 200_000_000  # of the table of supports by class
@@ -82,24 +82,6 @@ def _test(
                 left &= left - ONE
         drawn, best = supports[row].sum(), -1.0
         for code in range(len(sizes)):
-            score = _surprise(supports[row, code], drawn, sizes[code], total)
+            score = surprise(supports[row, code], drawn, sizes[code], total)
             if score > best + 1e-9:
                 best, favoured[row], scores[row] = score, code, score
-
-
-@inlined
-def _surprise(hits: int, drawn: int, size: int, total: int) -> float:
-    """-log10 of the hypergeometric tail from `hits` up, or 0 if no more than expected."""
-    if hits * total <= drawn * size:
-        return 0.0
-    first = _log_choose(size, hits) + _log_choose(total - size, drawn - hits)
-    tail = term = 1.0
-    while term > 1e-17 * tail:
-        term *= (size - hits) * (drawn - hits) / ((hits + 1) * (total - size - drawn + hits + 1))
-        tail, hits = tail + term, hits + 1
-    return max(0.0, (_log_choose(total, drawn) - first - math.log(tail)) / math.log(10))
-
-
-@inlined
-def _log_choose(n: int, k: int) -> float:
-    return math.lgamma(n + 1.0) - math.lgamma(k + 1.0) - math.lgamma(n - k + 1.0)

@@ -1,7 +1,7 @@
 """A set of sequences, in the form that the miners read."""
 
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
 from itertools import repeat
@@ -54,6 +54,8 @@ class Database:
     attributes: CaseTable = field(default_factory=dict, repr=False)  # asked for, and so stored
     # Gives the input's other attributes. They are read only if needed, and are never stored.
     other_attributes: Callable[[], CaseTable] | None = field(default=None, repr=False)
+    # Gives the activities that bring each attribute, unless it is there from every first event.
+    recorded_with: Callable[[], Mapping[str, set[str]]] = field(default=dict, repr=False)
     known_patterns: Patterns | None = field(default=None, repr=False)  # instead of events
     conventions: Conventions = field(default=Conventions(), repr=False)
     # By step: the activities that it awaits. A 'start' record counts only while its activity has no

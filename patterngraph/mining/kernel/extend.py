@@ -13,9 +13,9 @@ from typing import Any
 import numpy as np
 
 from patterngraph.compiled import ALL, NONE, ONE, Bits, inlined, lowest, signed, sort
-from patterngraph.mining.kernel.index import Index, events_between
+from patterngraph.mining.kernel.index import Index, events_between, events_with
 from patterngraph.mining.kernel.stack import Stack, clear_tally, count_once
-from patterngraph.sequences.steps import ITEM
+from patterngraph.sequences.steps import ITEM, JOIN
 
 CELL_COST = 5  # reading a cell twice, with its share of branches, against reading one match
 
@@ -91,6 +91,36 @@ def push_node(stack: Stack, step: int, support: int, size: int) -> Any:
     top.nodes += 1
     top.matches += size
     return node
+
+
+@inlined
+def push_root(index: Index, stack: Stack) -> Any:
+    """The empty pattern, which has an empty match in the first block of each sequence."""
+    top = stack.counters[0]
+    top.nodes, top.matches = 0, 1
+    size = support = 0
+    for sequence in range(len(index.weight)):
+        support += signed(index.weight[sequence])
+        if index.first_block[sequence] < index.first_block[sequence + 1]:
+            size += 1
+            stack.blocks[size], stack.masks[size] = index.first_block[sequence], NONE
+    push_node(stack, 0, support, size)
+    return stack.nodes[0]
+
+
+@inlined
+def push_child(index: Index, stack: Stack, node: Any, step: int) -> None:
+    """Push one given child, whose support is not counted."""
+    allow(index, stack, node, step & JOIN, ALL)
+    start = filled = stack.counters[0].matches
+    for block in range(len(stack.allowed)):
+        if stack.allowed[block]:
+            mask = events_with(index, block, step & ITEM) & stack.allowed[block]
+            stack.blocks[filled], stack.masks[filled] = block, mask
+            stack.allowed[block] = NONE
+            filled += mask != NONE
+    stack.counters[0].work += len(stack.allowed)
+    push_node(stack, step, 0, filled - start)
 
 
 @inlined

@@ -5,11 +5,11 @@ Children are visited in the order of their steps, so patterns are found in sorte
 
 from typing import Any, NamedTuple
 
-from patterngraph.compiled import ALL, NONE, Array, inlined, kernel, lowest, signed
+from patterngraph.compiled import Array, inlined, kernel, lowest, signed
 from patterngraph.mining.kernel.closure import EMIT, PRUNE, SKIP, backscan
-from patterngraph.mining.kernel.extend import allow, push_children, push_node
+from patterngraph.mining.kernel.extend import push_child, push_children, push_root
 from patterngraph.mining.kernel.generators import backward_prune
-from patterngraph.mining.kernel.index import Index, events_with
+from patterngraph.mining.kernel.index import Index
 from patterngraph.mining.kernel.maximality import some_insertion_is_frequent
 from patterngraph.mining.kernel.sampling import Sampling, is_kept
 from patterngraph.mining.kernel.stack import Stack, Task
@@ -59,7 +59,7 @@ def search(
             return FULL, n_found
         depth = top.depth
         if depth < 0:
-            node = _push_root(index, stack)
+            node = push_root(index, stack)
         else:
             frame = stack.frames[depth]
             if frame.next == frame.limit:
@@ -136,7 +136,7 @@ def _expand(index: Index, stack: Stack, node: Any, task: Task, parameters: Kerne
     # A generator is rarer than its parent. The other two kinds need children to judge a node by.
     is_barren = parameters.kind == GENERATORS and node.support <= parameters.min_support
     if depth + 1 < task_depth and parameters.kind != GENERATORS:  # whose prune needs the siblings
-        _push_child(index, stack, node, signed(task.prefix[depth + 1]))
+        push_child(index, stack, node, signed(task.prefix[depth + 1]))
     elif not is_barren and (parameters.kind >= CLOSED or not is_last):
         has_siblings = depth >= task_depth and len(index.reach) == 0
         for way in range(2 if index.has_itemsets and depth >= 0 else 1):  # append, then join
@@ -161,21 +161,6 @@ def _is_of_kind(
             index, stack, node, children.itemsets, parameters.min_support
         )
     return parameters.kind != CLOSED or not _has_equal_child(stack, node, children)
-
-
-@inlined
-def _push_root(index: Index, stack: Stack) -> Any:
-    """The empty pattern, which has an empty match in the first block of each sequence."""
-    top = stack.counters[0]
-    top.nodes, top.matches = 0, 1
-    size = support = 0
-    for sequence in range(len(index.weight)):
-        support += signed(index.weight[sequence])
-        if index.first_block[sequence] < index.first_block[sequence + 1]:
-            size += 1
-            stack.blocks[size], stack.masks[size] = index.first_block[sequence], NONE
-    push_node(stack, 0, support, size)
-    return stack.nodes[0]
 
 
 @inlined
@@ -210,21 +195,6 @@ def _siblings(stack: Stack, depth: int, join: int) -> tuple[int, int]:
     while stop > frame.start and stack.nodes[stop - 1].step >= JOIN:
         stop -= 1
     return frame.next if join else frame.start, stop
-
-
-@inlined
-def _push_child(index: Index, stack: Stack, node: Any, step: int) -> None:
-    """Push the one child that lies on the way to the task."""
-    allow(index, stack, node, step & JOIN, ALL)
-    start = filled = stack.counters[0].matches
-    for block in range(len(stack.allowed)):
-        if stack.allowed[block]:
-            mask = events_with(index, block, step & ITEM) & stack.allowed[block]
-            stack.blocks[filled], stack.masks[filled] = block, mask
-            stack.allowed[block] = NONE
-            filled += mask != NONE
-    stack.counters[0].work += len(stack.allowed)
-    push_node(stack, step, 0, filled - start)
 
 
 @inlined

@@ -38,5 +38,10 @@ class Items(NamedTuple):
             codes.append(np.array(joint, int)[part.codes])
         return Items(np.concatenate([p.rows for p in parts]), np.concatenate(codes), list(code_of))
 
+    def among(self, rows: Array, n_rows: int) -> set[str]:
+        """The items of some of the table's rows."""
+        is_wanted = np.bincount(rows, minlength=n_rows) > 0
+        return {self.names[code] for code in np.unique(self.codes[is_wanted[self.rows]]).tolist()}
+
     def where(self, wanted: Array) -> Items:
         return self if wanted.all() else Items(self.rows[wanted], self.codes[wanted], self.names)

@@ -26,10 +26,27 @@ class CaseRows(NamedTuple):
     n_cases: int
 
 
+class Attributes(NamedTuple):
+    asked: CaseTable
+    others: CaseTable
+    late: dict[
+        str, Array
+    ]  # the rows with the first values, if some come after a case's first event
+
+
 def read_attributes(
     table: Table, cases: CaseRows, used: Collection[int], options: ReadOptions
-) -> tuple[CaseTable, CaseTable]:
-    """Those that are asked for, and then the others. `used` are the columns that have a role."""
+) -> Attributes:
+    """`used` are the columns that have a role."""
+
+    def firsts_of(name: str, values: pl.Series) -> list[Any]:
+        rows = _first_rows(values.is_not_null().to_numpy(), cases)
+        if np.any(cases.ranks[rows] > earliest[cases.owners[rows]]):
+            late[name] = cases.rows[rows]
+        return _values_at(values, rows, cases)
+
+    earliest, late = np.full(cases.n_cases, cases.ranks.max(initial=0)), dict[str, Array]()
+    np.minimum.at(earliest, cases.owners, cases.ranks)
     named = _named(table, options)
     free = [c for c in range(len(table.header)) if c not in {*used, *named.values()}]
     possible = [
@@ -39,20 +56,20 @@ def read_attributes(
     asked, others = dict[str, list[Any]](), dict[str, list[Any]]()
     for name, column in named.items():
         values = typed(table.cells(column, cases.rows), options)
-        asked[name] = _firsts(values, cases)
+        asked[name] = firsts_of(name, values)
         if varies_within(cases.owners, values):
             note(f"Column {name!r} varies within cases. The attribute is each case's first value.")
     for column in possible:
         values, name = typed(table.cells(column, cases.rows), options), table.header[column]
         if values.count() and not varies_within(cases.owners, values):
-            firsts = _firsts(values, cases)
+            firsts = firsts_of(name, values)
             while (asked | others).get(name, firsts) != firsts:  # two columns have one name
                 name += "_"
             others[name] = firsts
     if not options.all_attributes:
-        return asked, others
+        return Attributes(asked, others, late)
     note(f"Found {counted(len(asked | others), 'attribute')} of cases.")
-    return others | asked, {}
+    return Attributes(others | asked, {}, late)
 
 
 def _named(table: Table, options: ReadOptions) -> dict[str, int]:
@@ -82,10 +99,13 @@ def _may_be_one(table: Table, column: int, cases: CaseRows, options: ReadOptions
     return not varies_within(cases.owners[: len(first)], typed(cells.gather(first), options))
 
 
-def _firsts(values: pl.Series, cases: CaseRows) -> list[Any]:
-    filled = np.flatnonzero(values.is_not_null().to_numpy())
+def _first_rows(has_value: Array, cases: CaseRows) -> Array:
+    filled = np.flatnonzero(has_value)
     filled = filled[np.argsort(cases.ranks[filled], kind="stable")]
-    firsts = filled[factorize(cases.owners[filled])[0]]
+    return np.asarray(filled[factorize(cases.owners[filled])[0]])
+
+
+def _values_at(values: pl.Series, firsts: Array, cases: CaseRows) -> list[Any]:
     chosen = np.full(cases.n_cases, len(values))
     chosen[cases.owners[firsts]] = firsts
     found = values.extend_constant(None, 1).gather(chosen).to_list()

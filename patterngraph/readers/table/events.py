@@ -70,10 +70,16 @@ def read_events(table: Table, options: ReadOptions, chosen: Chosen | None = None
         ranks[rows] = arranged.events
         theirs = (np.cumsum(is_used) - 1)[cases.codes[of_cases]]
         by_case = CaseRows(of_cases, theirs, ranks[of_cases], len(database))
-        asked, others = read_attributes(
+        asked, others, late = read_attributes(
             table, by_case, _used(table, chosen, order, lifecycle), options
         )
-        database = replace(database, attributes=asked, other_attributes=partial(dict, others))
+        activities = {name: items.among(own, len(kept)) for name, own in late.items()}
+        database = replace(
+            database,
+            attributes=asked,
+            other_attributes=partial(dict, others),
+            recorded_with=partial(dict, activities),
+        )
     used = np.flatnonzero(is_used)
     return replace(
         database,

@@ -85,6 +85,7 @@ def of_run(connection: Connection, run: Row) -> Row:
         _MEMBERS.format("HAS_PATHWAY"): kinds.PATHWAY,
         _MEMBERS.format("HAS_STATE"): kinds.STATE,
         _MEMBERS.format("HAS_SYMBOL"): kinds.SYMBOL,
+        _MEMBERS.format("HAS_FINDING"): kinds.FINDING,
         _VERTICES: kinds.VERTEX,
     }
     retired = [_converted(row, to_json) for row in connection.read(_RETIRED, key=run["key"])]

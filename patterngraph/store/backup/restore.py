@@ -16,6 +16,7 @@ from patterngraph.store.datasets.keeping import keep_for_cases
 from patterngraph.store.datasets.shaped import write_shaped
 from patterngraph.store.datasets.versions import database_of, write_version
 from patterngraph.store.legacy.properties import complete_run, complete_version
+from patterngraph.store.runs.findings import write_findings
 from patterngraph.store.runs.read import result_of
 from patterngraph.store.runs.rules import write_rule_table
 from patterngraph.store.runs.write import replace_run, write_run
@@ -85,8 +86,11 @@ class Restoration(NamedTuple):
                 run = complete_run(properties := portable(part["run"]))
                 name = self.run_prefix + run["name"]
                 version_uid, database = versions[part["mined_from"], part.get("shaped")]
-                check_result(result := result_of(run, archive.tables(run_shape(run)), database))
+                tables = archive.tables(run_shape(run))
+                check_result(result := result_of(run, tables, database))
                 uid = write_run(change, result)
+                if "findings" in tables.shape:
+                    write_findings(change.writer, uid, tables.pages("findings"))
                 replace_run(change, name, uid, version_uid, properties, replaced.get(name))
                 runs.append({"name": name, "uid": uid})
                 owners["run"] = f"run:{name}", uid

@@ -79,7 +79,7 @@ class Refresh(NamedTuple):
                 lock.run(DELETE_LINKS, keys=[uid + id for id in lattice.concepts.gone])
                 _thin_out(lock, "HAS_CONCEPT", lattice.concepts, uid, old)
             _thin_out(lock, "MINED", self.patterns, uid, old)
-            for type in ("HAS_ALPHABET", "HAS_PATHWAY", "HAS_RETIRED"):
+            for type in ("HAS_ALPHABET", "HAS_PATHWAY", "HAS_RETIRED", "HAS_FINDING"):
                 lock.run(_MOVE_ALL.replace("<type>", type), giver=uid, receiver=old)
             for type in ("HAS_ALPHABET", "HAS_PATHWAY", "MINED", "HAS_CONCEPT"):
                 lock.run(_MOVE_ALL.replace("<type>", type), giver=new, receiver=uid)

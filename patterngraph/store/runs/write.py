@@ -22,7 +22,7 @@ from patterngraph.store.shapes.run import COUNT
 from patterngraph.tables import Row
 
 _RENEW = "MATCH (run:PatternGraph {key: $key}) SET run.created = datetime()"
-_ABSENT = dict.fromkeys(("shaping", "has_predicates", "pathways", "rounds"))
+_ABSENT = dict.fromkeys(("shaping", "has_predicates", "pathways", "rounds", "findings"))
 
 
 def store_run(change: Change, name: str, result: Result, version: str) -> None:
@@ -33,6 +33,8 @@ def store_run(change: Change, name: str, result: Result, version: str) -> None:
         change.publish(_RENEW, key=run["key"])
         _renew_links_at_last(change, name, run)
         return
+    if run and run.get("findings"):
+        note(f"The findings of run {name!r} go with it. To renew them, use why with --store.")
     if run and run["version"].get("is_shaped"):
         change.last_steps.append(partial(keep_for_cases, change, run["version"], version))
     rows = _Rows(result)

@@ -31,6 +31,7 @@ _COLOURS = {
     "Vertex": ("#9AD5EB", 80),
     "RuleSet": ("#A5ABB6", 60),
     "Rule": ("#C990C0", 100),
+    "Finding": ("#F16667", 110),
     "State": ("#57C7E3", 70),
     "Symbol": ("#ECB5C9", 60),
     "Repository": ("#A5ABB6", 70),

@@ -10,6 +10,7 @@ _CONDITIONS = {
     "labelled_run": "size(each.classes) > 0",
     "run_with_generators": "EXISTS { (each)-[:HAS_GENERATOR]->() }",
     "run_with_rules": "EXISTS { (each)-[:HAS_RULES]->()-[:HAS_RULE]->() }",
+    "run_with_findings": "each.findings > 0",
     "run_with_retired": "EXISTS { (each)-[:HAS_RETIRED]->() }",
 }
 _NEEDS = {
@@ -17,6 +18,7 @@ _NEEDS = {
     "contrast": "labelled_run",
     "generators": "run_with_generators",
     "implications": "run_with_rules",
+    "findings": "run_with_findings",
     "retired": "run_with_retired",
 }
 _NEWEST = """head(COLLECT {{

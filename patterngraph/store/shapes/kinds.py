@@ -4,7 +4,7 @@ from collections.abc import Collection
 from dataclasses import fields
 
 from patterngraph.sequences.conventions import Conventions
-from patterngraph.store.shapes import pathways
+from patterngraph.store.shapes import pathways, run
 from patterngraph.store.shapes.version import attribute_properties
 from patterngraph.tables import Row
 lazy from patterngraph.sequences.case_table import COLUMNS
@@ -25,9 +25,9 @@ ITEM = _kind("Item", "", "HAS_ITEM")
 RUN = _kind(
     "Run",
     "uid revision created kind min_support support_asked patterns concepts summary release options "
-    "classes class_sizes shaping has_predicates pathways rounds links",
+    "classes class_sizes shaping has_predicates pathways rounds links findings",
     "HAS_RUN MINED_FROM MINED HAS_CONCEPT HAS_PATHWAY HAS_GENERATOR HAS_ALPHABET HAS_CHECK "
-    "HAS_STATE HAS_SYMBOL HAS_RULES HAS_RETIRED",
+    "HAS_STATE HAS_SYMBOL HAS_RULES HAS_RETIRED HAS_FINDING",
 )
 PATTERN = _kind(
     "Pattern ClosedSequence Maximal Generator Retired",
@@ -49,6 +49,7 @@ PATHWAY = _kind(
 VERTEX = _kind("Vertex", "items position reached", "HAS_VERTEX PRECEDES", pathways.WAIT)
 STATE = _kind("State", "round position role emits_as emissions", "HAS_STATE TRANSITION EMITS")
 SYMBOL = _kind("Symbol", "position item", "HAS_SYMBOL EMITS")
+FINDING = _kind("Finding", "", "HAS_FINDING", run.FINDING)
 RULE = _kind("Rule", "position premise conclusion support lift", "HAS_RULE IMPLIES")
 
 

@@ -9,7 +9,7 @@ from patterngraph.store.transactions.tables import Listing, Shape, Tables, in_gr
 from patterngraph.tables import Row
 
 # From a run or a rule set to all its nodes that have a key, other than concepts.
-MEMBERS = "MINED|HAS_ALPHABET|HAS_GENERATOR|HAS_STATE|HAS_SYMBOL|HAS_RULE"
+MEMBERS = "MINED|HAS_ALPHABET|HAS_GENERATOR|HAS_STATE|HAS_SYMBOL|HAS_RULE|HAS_FINDING"
 _LINKS = "(concept)-[link:HAS_PREDECESSOR|HAS_PATTERN]->()"
 _VERTICES = "(concept)-[:HAS_VERTEX]->(vertex)"
 _CHECK = "(concept)<-[:ADMITS]-(check)"
@@ -20,7 +20,8 @@ OPTIONAL MATCH (run)-[:HAS_CONCEPT]->(concept:PatternGraph)
 WITH run, sum(COUNT {{ {_LINKS} }}) AS links, sum(COUNT {{ {_VERTICES} }}) AS vertices,
   sum(COUNT {{ {_VERTICES}-[:PRECEDES]->() }}) AS edges,
   sum(COUNT {{ {_CHECK}<-[:HAS_CHECK]-() }}) AS checks
-RETURN COUNT {{ (run)-[:{MEMBERS}]->() }} AS members, links, vertices, edges, checks
+RETURN COUNT {{ (run)-[:{MEMBERS}]->() }} - coalesce(run.findings, 0) AS members,
+  links, vertices, edges, checks
 """
 CONCEPTS_LAST_FIRST = """
 MATCH (:PatternGraph {key: $key})-[:HAS_CONCEPT|HAS_RETIRED]->(node:PatternGraph)
@@ -73,6 +74,11 @@ def _members(type: str, order: str = "node.position") -> str:
     return f"MATCH (root)-[:{type}]->(node:PatternGraph) WITH node ORDER BY {order}"
 
 
+FINDING = [
+    *("id", "position", "name", "question", "classes", "class_sizes", "class", "has", "lacks"),
+    *("where", "support", "class_supports", "rate", "rate_otherwise", "p_value", "significant"),
+    "quality",
+]
 RULE_SET: Shape = {
     "rules": Listing(
         _members("HAS_RULE"),
@@ -102,6 +108,10 @@ def run_shape(run: Row, for_matching: bool = False) -> Shape:
         shape["orders"] = Listing(_members("HAS_CONCEPT"), {"vertices": _ORDER}, run["concepts"])
     if run.get("pathways"):
         shape["pathways"] = pathways.listing(run["pathways"])
+    if run.get("findings"):
+        shape["findings"] = Listing(
+            _members("HAS_FINDING", "node.id"), plain(*FINDING), run["findings"]
+        )
     if options.get("with_generators"):
         shape["generators"] = _GENERATORS
     if run["kind"] == "hmm":

@@ -33,7 +33,7 @@ def load(
 
     def send(columns: Columns) -> None:
         given = [name for name in columns if columns[name] is not None]
-        variables = [f"row[{index}] AS {name}" for index, name in enumerate(given)]
+        variables = [f"row[{index}] AS `{name}`" for index, name in enumerate(given)]
         variables += [f"null AS {name}" for name in columns if name not in given]
         text = statement.replace("<rows>", f"UNWIND $rows AS row WITH *, {', '.join(variables)}")
         rows = list(zip(*(columns[name] for name in given), strict=True))

@@ -1,0 +1,1 @@
+"""What sets a class of cases apart: subgroup discovery on sequences and attributes."""

@@ -1,0 +1,89 @@
+"""From an outcome to its findings: search a sample, and count what it gives on all cases."""
+
+import math
+from collections.abc import Sequence
+
+import numpy as np
+
+from patterngraph.analysis.findings.candidates import Cases, Language, Part, Search
+from patterngraph.analysis.findings.choosing import choose
+from patterngraph.analysis.findings.outcome import Outcome
+from patterngraph.analysis.findings.results import Subgroup
+from patterngraph.compiled import Array
+from patterngraph.progress import note, stage
+from patterngraph.ragged import Ragged
+from patterngraph.sequences.containment import containing
+from patterngraph.sequences.database import Database
+from patterngraph.sequences.fisher import surprises
+
+SAMPLE = 30_000  # cases that are searched
+WORK = 70_000_000  # cells of the index that the searches of all classes read, for each kind
+LEAST_P = 1e-300
+
+
+def find(outcome: Outcome, labels: Sequence[str], top: int, max_overlap: float) -> list[Subgroup]:
+    database, classes = outcome.database, [*outcome.question.classes]
+    language = Language.of(database, outcome.attributes, len(classes))
+    subgroups, is_narrowed = [], False
+    with stage("Searching for findings", len(labels)) as advance:
+        for label in labels:
+            search = search_for(
+                language, database, outcome.codes == classes.index(label), outcome.cut
+            )
+            chosen = choose(search, top, max_overlap, WORK // max(2, len(classes)))
+            is_narrowed |= max(search.missed.values()) > min((c.gain for c in chosen), default=0)
+            own = [_counted(outcome, language, label, each.parts) for each in chosen]
+            own.sort(key=lambda pair: (not pair[1].is_significant, -round(pair[0], 12)))
+            subgroups += [subgroup for quality, subgroup in own if quality > 0]
+            advance(1)
+    if len(database) > SAMPLE:
+        note(f"The search saw a sample of {SAMPLE:,} cases. All figures are of all cases.")
+    elif is_narrowed:
+        note("Of the longer patterns, the search tried only the most promising.")
+    return subgroups
+
+
+def search_for(
+    language: Language, database: Database, is_class: Array, cut: Ragged | None = None
+) -> Search:
+    """A sample keeps a small class whole. That changes all gains by one factor, and no ranking."""
+    weights = weights_of(database)
+    if len(database) > SAMPLE:
+        sizes = np.bincount(is_class, weights, 2)
+        wanted = np.maximum(SAMPLE / 2, SAMPLE - sizes[::-1])
+        chances = np.minimum(wanted / np.maximum(sizes, 1), 1)[is_class.astype(int)]
+        weights = np.random.default_rng(0).binomial(weights, chances)
+    rows = np.flatnonzero(weights)
+    views = [database.steps] if cut is None else [cut, database.steps]
+    return Search(Cases(language, views, rows), weights[rows], is_class[rows])
+
+
+def weights_of(database: Database) -> Array:
+    return np.ones(len(database), np.int64) if database.weights is None else database.weights
+
+
+def p_value_of(evidence: float) -> float:
+    return float(f"{max(LEAST_P, math.exp(-max(evidence, 0))):.3g}")
+
+
+def _counted(
+    outcome: Outcome, language: Language, label: str, parts: Sequence[Part]
+) -> tuple[float, Subgroup]:
+    """Its counts are of the cases as they are. Its p-value and rank go by the weaker view."""
+    question, weights, tests = outcome.question, weights_of(outcome.database), []
+    conditions = sorted(map(language.condition, parts), key=lambda each: each.kind)
+    for steps in filter(None, (outcome.cut, outcome.database.steps)):
+        cover = np.all([_cover(language, steps, part) for part in parts], axis=0)
+        counts = np.bincount(outcome.codes[cover], weights[cover], len(question.classes))
+        supports = dict(zip(question.classes, counts.astype(int).tolist(), strict=True))
+        table = [supports[label]], counts.sum(), question.classes[label], question.n_cases
+        subgroup = Subgroup(label, conditions, supports, 1)
+        tests.append((question.quality(subgroup), surprises(*table)[0] - language.cost(parts)))
+    quality, evidence = np.min(tests, axis=0).tolist()
+    return quality, subgroup._replace(p_value=p_value_of(evidence))
+
+
+def _cover(language: Language, steps: Ragged, part: Part) -> Array:
+    if not part.steps:
+        return language.attributes[part.attribute].cover(part.number)
+    return np.asarray(containing(steps, np.array(part.steps, np.int32)) ^ (part.kind == "lacks"))

@@ -1,0 +1,57 @@
+"""Which cases may simply not have ended when the log did.
+
+A case has been silent from its last event to the end of the log. What became of the cases that were
+silent for longer after the same activity tells what may still become of it.
+"""
+
+import numpy as np
+
+from patterngraph.compiled import Array, pack
+from patterngraph.sequences.database import Database
+from patterngraph.sequences.steps import split_events
+
+MANY = 0.25  # the share of unfinished cases from which none that started as late is fit to count
+
+
+def unfinished(database: Database) -> Array:
+    """Whether each case is more likely to go on than not."""
+    events = split_events(database.steps)[1]
+    goes_on = events.values < events.starts[events.owners + 1] - 1
+    return np.asarray(chances(database, np.ones(len(goes_on), bool), goes_on) >= 0.5)
+
+
+def chances(database: Database, counts: Array, succeeds: Array) -> Array:
+    """For each case, the share that `succeeds` of the events that are like its last one.
+
+    Both arrays are by event, and only an event that `counts` is compared.
+    """
+    itemsets, events = split_events(database.steps)
+    found, filled = np.zeros(len(database)), np.flatnonzero(events.sizes)
+    times, lasts = database.times, events.starts[filled + 1] - 1
+    if times is None or not len(filled) or np.ptp(times[events.starts[filled]]) == 0:
+        return found  # times that all start at once are not those of one clock
+    waits = np.append(np.diff(times), 0)
+    waits[lasts] = times.max() - times[lasts]
+    activities = itemsets.values[itemsets.starts[1:] - 1]
+    keys = pack(activities, np.unique(waits, return_inverse=True)[1])
+
+    def waiting_longer(among: Array) -> Array:
+        ordered = np.sort(keys[among])
+        stops = np.searchsorted(ordered, pack(activities[lasts] + 1, 0))
+        return np.asarray(stops - np.searchsorted(ordered, keys[lasts], "right"))
+
+    successes = waiting_longer(counts & succeeds)
+    found[filled] = (successes > 1) * successes / np.maximum(waiting_longer(counts), 1)
+    return found
+
+
+def with_their_cohort(database: Database, is_open: Array) -> Array:
+    """Also the latest cases, if many of them are open. Only the quick ones of those have ended."""
+    if not is_open.any():
+        return is_open
+    assert database.times is not None
+    firsts = split_events(database.steps)[1].starts[:-1].clip(max=len(database.times) - 1)
+    ranks = np.unique(database.times[firsts], return_inverse=True)[1]
+    surplus = np.cumsum(np.bincount(ranks, is_open - MANY)[::-1])[::-1]
+    is_late = (ranks >= surplus.argmax()) & (surplus.max() > 1)
+    return np.asarray(is_open | is_late if 2 * is_late.sum() <= len(database) else is_open)
