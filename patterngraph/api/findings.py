@@ -64,7 +64,7 @@ class Finding:
 
 
 class Findings(Sequence[Finding], Tabular):
-    """Those of each class in turn: first the significant ones, and each part by falling quality."""
+    """Those of each class in turn: the significant ones first, and the best first."""
 
     def __init__(
         self, question: Question, subgroups: Sequence[Subgroup], labels: Sequence[str]

@@ -61,7 +61,7 @@ def test_each_finding_is_the_best_that_overlaps_no_earlier_one(seed):
             allowed = (
                 c
                 for c in lengths
-                if all(reference.overlap(c, e, weights) <= limit for e in earlier)
+                if all(float(reference.overlap(c, e, weights)) <= limit for e in earlier)
             )
             best = max((reference.quality(c, members, weights) for c in allowed), default=0)
             if each is None:
@@ -101,11 +101,12 @@ def test_a_cause_in_one_case_of_fifty_comes_first(seed):
         for events, amount in zip(sequences, amounts, strict=True)
     ]
     bad = [chance.random() < (0.95 if each else 0.2) for each in is_caused]
-    (only,) = significant(
+    first, *others = significant(
         patterngraph.why(log(sequences, bad=bad, sum=amounts), by="bad", class_=True)
     )
-    assert (only.has, only.lacks) == ([(("y",), ("x",))], [])
-    assert 8900 < int(*(text.removeprefix('"sum" >= ') for text in only.where)) < 9200
+    assert not [each for each in others if each.p_value < 0.01]
+    assert (first.has, first.lacks) == ([(("y",), ("x",))], [])
+    assert 8900 < int(*(text.removeprefix('"sum" >= ') for text in first.where)) < 9200
 
 
 def test_shuffled_labels_give_nothing():

@@ -12,8 +12,9 @@ from patterngraph.analysis.changes.results import Change, Kind
 from patterngraph.analysis.changes.testing import N_KINDS, cost_of, size_of, surprises_of
 from patterngraph.analysis.figures import REST
 from patterngraph.analysis.findings.candidates import ENOUGH, Language, Part
-from patterngraph.analysis.findings.choosing import adds, pick, split
+from patterngraph.analysis.findings.choosing import pick
 from patterngraph.analysis.findings.finding import p_value_of, search_for
+from patterngraph.analysis.findings.strata import SURE, excess_of, split
 from patterngraph.analysis.pathways.dividing import divide
 from patterngraph.compiled import Array
 from patterngraph.options.job import USUAL_PATHWAYS
@@ -47,7 +48,8 @@ def changed_shares(pool: Pool) -> list[Change]:
     shifts = [*_patterns(pool, strata), *_pathways(pool)]
     for change, cover in sorted(shifts, key=lambda shift: -shift.change.size):
         has_risen = change.values[1] > change.values[0]
-        if adds(sizes, sizes * (pool.is_after == has_risen), cover, strata, UNEXPLAINED):
+        excess = excess_of(sizes, sizes * (pool.is_after == has_risen), cover, strata)
+        if not strata.any() or (excess.deviations > SURE and excess.share >= UNEXPLAINED):
             others.append(change)
             strata = split(strata, cover)
     return [*activities, *others]

@@ -1,11 +1,13 @@
 """A few findings for one class: the best that are short, and of which each adds something."""
 
+import math
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import takewhile
 
 import numpy as np
 
 from patterngraph.analysis.findings.candidates import Candidate, Part, Search
+from patterngraph.analysis.findings.strata import SURE, excess_of, split
 from patterngraph.compiled import Array
 from patterngraph.options.outcome import USUAL_OVERLAP
 from patterngraph.ragged import Ragged
@@ -19,7 +21,6 @@ POOL = 2_000_000  # patterns of each kind, times the cases
 SIDE_SEARCH = 24  # such a search has one part in so many of the work
 SLACK = 0.05  # of a finding's gain, which may be lost to make it shorter
 WITHIN = 0.5  # of the cases of a finding that takes the place of another, which that must have
-SURE = 3.3  # standard deviations by which a finding must exceed what earlier ones account for
 
 
 def choose(search: Search, top: int, max_overlap: float, work: int) -> list[Candidate]:
@@ -52,9 +53,11 @@ def pick(
     def fits(candidate: Candidate) -> bool:
         if any(_overlap(search, candidate, other) > max_overlap for other in chosen):
             return False
-        if not candidate.is_significant or max_overlap > USUAL_OVERLAP:
+        if not (chosen and candidate.is_significant) or max_overlap > USUAL_OVERLAP:
             return True
-        return adds(search.sizes, search.hits, candidate.cover, strata)
+        # The longer it is, the more of its kind have had a chance to seem to add something.
+        needed = max(SURE, math.sqrt(search.language.cost(candidate.parts)))
+        return excess_of(search.sizes, search.hits, candidate.cover, strata).deviations > needed
 
     chosen, strata = list[Candidate](), np.zeros(len(search.sizes), np.int64)
     pool = sorted(pool, key=lambda each: each.rank)
@@ -64,12 +67,14 @@ def pick(
             break
         if fits(candidate):
             candidate = next(filter(fits, _cores(search, candidate, surest)), candidate)
-            least = candidate.gain - int(SLACK * candidate.gain) - 1e-9
-            while shorter := [c for c in _shortened(search, candidate, least) if fits(c)]:
+            longest = candidate
+            while shorter := [
+                c for c in _shortened(search, candidate) if _is_as_good(c, longest) and fits(c)
+            ]:
                 candidate = min(shorter, key=lambda each: each.rank)
             chosen.append(candidate)
             strata = split(strata, candidate.cover)
-    return sorted(chosen, key=lambda each: each.rank)
+    return chosen
 
 
 def unlike(
@@ -83,28 +88,6 @@ def unlike(
         if len(chosen) == top:
             break
     return chosen
-
-
-def split(strata: Array, cover: Array) -> Array:
-    """Each stratum into its cases that are covered, and the others."""
-    return np.unique(2 * strata + cover, return_inverse=True)[1]
-
-
-def adds(sizes: Array, hits: Array, cover: Array, strata: Array, least: float = 0) -> bool:
-    """Whether it has more hits than its strata lead one to expect: Mantel and Haenszel's test.
-
-    That excess must also be at least the share `least` of its gain.
-    """
-    if not strata.any():
-        return True
-    totals, own, drawn = (np.bincount(strata, each) for each in (sizes, hits, sizes * cover))
-    shares = own / np.maximum(totals, 1)
-    variances = drawn * (totals - drawn) * shares * (1 - shares) / np.maximum(totals - 1, 1)
-    excess, gain = (
-        hits @ cover - drawn @ shares,
-        hits @ cover - drawn.sum() * own.sum() / totals.sum(),
-    )
-    return bool(excess - 0.5 > SURE * np.sqrt(variances.sum()) and excess >= least * gain)
 
 
 def _parts(search: Search, within: Array, count: int, work: int) -> list[Part]:
@@ -129,16 +112,14 @@ def _cores(
     """Far surer ones that have all its gain. Ordinary cases around a cause cost it no gain."""
     for core in takewhile(lambda each: each.is_far_surer(candidate), surest):
         shed = search.sizes @ (candidate.cover & ~core.cover)
-        is_within = search.sizes @ (core.cover & candidate.cover) >= WITHIN * (
-            search.sizes @ core.cover
-        )
+        common, own = search.sizes @ (core.cover & candidate.cover), search.sizes @ core.cover
         noise = np.sqrt(shed * search.share * (1 - search.share))
-        if is_within and candidate.gain - core.gain <= SURE * noise:
+        if common >= WITHIN * own and candidate.gain - core.gain <= SURE * noise:
             yield core
 
 
-def _shortened(search: Search, candidate: Candidate, least: float) -> list[Candidate]:
-    """Those that lack one step or part of it, and are as good."""
+def _shortened(search: Search, candidate: Candidate) -> list[Candidate]:
+    """Those that lack one step or part of it."""
     parts, conjunctions = candidate.parts, list[tuple[Part, ...]]()
     for at, part in enumerate(parts):
         if len(parts) > 1:
@@ -149,8 +130,13 @@ def _shortened(search: Search, candidate: Candidate, least: float) -> list[Candi
         return []
     covers = search.cases.covers([part for each in conjunctions for part in each])
     starts = np.cumsum([0, *map(len, conjunctions)])[:-1]
-    shorter = search.judged(conjunctions, np.logical_and.reduceat(covers, starts))
-    return [c for c in shorter if c.gain >= least and c.is_significant == candidate.is_significant]
+    return search.judged(conjunctions, np.logical_and.reduceat(covers, starts))
+
+
+def _is_as_good(shorter: Candidate, candidate: Candidate) -> bool:
+    if candidate.is_significant and (candidate.is_far_surer(shorter) or not shorter.is_significant):
+        return False
+    return shorter.gain >= candidate.gain - int(SLACK * candidate.gain) - 1e-9
 
 
 def _overlap(search: Search, one: Candidate, other: Candidate) -> float:

@@ -32,9 +32,8 @@ def find(outcome: Outcome, labels: Sequence[str], top: int, max_overlap: float) 
             )
             chosen = choose(search, top, max_overlap, WORK // max(2, len(classes)))
             is_narrowed |= max(search.missed.values()) > min((c.gain for c in chosen), default=0)
-            own = [_counted(outcome, language, label, each.parts) for each in chosen]
-            own.sort(key=lambda pair: (not pair[1].is_significant, -round(pair[0], 12)))
-            subgroups += [subgroup for quality, subgroup in own if quality > 0]
+            own = filter(None, (_counted(outcome, language, label, c.parts) for c in chosen))
+            subgroups += sorted(own, key=lambda each: not each.is_significant)
             advance(1)
     if len(database) > SAMPLE:
         note(f"The search saw a sample of {SAMPLE:,} cases. All figures are of all cases.")
@@ -68,19 +67,22 @@ def p_value_of(evidence: float) -> float:
 
 def _counted(
     outcome: Outcome, language: Language, label: str, parts: Sequence[Part]
-) -> tuple[float, Subgroup]:
-    """Its counts are of the cases as they are. Its p-value and rank go by the weaker view."""
-    question, weights, tests = outcome.question, weights_of(outcome.database), []
-    conditions = sorted(map(language.condition, parts), key=lambda each: each.kind)
+) -> Subgroup | None:
+    """Its counts are of the cases as they are, and its p-value is that of the weaker view.
+
+    None if it held in the sample only.
+    """
+    question, weights, least = outcome.question, weights_of(outcome.database), math.inf
     for steps in filter(None, (outcome.cut, outcome.database.steps)):
         cover = np.all([_cover(language, steps, part) for part in parts], axis=0)
         counts = np.bincount(outcome.codes[cover], weights[cover], len(question.classes))
         supports = dict(zip(question.classes, counts.astype(int).tolist(), strict=True))
         table = [supports[label]], counts.sum(), question.classes[label], question.n_cases
-        subgroup = Subgroup(label, conditions, supports, 1)
-        tests.append((question.quality(subgroup), surprises(*table)[0] - language.cost(parts)))
-    quality, evidence = np.min(tests, axis=0).tolist()
-    return quality, subgroup._replace(p_value=p_value_of(evidence))
+        if supports[label] * question.n_cases <= sum(supports.values()) * question.classes[label]:
+            return None
+        least = min(least, surprises(*table)[0])
+    conditions = sorted(map(language.condition, parts), key=lambda each: each.kind)
+    return Subgroup(label, conditions, supports, p_value_of(least - language.cost(parts)))
 
 
 def _cover(language: Language, steps: Ragged, part: Part) -> Array:
