@@ -8,14 +8,14 @@ import numpy as np
 
 from patterngraph.compiled import Array, pack
 from patterngraph.sequences.database import Database
-from patterngraph.sequences.steps import split_events
 
+ENOUGH = 500_000  # events to compare with
 MANY = 0.25  # the share of unfinished cases from which none that started as late is fit to count
 
 
 def unfinished(database: Database) -> Array:
     """Whether each case is more likely to go on than not."""
-    events = split_events(database.steps)[1]
+    events = database.split[1]
     goes_on = events.values < events.starts[events.owners + 1] - 1
     return np.asarray(chances(database, np.ones(len(goes_on), bool), goes_on) >= 0.5)
 
@@ -25,22 +25,26 @@ def chances(database: Database, counts: Array, succeeds: Array) -> Array:
 
     Both arrays are by event, and only an event that `counts` is compared.
     """
-    itemsets, events = split_events(database.steps)
+    itemsets, events = database.split
     found, filled = np.zeros(len(database)), np.flatnonzero(events.sizes)
     times, lasts = database.times, events.starts[filled + 1] - 1
     if times is None or not len(filled) or np.ptp(times[events.starts[filled]]) == 0:
         return found  # times that all start at once are not those of one clock
     waits = np.append(np.diff(times), 0)
     waits[lasts] = times.max() - times[lasts]
-    activities = itemsets.values[itemsets.starts[1:] - 1]
-    keys = pack(activities, np.unique(waits, return_inverse=True)[1])
+    compared = np.flatnonzero(counts)
+    if len(compared) > ENOUGH:
+        compared = np.sort(np.random.default_rng(0).choice(compared, ENOUGH, replace=False))
+    chosen = np.append(compared, lasts)
+    activities = itemsets.values[itemsets.starts[chosen + 1] - 1]
+    keys = pack(activities, np.unique(waits[chosen], return_inverse=True)[1])
+    own, stops = keys[len(compared) :], pack(activities[len(compared) :] + 1, 0)
 
     def waiting_longer(among: Array) -> Array:
-        ordered = np.sort(keys[among])
-        stops = np.searchsorted(ordered, pack(activities[lasts] + 1, 0))
-        return np.asarray(stops - np.searchsorted(ordered, keys[lasts], "right"))
+        ordered = np.sort(keys[: len(compared)][among[compared]])
+        return np.asarray(np.searchsorted(ordered, stops) - np.searchsorted(ordered, own, "right"))
 
-    successes = waiting_longer(counts & succeeds)
+    successes = waiting_longer(succeeds)
     found[filled] = (successes > 1) * successes / np.maximum(waiting_longer(counts), 1)
     return found
 
@@ -50,7 +54,7 @@ def with_their_cohort(database: Database, is_open: Array) -> Array:
     if not is_open.any():
         return is_open
     assert database.times is not None
-    firsts = split_events(database.steps)[1].starts[:-1].clip(max=len(database.times) - 1)
+    firsts = database.split[1].starts[:-1].clip(max=len(database.times) - 1)
     ranks = np.unique(database.times[firsts], return_inverse=True)[1]
     surplus = np.cumsum(np.bincount(ranks, is_open - MANY)[::-1])[::-1]
     is_late = (ranks >= surplus.argmax()) & (surplus.max() > 1)

@@ -10,6 +10,7 @@ from patterngraph.progress import counted
 from patterngraph.sequences.notation import Events, visible
 
 BY_CHANCE = 2  # findings that are shown of a class that has no significant one
+BLUE = "#2f6fb0"  # for the classes after the first
 BAR = 200  # pixels, for all of the cases
 
 
@@ -107,14 +108,18 @@ def _figure(question: Question, subgroup: Subgroup) -> Figure:
         edges += pairwise(own)
         if condition.kind == "lacks":
             dashed += own
-            small_print[own[0]] = "never" if len(own) == 1 else "never followed by"
+            small_print[own[0]] = "never" if len(own) == 1 else "never in this order"
     doubt = "" if subgroup.is_significant else " It is not significant."
     heading = [_description(subgroup), f"Share that {question.phrases[subgroup.label]}.{doubt}"]
     drawn = figure(labels, edges, marks=Marks(heading, small_print, dashed))
 
     sizes = subgroup.support, question.n_cases - subgroup.support
     rows = zip(
-        question.rates(subgroup), sizes, ("of these", "of the other"), (RED, GREY), strict=True
+        question.rates(subgroup),
+        sizes,
+        ("of these", "of the other"),
+        (RED if subgroup.label == next(iter(question.classes)) else BLUE, GREY),
+        strict=True,
     )
     shapes, top = [drawn.shapes], drawn.height + MARGIN
     for rate, size, words, colour in rows:

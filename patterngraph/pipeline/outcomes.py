@@ -24,8 +24,8 @@ from patterngraph.readers.values import text_of
 from patterngraph.sequences.conditions import columns_in, values_of
 from patterngraph.sequences.database import Database
 from patterngraph.sequences.notation import visible
-from patterngraph.sequences.shaping import until, with_cases, with_items
-from patterngraph.sequences.steps import ITEM, split_events
+from patterngraph.sequences.shaping import next_with, with_cases, with_items
+from patterngraph.sequences.steps import ITEM
 
 MOST_CLASSES = 50
 NAMED = 10  # in a note
@@ -68,7 +68,7 @@ def outcome_of(
 
 def _reaching(database: Database, activity: str, shaping: ShapingOptions) -> Outcome:
     require_activity(database, activity, "--reaches")
-    lengths, events = _lengths_before(database, activity), split_events(database.steps)[1]
+    lengths, events = _lengths_before(database, activity), database.split[1]
     reaches = lengths < events.sizes
     is_before = events.values - events.starts[events.owners] < lengths[events.owners]
     risks = chances(database, is_before, reaches[events.owners])
@@ -77,7 +77,7 @@ def _reaching(database: Database, activity: str, shaping: ShapingOptions) -> Out
     of_cases = ShapingOptions(where=shaping.where, since=shaping.since)
     database = _without_open(shape_new(database.with_column(_OPEN, is_open.tolist()), of_cases))
     lengths = _lengths_before(database, activity)
-    reaches = lengths < split_events(database.steps)[1].sizes
+    reaches = lengths < database.split[1].sizes
     if reaches.all() or not reaches.any():
         which = "Every" if reaches.any() else "No"
         raise InputError(f"{which} case that counts reaches {activity!r}, so none stands apart.")
@@ -97,12 +97,16 @@ def _reaching(database: Database, activity: str, shaping: ShapingOptions) -> Out
     if others := rivals(database, cut, reaches):
         note(f"Left out the later steps that rule it out: {_listed(others)}.")
         database = with_items(database, {*database.names} - {*others})
-    database, cut = (shape_events(each, replace(shaping, since=None)) for each in (database, cut))
+    if of_events := replace(shaping, where=None, since=None):
+        database, cut = (shape_events(each, of_events) for each in (database, cut))
     return Outcome(question, database, codes, attributes, cut.in_codes_of(database.names))
 
 
 def _lengths_before(database: Database, activity: str) -> Array:
-    return split_events(until(Database(database.names, database.steps), activity).steps)[1].sizes
+    events = database.split[1]
+    return np.asarray(
+        next_with(database, activity, events.starts[:-1], events) - events.starts[:-1]
+    )
 
 
 def _without_open(database: Database) -> Database:

@@ -83,6 +83,11 @@ class Database:
         return int(np.count_nonzero(self.steps.values < JOIN))
 
     @cached_property
+    def split(self) -> tuple[Ragged, Ragged]:
+        """The item codes of every event, and the numbers of each sequence's events."""
+        return split_events(self.steps)
+
+    @cached_property
     def code_of(self) -> dict[str, int]:
         return {name: code for code, name in enumerate(self.names)}
 
@@ -136,7 +141,7 @@ class Database:
 
         Events are numbered through all sequences in turn.
         """
-        steps = split_events(self.steps)[0].numbered().regroup(events)
+        steps = self.split[0].numbered().regroup(events)
         return replace(
             self,
             steps=steps.holding(self.steps.values[steps.values]),

@@ -28,7 +28,7 @@ def since(database: Database, activity: str) -> Database:
     [(('a',), ('y',), ('a',)), ()]
     """
     events = split_events(database.steps)[1]
-    firsts = _next_with(database, activity, events.starts[:-1], events)
+    firsts = next_with(database, activity, events.starts[:-1], events)
     return _with_events(database, events.keep(events.values >= firsts[events.owners]))
 
 
@@ -38,7 +38,7 @@ def until(database: Database, activity: str) -> Database:
     [(('x',),), (('x',),)]
     """
     events = split_events(database.steps)[1]
-    firsts = _next_with(database, activity, events.starts[:-1], events)
+    firsts = next_with(database, activity, events.starts[:-1], events)
     return _with_events(database, events.keep(events.values < firsts[events.owners]))
 
 
@@ -75,12 +75,12 @@ def delays(database: Database, first: str, second: str) -> list[float | None]:
         raise InputError("--between needs times, and these events have none.")
     database.conventions.require_sure_dates("--between")
     events = split_events(database.steps)[1]
-    starts = _next_with(database, first, events.starts[:-1], events)
-    stops = _next_with(database, second, starts + 1, events)
+    starts = next_with(database, first, events.starts[:-1], events)
+    stops = next_with(database, second, starts + 1, events)
     return elapsed(database.times, database.time_unit, starts, stops, stops < events.starts[1:])
 
 
-def _next_with(database: Database, activity: str, starts: Array, events: Ragged) -> Array:
+def next_with(database: Database, activity: str, starts: Array, events: Ragged) -> Array:
     """Each sequence's first event from its start on with the activity, or else its end."""
     steps = database.steps.values
     numbers = np.cumsum(steps <= ITEM) - 1

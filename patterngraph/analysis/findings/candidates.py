@@ -17,12 +17,13 @@ from patterngraph.analysis.findings.results import SIGNIFICANCE, Condition
 from patterngraph.compiled import Array, kernel
 from patterngraph.mining.discriminating import Goal, discriminate
 from patterngraph.ragged import Ragged
-from patterngraph.sequences.containment import Batch, Scanner
+from patterngraph.sequences.containment import Batch, Scanner, containing
 from patterngraph.sequences.database import Database
 from patterngraph.sequences.fisher import surprises
 from patterngraph.sequences.steps import JOIN, decode, deduplicate
 
 ENOUGH = -math.log(SIGNIFICANCE)
+FEW = 4  # patterns, which are found sooner one by one
 FAR = 1.3  # times the evidence of a simpler or larger finding
 
 
@@ -114,10 +115,8 @@ class Cases:
     def covers(self, parts: Sequence[Part]) -> Array:
         """A row for each."""
         patterns = sorted({part.steps for part in parts if part.steps})
-        scanner, row_of = Scanner(Ragged.of(patterns)), {p: row for row, p in enumerate(patterns)}
-        words = np.stack([scanner.search(batch) for batch in self._batches], axis=1)
-        bits = np.unpackbits(words.astype("<u8").view(np.uint8), axis=1, bitorder="little")
-        contained = bits.view(bool)[:, self.merged_into]
+        contained = self._contained(patterns)[:, self.merged_into]
+        row_of = {pattern: row for row, pattern in enumerate(patterns)}
         covers = np.empty((len(parts), len(self.merged_into)), bool)
         for cover, part in zip(covers, parts, strict=True):
             if part.steps:
@@ -125,6 +124,16 @@ class Cases:
             else:
                 cover[:] = self.attributes[part.attribute].cover(part.number)
         return covers
+
+    def _contained(self, patterns: list[tuple[int, ...]]) -> Array:
+        if len(patterns) <= FEW:
+            rows = [containing(self.variants, np.array(each, np.int32)) for each in patterns]
+            return np.array(rows, bool).reshape(len(patterns), self.variants.n_rows)
+        scanner = Scanner(Ragged.of(patterns))
+        words = np.stack([scanner.search(batch) for batch in self._batches], axis=1)
+        return np.unpackbits(words.astype("<u8").view(np.uint8), axis=1, bitorder="little").view(
+            bool
+        )
 
 
 class Search:

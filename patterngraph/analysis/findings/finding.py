@@ -16,7 +16,7 @@ from patterngraph.sequences.containment import containing
 from patterngraph.sequences.database import Database
 from patterngraph.sequences.fisher import surprises
 
-SAMPLE = 30_000  # cases that are searched
+SAMPLE = 20_000  # cases that are searched
 WORK = 70_000_000  # cells of the index that the searches of all classes read, for each kind
 LEAST_P = 1e-300
 

@@ -11,8 +11,7 @@ import numpy as np
 from patterngraph.compiled import Array
 from patterngraph.ragged import Ragged
 from patterngraph.sequences.database import Database
-from patterngraph.sequences.ids import hash_texts
-from patterngraph.sequences.steps import split_events
+from patterngraph.sequences.ids import hash_sequences
 
 MOST_ROWS = 1_000_000  # into which weighted rows are split
 FINAL = 0.25  # a case that ends on a step with a lower hazard was no longer at risk, and loses it
@@ -27,9 +26,11 @@ def cut_alike(
     """
     cases, weights = _single_cases(database, reaches)
     lengths, reaches = lengths[cases], reaches[cases]
-    starts, others = split_events(database.steps)[1].starts[cases], np.flatnonzero(~reaches)
-    ids = hash_texts(database.cases)[cases[others]]
-    others = others[np.argsort(ids, kind="stable")]  # so that the order of the rows does not matter
+    starts, others = database.split[1].starts[cases], np.flatnonzero(~reaches)
+    hashes = hash_sequences(database.steps, database.names)[cases[others]]
+    others = others[
+        np.argsort(hashes, kind="stable")
+    ]  # so that the order of the rows does not matter
 
     by_length = np.bincount(lengths[reaches], weights[reaches])
     due = np.cumsum(by_length[::-1])[::-1] * weights[others].sum() / by_length.sum()
@@ -39,7 +40,9 @@ def cut_alike(
     whole = database.take(cases, Ragged.ranges(starts, lengths))
     lengths[others] = _draw(cuts.holding(hazards).keep(~is_over).take(others), weights[others], due)
 
-    cut = Database(database.names, database.steps).take(cases, Ragged.ranges(starts, lengths))
+    bounds = database.split[0].starts
+    steps = Ragged.ranges(bounds[starts], bounds[starts + lengths] - bounds[starts])
+    cut = Database(database.names, steps.holding(database.steps.values[steps.values]))
     if database.weights is not None:
         whole = whole.with_column("weight", weights.tolist())
     return whole, cut, reaches
@@ -49,7 +52,7 @@ def _hazards(
     database: Database, cuts: Ragged, starts: Array, weights: Array, reaches: Array
 ) -> Array:
     """For each cut, how much likelier than elsewhere the activity is after the step before it."""
-    itemsets, owners = split_events(database.steps)[0], cuts.owners
+    itemsets, owners = database.split[0], cuts.owners
     activities = np.append(itemsets.values[itemsets.starts[1:] - 1] + 1, 0)
     steps = np.where(cuts.values > 0, activities[starts[owners] + cuts.values - 1], 0)
     at_risk = np.bincount(steps, weights[owners])

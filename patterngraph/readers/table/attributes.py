@@ -7,14 +7,16 @@ from typing import Any, NamedTuple
 import numpy as np
 import polars as pl
 
-from patterngraph.compiled import Array
+from patterngraph.compiled import Array, pack, unpack
 from patterngraph.errors import InputError
 from patterngraph.options.reading import ReadOptions
 from patterngraph.progress import counted, note, warn
-from patterngraph.readers.table.cells import SAMPLE, Table, factorize, is_flat, varies_within
+from patterngraph.readers.table.cells import SAMPLE, Table, is_flat, varies_within
 from patterngraph.readers.table.columns import candidates, listing
 from patterngraph.readers.table.value_types import typed
 from patterngraph.sequences.case_table import CaseTable
+
+_NO_ROW = np.iinfo(np.int64).max
 
 
 class CaseRows(NamedTuple):
@@ -100,9 +102,9 @@ def _may_be_one(table: Table, column: int, cases: CaseRows, options: ReadOptions
 
 
 def _first_rows(has_value: Array, cases: CaseRows) -> Array:
-    filled = np.flatnonzero(has_value)
-    filled = filled[np.argsort(cases.ranks[filled], kind="stable")]
-    return np.asarray(filled[factorize(cases.owners[filled])[0]])
+    filled, firsts = np.flatnonzero(has_value), np.full(cases.n_cases, _NO_ROW)
+    np.minimum.at(firsts, cases.owners[filled], pack(cases.ranks[filled], filled))
+    return np.asarray(unpack(firsts[firsts < _NO_ROW])[1])
 
 
 def _values_at(values: pl.Series, firsts: Array, cases: CaseRows) -> list[Any]:

@@ -108,10 +108,12 @@ def is_flat(cells: pl.Series) -> bool:
 
 def varies_within(owners: Array, cells: pl.Series) -> bool:
     """Whether some owner has two different values. The first rows mostly settle that."""
-    differs = pl.col("value") != pl.col("value").drop_nulls().first().over("owner")
     for count in (SAMPLE, len(cells)):
         values = as_text(cells[:count]) if cells.dtype == pl.String else cells[:count]
-        if pl.DataFrame({"owner": owners[:count], "value": values}).select(differs.any()).item():
+        filled, own = np.flatnonzero(values.is_not_null().to_numpy()), owners[:count]
+        examples = np.zeros(own.max(initial=0) + 1, np.int64)
+        examples[own[filled]] = filled
+        if (values != values.gather(examples[own])).any():
             return True
     return False
 
