@@ -16,13 +16,14 @@ FEATURES = {
     "Generators": {"kind": "generators"},
     "Closed sequences": {"kind": "closed"},
     "All frequent": {"kind": "frequent"},
+    "Discriminative": {"kind": "discriminative", "min_support": None},
 }
 
 
 def fold_scores(options, support, sequences, labels, train, test):
     """Patterns are mined from the training part alone."""
-    vectorizer = patterngraph.PatternVectorizer(min_support=support, **options)
-    known = vectorizer.fit_transform([sequences[row] for row in train])
+    vectorizer = patterngraph.PatternVectorizer(**{"min_support": support} | options)
+    known = vectorizer.fit_transform([sequences[row] for row in train], labels[train])
     unknown = vectorizer.transform([sequences[row] for row in test])
     models = BernoulliNB(), SVC(kernel="linear")
     scores = (model.fit(known, labels[train]).score(unknown, labels[test]) for model in models)

@@ -13,12 +13,15 @@ from patterngraph.cli.main import app
 from patterngraph.options import keywords
 from patterngraph.options.declaring import flag
 from patterngraph.options.job import FIT_OPTIONS, MINE_OPTIONS
+from patterngraph.options.outcome import OUTCOME_OPTIONS
 from patterngraph.options.reading import READ_OPTIONS
-from patterngraph.options.shaping import CASE_OPTIONS
+from patterngraph.options.shaping import CASE_OPTIONS, SHAPING_OPTIONS, SIDE_OPTIONS
 from patterngraph.options.synthetic import SyntheticOptions
 from patterngraph.options.target import TARGET_OPTIONS
 from tests.conftest import run_command
 from tests.examples import ORDERS
+
+SOURCE_OPTIONS = SHAPING_OPTIONS | READ_OPTIONS
 
 
 @pytest.mark.parametrize(
@@ -28,6 +31,8 @@ from tests.examples import ORDERS
         (patterngraph.mine, keywords.MineKeywords, MINE_OPTIONS),
         (patterngraph.fit, keywords.FitKeywords, FIT_OPTIONS),
         (patterngraph.cases, keywords.SourceCaseKeywords, CASE_OPTIONS | READ_OPTIONS),
+        (patterngraph.why, keywords.SourceOutcomeKeywords, OUTCOME_OPTIONS | SOURCE_OPTIONS),
+        (patterngraph.compare, keywords.CompareKeywords, SIDE_OPTIONS | SOURCE_OPTIONS),
         (patterngraph.generate, keywords.SyntheticKeywords, SyntheticOptions.declared()),
         (patterngraph.Repository.mine, keywords.StoredMineKeywords, MINE_OPTIONS | TARGET_OPTIONS),
         (patterngraph.Repository.fit, keywords.StoredFitKeywords, FIT_OPTIONS | TARGET_OPTIONS),

@@ -62,6 +62,7 @@ def test_each_file_describes_itself_and_its_example_runs(repository, cypher, sub
     run = repository.mine(ORDERS, "5%", run="orders", label=["a", "b"] * 200, with_generators=True)
     repository.fit("orders", "20%", run="model")
     repository.rules("orders", 1, store=True)
+    repository.why("orders", reaches="Cancelled", store=True)
     retired = "(:PatternGraph {id: 'c', retired: datetime()})"
     cypher(f"MATCH (run:Run {{name: 'orders'}}) CREATE (run)-[:HAS_RETIRED]->{retired}")
     id = run.summary()[0].id

@@ -12,6 +12,10 @@ from tests.graphs import content
 from tests.store.fixtures import FOLDER, answers, log
 
 ANSWERS = FOLDER / "schema-1.answers.json"
+# Each release has its own captions, and its own numbers in the index for matching.
+ITS_OWN_WAY = """
+MATCH (node:Concept|Check|Alphabet) REMOVE node.name, node.itemsets, node.items, node.starts
+"""
 
 
 def put_in(cypher, graph):
@@ -63,12 +67,13 @@ def test_schema_1_opens_whole_and_can_be_added_to_and_dropped(stored, cypher, tm
 @pytest.mark.parametrize("file", ["schema-1.backup", "format-2.backup"])
 def test_a_backup_gives_the_graph_that_it_was_made_of(file, stored, cypher, tmp_path):
     stored.drop("closed", with_runs=True)
-    cypher(without_captions := "MATCH (concept:Concept) REMOVE concept.name")
+    cypher(ITS_OWN_WAY)
     before = content(cypher, ignored=())
     stored.drop("shop", with_runs=True)
     stored.restore(FOLDER / file)
-    cypher(without_captions)
+    cypher(ITS_OWN_WAY)
     assert content(cypher, ignored=()) == before
+    stored.restore(FOLDER / file, replace=True)
     found, known = answers(stored, tmp_path), json.loads(ANSWERS.read_text())
     assert known.keys() - found.keys() == {"dataset closed", "run borrowed"}
     assert all(holds(facts, known[name]) for name, facts in found.items())

@@ -26,7 +26,7 @@ from patterngraph.tables import Row
 
 BRIEFLY = 5  # seconds that a failed job waits for the lock. Whoever holds it clears up instead.
 
-AT_ONCE = 300_000  # nodes and relationships that are altered in place. Each takes up to 4 kB.
+AT_ONCE = 400_000  # nodes and relationships that are altered in place. So many fit a heap of 2 GB.
 
 _DRAFTS = "MATCH (draft:Draft:PatternGraph) RETURN draft.key AS key, draft:Permit AS is_permit"
 _RETIRE_UNUSED_VERSIONS = """

@@ -173,13 +173,16 @@ class ConceptRows:
     def __init__(self, result: OrdersResult) -> None:
         self.result = result
         self.trunks, self._tested = spanning_tree(result.lattice, result.orders.words.sizes + 1)
+        # In sorted order, an itemset mostly keeps its number when the run is mined again.
+        self._in_order, self._numbers = result.orders.itemsets.ranks()
         self._ids = result.concept_ids.astype(str).astype(object)
         self._pattern_ids = result.pattern_ids.astype(str).astype(object)
         self._captions = np.array(concept_captions(result, self.trunks), object)
 
     def write(self, writer: Writes, uid: str, chosen: Array, advance: Advance) -> None:
         """The concepts with their vertices and checks, and the alphabet of all."""
-        itemsets, is_valid = self.result.orders.itemsets, self.result.lattice.is_valid[chosen]
+        itemsets = self.result.orders.itemsets.take(self._in_order)
+        is_valid = self.result.lattice.is_valid[chosen]
         items = [self.result.database.names[code] for code in (itemsets.values & ITEM).tolist()]
         writer.write(_ALPHABET, uid=uid, items=items, starts=itemsets.starts.tolist())
         for labels, rows in ((":ValidPair", chosen[is_valid]), ("", chosen[~is_valid])):
@@ -214,16 +217,16 @@ class ConceptRows:
         Neo4j reads a list of small numbers ten times as fast as one with a negative number.
         """
         words = self.result.orders.words
-        return words.holding(words.values + 1).ended(0)
+        return words.holding(self._numbers[words.values] + 1).ended(0)
 
     def _batches(self, chosen: Array) -> Iterator[Columns]:
         orders = self.result.orders
         weights = 2 * orders.vertices.sizes + orders.edges.sizes + 2
         for start, stop in spans(weights[chosen], BATCH):
             edges = orders.edges.take(rows := chosen[start:stop])
-            sources, targets = unpack(edges.values)
+            (sources, targets), labels = unpack(edges.values), orders.vertices.take(rows)
             yield self.figures(rows) | {
-                "itemsets": orders.vertices.take(rows).lists(),
+                "itemsets": labels.holding(self._numbers[labels.values]).lists(),
                 "sources": edges.holding(sources).lists(),
                 "targets": edges.holding(targets).lists(),
                 "paths": orders.paths[rows].tolist(),
