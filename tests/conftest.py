@@ -21,14 +21,19 @@ from patterngraph.store.server.settings import HOST, QUIET, browser_policy
 from tests.graphs import wipe
 
 IMAGE = "neo4j:2026.10.2-community"
+# These files of the store's tests go with all other tests, so that both processes take as long.
+SECOND_SERVER = {"amending", "backups", "faults", "findings", "links", "refresh", "schema"}
 
 
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
-    """Where tests run in two processes, one of them has the repository's database."""
+    """Each of two processes has a Neo4j of its own. One that is named is used by one alone."""
+    moved = set() if Address.from_environment("PATTERNGRAPH_TEST_NEO4J") else SECOND_SERVER
     for item in items:
-        is_stored = "address" in item.fixturenames
-        item.add_marker(pytest.mark.xdist_group("repository" if is_stored else "others"))
+        is_first = (
+            "address" in item.fixturenames and item.path.stem.removeprefix("test_") not in moved
+        )
+        item.add_marker(pytest.mark.xdist_group("repository" if is_first else "others"))
 
 
 @pytest.fixture(scope="session", autouse=True)

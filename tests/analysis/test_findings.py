@@ -222,7 +222,8 @@ def test_a_question_that_has_no_answer_is_named(options, message):
 
 
 @needs_data
-def test_the_hospital_log():
+def test_the_hospital_log(monkeypatch):
+    monkeypatch.undo()
     path = DATA / "logs/sepsis.csv"
     found = patterngraph.why(path, reaches="Admission IC", class_="yes")
     assert (['"Hypotensie" = true'], 54) in [(each.where, each.support) for each in found]

@@ -6,7 +6,7 @@ import pytest
 
 from patterngraph import Predicate
 from patterngraph.store.queries import library
-from patterngraph.store.server import browser
+from patterngraph.store.server.favourites import PRESETS
 from tests import reference
 from tests.examples import random_sequence
 from tests.lattice.checks import plain
@@ -72,7 +72,7 @@ def test_a_long_pattern(repository, ask, cypher, place):
         assert [events_of(row["pattern"]) for row in ask("patterns_with", items=["z"])] == [case]
         assert (ids(ask("before", a="i7", b="z")), ask("before", a="z", b="i7")) == ([id], [])
         assert (ids(ask("unordered", a="y", b="z")), ask("unordered", a="z", b="i7")) == ([id], [])
-        (values,) = cypher(browser._PARAMETERS.partition("=> {")[2].removesuffix("}"))
+        (values,) = cypher(PRESETS)
         assert events_of(values["patterns"][0]) == case
 
 

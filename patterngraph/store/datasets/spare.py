@@ -15,10 +15,12 @@ from patterngraph.store.transactions.batches import BATCH, load, split
 
 LARGE = 100_000  # sequences. The links of fewer are copied within the append.
 
-_NEEDS_ONE = """
+_LARGE = """
 MATCH (dataset:PatternGraph {key: 'dataset:' + $name})-[:CURRENT]->(current:PatternGraph)
-WHERE current.sequences >= $large AND EXISTS { (current)<-[:MINED_FROM]-(:PatternGraph&Run) }
+WHERE current.sequences >= $large
 """
+_IS_LARGE = f"{_LARGE} RETURN current.uid"
+_NEEDS_ONE = _LARGE + "AND EXISTS { (current)<-[:MINED_FROM]-(:PatternGraph&Run) }"
 _REUSE = f"""{_NEEDS_ONE} AND NOT EXISTS {{ (dataset)-[:HAS_SPARE]->() }}
 MATCH (dataset)-[link:HAS_VERSION]->(old:PatternGraph&Version)
 WHERE old.is_shaped IS NULL AND NOT EXISTS {{ (old)<-[:MINED_FROM]-(:PatternGraph&Run) }}
@@ -76,7 +78,8 @@ def keep_spare(change: Change, name: str) -> None:
             change.sequels.append(partial(_make_spare, name=name))
 
     given = {"name": name, "large": LARGE}
-    change.last_steps.append(reuse)
+    if change.ask(_IS_LARGE, **given):
+        change.last_steps.append(reuse)
 
 
 def copy_of(change: Change, uid: str) -> str:
