@@ -15,10 +15,12 @@ from patterngraph.resources.release import __version__ as __version__
 lazy from patterngraph.api.cases import Cases
 lazy from patterngraph.api.changes import Changes
 lazy from patterngraph.api.concepts import Concept, Concepts, Pattern
+lazy from patterngraph.api.deviations import Deviation, Deviations
 lazy from patterngraph.api.findings import Finding, Findings
 lazy from patterngraph.api.functions import (
     cases,
     compare,
+    deviations,
     fit,
     generate,
     mine,
@@ -47,6 +49,8 @@ __all__ = [
     "Concepts",
     "ConflictError",
     "DataWarning",
+    "Deviation",
+    "Deviations",
     "Explanation",
     "Finding",
     "Findings",
@@ -69,6 +73,7 @@ __all__ = [
     "Table",
     "cases",
     "compare",
+    "deviations",
     "fit",
     "generate",
     "mine",

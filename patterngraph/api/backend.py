@@ -12,6 +12,7 @@ from patterngraph.options.shaping import ShapingOptions
 from patterngraph.sequences.conventions import Conventions
 from patterngraph.sequences.notation import Events
 from patterngraph.tables import Row
+lazy from patterngraph.analysis.deviations.profile import Profile
 lazy from patterngraph.api.hmm_model import Model
 lazy from patterngraph.orders.embedding import Embedder
 lazy from patterngraph.orders.matching import Matcher
@@ -99,6 +100,7 @@ class Backend(Protocol):
     def database(self) -> Database: ...
     def result(self) -> Result: ...
     def model(self) -> Model: ...
+    def profile(self) -> Profile: ...
     def matcher(self) -> tuple[Matcher, list[str]]:
         """With the id of each of its concepts."""
 

@@ -11,7 +11,7 @@ from patterngraph.options.shaping import ShapingOptions, SideOptions
 from patterngraph.tables import Table
 lazy from patterngraph.analysis.changes.comparing import compare
 lazy from patterngraph.export.changes import draw_changes, sentence, what
-lazy from patterngraph.pipeline.sources import Load, read_both
+lazy from patterngraph.pipeline.sources import Load, read_beside
 lazy from patterngraph.readers.source import Source
 
 FIELDS = ("kind", "what", "before", "after", "p_value", "cases_before", "cases_after", "sentence")
@@ -45,4 +45,8 @@ def find_changes(
     if after is None and not (sides.before_where and sides.after_where):
         raise InputError("Give two sources, or one with --before-where and --after-where.")
     sources = [fetchable(each) for each in (before, after) if each is not None]
-    return Changes(compare(*read_both(sources, reading, shaping, sides, load)))
+    logs = read_beside(sources, reading, shaping, load, (sides.before_where, sides.after_where))
+    for log, side in zip(logs, ("before", "after"), strict=True):
+        if not len(log):
+            raise InputError(f"No case is left of those {side}.")
+    return Changes(compare(*logs))

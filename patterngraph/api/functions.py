@@ -8,6 +8,7 @@ from os import PathLike
 from typing import Unpack
 
 from patterngraph.api.changes import Changes
+from patterngraph.api.deviations import Deviations
 from patterngraph.api.findings import Findings, explain_outcome
 from patterngraph.api.pathways import Pathways, find_pathways
 from patterngraph.api.queries import fetchable
@@ -98,6 +99,23 @@ def compare(
     """
     with Repository() as repository:
         return repository.compare(before, after, **options)
+
+
+@takes(SHAPING_OPTIONS | READ_OPTIONS)
+def deviations(
+    source: Source,
+    file: Source | None = None,
+    *,
+    running: bool = False,
+    **options: Unpack[SourceKeywords],
+) -> Deviations:
+    """How far each case of the source strays from what is usual in it, or each case of `file`.
+
+    >>> deviations(["a b c"] * 200 + ["a c"])[0].reason
+    'b is missing before c; 0 of 200 such cases do that.'
+    """
+    with Repository() as repository:
+        return repository.deviations(source, file, running=running, **options)
 
 
 @takes(MINE_OPTIONS)

@@ -3,13 +3,14 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple, overload
 
+from patterngraph.compiled import Array
 from patterngraph.orders.matching import Matched
 from patterngraph.tables import Row, Tabular
 
 
 class Match(NamedTuple):
     sequence: str  # its case id
-    score: float  # from 0, if it lacks none of the run's partial orders, to 1
+    score: float | None  # as `deviations` gives it. A run from another miner's results has none.
     compatible: int  # how many it is compatible with
     missed: str | None  # the one that it was most expected to be compatible with, but is not
     concepts: list[str]  # the most specific compatible ones, or all
@@ -18,8 +19,10 @@ class Match(NamedTuple):
 class Matches(Sequence[Match], Tabular):
     """A `Match` for each sequence, in the order of the input."""
 
-    def __init__(self, cases: Sequence[str], matched: Matched, ids: list[str]) -> None:
-        self._cases, self._matched, self._ids = cases, matched, ids
+    def __init__(
+        self, cases: Sequence[str], matched: Matched, ids: list[str], scores: Array | None
+    ) -> None:
+        self._cases, self._matched, self._ids, self._scores = cases, matched, ids, scores
 
     def __len__(self) -> int:
         return len(self._cases)
@@ -32,10 +35,10 @@ class Matches(Sequence[Match], Tabular):
         if isinstance(index, slice):
             return [self[position] for position in range(len(self))[index]]
         position = range(len(self))[index]
-        count, _, missed, _ = self._matched.summaries[position].item()
+        count, missed, _ = self._matched.summaries[position].item()
         return Match(
             sequence=self._cases[position],
-            score=round(float(self._matched.scores[position]), 9),
+            score=None if self._scores is None else float(self._scores[position]),
             compatible=count,
             missed=self._ids[missed] if missed >= 0 else None,
             concepts=[

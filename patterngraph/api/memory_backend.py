@@ -22,6 +22,7 @@ from patterngraph.sequences.notation import Events
 from patterngraph.sequences.predicates import describe_placement
 from patterngraph.sequences.steps import decode
 from patterngraph.tables import Row
+lazy from patterngraph.analysis.deviations.profile import Profile
 lazy from patterngraph.analysis.pathways.dividing import divide
 lazy from patterngraph.api.hmm_model import Model
 
@@ -125,6 +126,9 @@ class MemoryBackend:
     def model(self) -> Model:
         return self._model
 
+    def profile(self) -> Profile:
+        return self._profile
+
     def matcher(self) -> tuple[Matcher, list[str]]:
         return self._matcher, self._ids
 
@@ -167,6 +171,10 @@ class MemoryBackend:
             self.conventions(),
             self._result.job.shaping,
         )
+
+    @cached_property
+    def _profile(self) -> Profile:
+        return Profile(self._database)
 
     @cached_property
     def _matcher(self) -> Matcher:

@@ -12,6 +12,7 @@ from typing import Any, Literal, Self, Unpack
 
 from patterngraph.api.changes import Changes, find_changes
 from patterngraph.api.concepts import Concepts
+from patterngraph.api.deviations import Deviations, find_deviations
 from patterngraph.api.findings import Findings, explain_outcome
 from patterngraph.api.pathways import Pathways, find_pathways
 from patterngraph.api.queries import fetchable
@@ -316,13 +317,26 @@ class Repository:
         self, before: Source, after: Source | None = None, **options: Unpack[CompareKeywords]
     ) -> Changes:
         """What differs between two sources. Each is a file, a dataset or a run."""
+        second = None if after is None else self._opened(after)
+        return find_changes(self._opened(before), second, options, self.load_source)
 
-        def opened(source: Source) -> Source:
-            is_run = names_dataset(source) and self._is_only_run(str(source))
-            return self.run(str(source)) if is_run else self._fetchable(source)
+    @takes(SHAPING_OPTIONS | READ_OPTIONS)
+    def deviations(
+        self,
+        source: Source,
+        file: Source | None = None,
+        *,
+        running: bool = False,
+        **options: Unpack[SourceKeywords],
+    ) -> Deviations:
+        """How far each case of a file, dataset or run strays, or each case of `file` from it."""
+        new = None if file is None else self._fetchable(file)
+        return find_deviations(self._opened(source), new, running, options, self.load_source)
 
-        second = None if after is None else opened(after)
-        return find_changes(opened(before), second, options, self.load_source)
+    def _opened(self, source: Source) -> Source:
+        """A run's name gives the run, which knows how its cases were shaped."""
+        is_run = names_dataset(source) and self._is_only_run(str(source))
+        return self.run(str(source)) if is_run else self._fetchable(source)
 
     def _is_only_run(self, name: str) -> bool:
         """Whether the name is a run's, and no dataset of that name has other cases."""

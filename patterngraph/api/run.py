@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
 from os import PathLike
-from typing import Any, Literal, Unpack
+from typing import Any, Literal, Unpack, overload
 
 lazy import networkx as nx
 
@@ -12,6 +12,7 @@ from patterngraph.analysis.figures import REST, names_pathway
 from patterngraph.api.backend import Backend
 from patterngraph.api.changes import Changes, find_changes
 from patterngraph.api.concepts import Concept, Concepts, Pattern
+from patterngraph.api.deviations import Deviation, Deviations, position_of
 from patterngraph.api.findings import Findings, explain_outcome
 from patterngraph.api.pathways import Pathway, Pathways, checked_top, find_pathways
 from patterngraph.errors import ConflictError, InputError, worded
@@ -154,6 +155,16 @@ class Run:
         """What differs in another source, which is read and shaped as the run's data was."""
         return find_changes(self, self._backend.fetchable(after), options)
 
+    @takes(READ_OPTIONS)
+    def deviations(
+        self, file: Source | None = None, *, running: bool = False, **reading: Unpack[ReadKeywords]
+    ) -> Deviations:
+        """How far each of its cases strays from what is usual, or each case of another source."""
+        if file is None:
+            ReadOptions.of(reading).refuse("a run")
+        new = None if file is None else self._new_cases(file, reading)
+        return Deviations(self._backend.profile(), new, running)
+
     def features(self, library: Literal["polars", "pandas"] = "polars") -> Any:
         """A data frame with a row for each case: its `id`, and whether it has each pattern."""
         return features_of(self._backend.result(), library)
@@ -192,12 +203,31 @@ class Run:
         """The most specific partial orders that the sequence is compatible with, or all of them."""
         return self.concepts(self._orders.compatible(self.shape(sequence), most_specific=not all))
 
-    def explain(self, id: str, sequence: SequenceLike) -> Explanation:
-        """Where a partial order's vertices land in the shaped sequence, or what it breaks."""
+    @overload
+    def explain(self, id: str, sequence: SequenceLike) -> Explanation: ...
+    @overload
+    def explain(self, id: str, *, case: object) -> Explanation: ...
+    @overload
+    def explain(self, id: str) -> Deviation: ...
+    @overload
+    def explain(self, *, case: object) -> Deviation: ...
+    def explain(
+        self, id: str | None = None, sequence: SequenceLike | None = None, *, case: object = None
+    ) -> Explanation | Deviation:
+        """Where a partial order's vertices land in a sequence or a case, or what that breaks.
+
+        Given only the id of a case, it says how that case deviates.
+        """
+        if sequence is not None and (case is not None or id is None):
+            raise InputError("Give the id of a partial order, with either --sequence or --case.")
+        if id is None or (sequence is None and case is None):
+            return self.deviations().of(id if case is None else case)
         if id == REST:
             raise InputError("The rest is no partial order, so there is nothing to explain.")
-        found = self.pathway(id) if names_pathway(id) else self.concept(id)
-        return found.partial_order.explain(self.shape(sequence))
+        order = (self.pathway(id) if names_pathway(id) else self.concept(id)).partial_order
+        if sequence is None:
+            return order.explain(self.database[position_of(self.database, case)])
+        return order.explain(self.shape(sequence))
 
     def shape(self, sequence: SequenceLike) -> Events:
         """What the run's shaping leaves of a sequence. `where` needs a case, and is skipped."""
@@ -215,7 +245,10 @@ class Run:
         self._backend.properties.require_orders()
         database = self._new_cases(source, reading)
         matcher, ids = self._backend.matcher()
-        return Matches(database.cases, matcher.match(database, most_specific=not all), ids)
+        matched, scores = matcher.match(database, most_specific=not all), None
+        if not self.options.get("from_closed"):
+            scores = Deviations(self._backend.profile(), database).scores
+        return Matches(database.cases, matched, ids, scores)
 
     @takes(CASE_OPTIONS)
     def cases(self, in_: str | None = None, **options: Unpack[CaseKeywords]) -> Cases:

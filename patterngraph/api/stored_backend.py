@@ -25,6 +25,7 @@ from patterngraph.store.runs.pathways import division_of
 from patterngraph.store.shapes.run import run_tables
 from patterngraph.store.transactions.consistent import changed, consistently, surely
 from patterngraph.tables import Row
+lazy from patterngraph.analysis.deviations.profile import Profile
 lazy from patterngraph.analysis.pathways.dividing import divide
 lazy from patterngraph.api.hmm_model import Model
 lazy from patterngraph.api.rules import Rules
@@ -104,6 +105,9 @@ class StoredBackend:
 
     def model(self) -> Model:
         return self._load(_model)
+
+    def profile(self) -> Profile:
+        return self._load(_profile)
 
     def matcher(self) -> tuple[Matcher, list[str]]:
 
@@ -255,6 +259,10 @@ def _pathways(connection: Connection, run: Row) -> Division:
         return division_of(run_tables(connection, run), bool(run["version"]["time_unit"]))
 
     return divide(read.database(connection, run), USUAL_PATHWAYS)
+
+
+def _profile(connection: Connection, run: Row) -> Profile:
+    return Profile(read.database(connection, run))
 
 
 def _model(connection: Connection, run: Row) -> Model:

@@ -16,6 +16,7 @@ from patterngraph import errors
 from patterngraph.cli import (
     backup_restore,
     cases,
+    deviations,
     generate,
     hmm,
     ingest_drop,
@@ -64,6 +65,7 @@ app = typer.Typer(
 )
 app.add_typer(pathways.app)
 app.add_typer(why_compare.app)
+app.add_typer(deviations.app)
 app.add_typer(mine_lattice.app)
 app.add_typer(cases.app)
 app.add_typer(ingest_drop.app)

@@ -81,19 +81,33 @@ def _print_pathway(run: Run, events: Events, format: options.Format) -> None:
 @app.command()
 def explain(
     run: options.RunName,
-    id: options.ConceptId,
-    sequence: Annotated[str, options.SEQUENCE],
+    id: Annotated[
+        str | None, typer.Argument(metavar="ID", help="A pathway or concept, or alone a case.")
+    ] = None,
+    sequence: Annotated[str | None, options.SEQUENCE] = None,
+    case: Annotated[str | None, typer.Option(metavar="ID", help="A case of the run.")] = None,
     format: options.FormatOption = "table",
 ) -> None:
-    """Show where a partial order's vertices land in a sequence, or what it breaks.
+    """Say how a case deviates, or where a partial order lands in a sequence and what it breaks.
 
     \b
-    Example: patterngraph explain orders ID --sequence '"Stock checked" "Order placed"'
+    Example: patterngraph explain orders --case order-1158
     """
-    events = events_of(sequence)
+    if (id, case) == (None, None) or (sequence is not None and case is not None):
+        raise InputError("Give a case, or a partial order with either --sequence or --case.")
+    events = None if sequence is None else events_of(sequence)
     with open_repository() as repository:
         stored = repository.run(run)
-        explanation = stored.explain(id, events)
+        if id is None or (events is None and case is None):
+            found = stored.deviations()
+            if format == "table":
+                print(found.explain(case or id))
+            else:
+                print_rows([found.of(case or id)._asdict()], format)
+            return
+        explanation = (
+            stored.explain(id, case=case) if events is None else stored.explain(id, events)
+        )
         note_shaping(stored, events)
     if format == "table":
         print(explanation)

@@ -8,6 +8,7 @@ from typing import Annotated, Any, Literal
 
 import typer
 
+from patterngraph.api.queries import is_query_file
 from patterngraph.cli.sources import QUERY_PARAMETERS, source_of
 from patterngraph.errors import InputError
 from patterngraph.options.declaring import Option, flag
@@ -61,9 +62,12 @@ def taking(options: Mapping[str, Option]) -> Callable[[Command], Command]:
         @wraps(command)
         def gathering(**arguments: Any) -> None:
             given = {each.name: arguments.pop(each.name) for each in added}
-            for name in inputs:
+            if inputs:
                 query, pairs = arguments.pop("query"), arguments.pop("param")
-                arguments[name] = source_of(arguments[name], query, pairs)
+                main = _queried(arguments, inputs, query)
+                for name in inputs:
+                    own = (query, pairs) if name == main else (None, None)
+                    arguments[name] = source_of(arguments[name], *own)
             if "source" in inputs and arguments["source"] is None:
                 raise InputError("Give a file to read, or --query.")
             command(**arguments, given={k: v for k, v in given.items() if v is not None})
@@ -75,6 +79,15 @@ def taking(options: Mapping[str, Option]) -> Callable[[Command], Command]:
         return gathering
 
     return decorate
+
+
+def _queried(arguments: Given, inputs: set[str], query: str | None) -> str:
+    """Of a source and a --file, the one that --query and --param are for."""
+    if len(inputs) == 1:
+        return min(inputs)
+    if query is not None:
+        return "file" if arguments["source"] else "source"
+    return "file" if any(map(is_query_file, arguments["file"] or ())) else "source"
 
 
 def _repeated(argument: Parameter) -> Parameter:

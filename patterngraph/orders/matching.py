@@ -1,4 +1,4 @@
-"""Matching sequences against all the partial orders of a run, and scoring what they lack.
+"""Matching sequences against all the partial orders of a run, and naming what they most lack.
 
 A sequence is compatible with a partial order exactly when it contains each pattern of its intent.
 
@@ -23,11 +23,9 @@ from patterngraph.sequences.containment import Scanner, rows_by_sequence
 from patterngraph.sequences.database import Database
 from patterngraph.sequences.steps import deduplicate
 
-# For one sequence: the number and summed support of its compatible concepts, and the concept with
-# the highest expectation that it fails (or -1), with that expectation.
-SUMMARY = np.dtype(
-    [("count", np.int64), ("support", np.int64), ("missed", np.int64), ("expectation", np.float64)]
-)
+# For one sequence: the number of its compatible concepts, and the concept with the highest
+# expectation that it fails (or -1), with that expectation.
+SUMMARY = np.dtype([("count", np.int64), ("missed", np.int64), ("expectation", np.float64)])
 
 
 class Matched(NamedTuple):
@@ -35,7 +33,6 @@ class Matched(NamedTuple):
 
     concepts: Ragged
     summaries: Array
-    scores: Array
 
 
 class _Links(NamedTuple):
@@ -46,8 +43,6 @@ class _Links(NamedTuple):
 
 
 class Matcher:
-    """A run as a profile of usual behaviour."""
-
     def __init__(
         self, names: Sequence[str], patterns: Scanner, lattice: Lattice, n_sequences: int
     ) -> None:
@@ -55,17 +50,12 @@ class Matcher:
         self._links = _Links(lattice.supports, lattice.intents, lattice.predecessors, n_sequences)
 
     def match(self, database: Database, most_specific: bool, threads: int | None = None) -> Matched:
-        """A score is 1 - (1 - a)(1 - b), from 0 for a sequence that lacks nothing up to 1.
-
-        a is the share of all concepts' support that belongs to those it lacks, which finds gross
-        deviations. b is the highest expectation that it fails, which finds one wrong step.
-        """
         distinct, merged_into = deduplicate(
             database.in_codes_of(self._names, keep_events=self._scanner.placements is not None)
         )
 
         if not distinct.n_rows:
-            return Matched(Ragged.of([]), np.zeros(0, SUMMARY), np.zeros(0))
+            return Matched(Ragged.of([]), np.zeros(0, SUMMARY))
 
         def work(start: int, stop: int, halt: Array) -> tuple[int, tuple[Ragged, Array]]:
             batch = distinct.span(start, min(start + 64, stop))
@@ -77,10 +67,7 @@ class Matcher:
             return start + batch.n_rows, (rows_by_sequence(listed, batch.n_rows), summaries)
 
         concepts, parts = zip(*map_spans("Matching", distinct.n_rows, work, threads), strict=True)
-        summaries, total = np.concatenate(parts)[merged_into], self._links.supports.sum()
-        has = summaries["support"] / total if total else 1
-        scores = 1 - has * (1 - summaries["expectation"])
-        return Matched(Ragged.stack(concepts).take(merged_into), summaries, scores)
+        return Matched(Ragged.stack(concepts).take(merged_into), np.concatenate(parts)[merged_into])
 
 
 @kernel
@@ -106,7 +93,6 @@ def _combine(
             least = _note_miss(summaries, failing, concept, expectation, least)
         while having:
             summaries[lowest(having)].count += 1
-            summaries[lowest(having)].support += support
             having &= having - ONE
 
 

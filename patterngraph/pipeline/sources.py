@@ -4,11 +4,10 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import Any, cast
 
-from patterngraph.errors import InputError
 from patterngraph.options.job import Job
 from patterngraph.options.paths import names_dataset
 from patterngraph.options.reading import ReadOptions
-from patterngraph.options.shaping import ShapingOptions, SideOptions
+from patterngraph.options.shaping import ShapingOptions
 from patterngraph.pipeline.shaping import require_known, shape, shape_new
 from patterngraph.readers.source import Source, read, read_patterns
 from patterngraph.sequences.conditions import holds
@@ -37,14 +36,14 @@ def read_unshaped(source: Source, reading: ReadOptions, load: Load | None = None
     return read(source, reading)
 
 
-def read_both(
+def read_beside(
     sources: Sequence[Source],
     reading: ReadOptions,
     shaping: ShapingOptions,
-    sides: SideOptions,
     load: Load | None = None,
-) -> tuple[Database, Database]:
-    """The cases before and after, from two sources or from one.
+    conditions: Sequence[str | None] = (),
+) -> list[Database]:
+    """Sources that are held against each other. Their `conditions` are those before and after.
 
     Beside a run or a stored dataset, a file is read as that was. Beside a run it is also shaped so.
     """
@@ -58,7 +57,7 @@ def read_both(
     if len(stored) == len(sources):
         reading.refuse("a stored dataset or run")
     shapings = [each.shaping for each in cast(Any, sources) if hasattr(type(each), "shaping")]
-    needs_attributes = bool(sides.given() or any(each.where for each in (shaping, *shapings)))
+    needs_attributes = any([*conditions, *(each.where for each in (shaping, *shapings))])
     reading = replace(reading, needs_attributes=needs_attributes)
     for other in stored.values():
         reading = reading.like(other.conventions, is_matched=True)
@@ -68,16 +67,15 @@ def read_both(
             logs[n] = shape_new(logs[n], shapings[0])
 
     require_known(replace(logs[0], names=tuple({*logs[0].names, *logs[-1].names})), shaping)
-    before = _side(logs[0], sides.before_where, shaping, "before")
-    return before, _side(logs[-1], sides.after_where, shaping, "after")
+    if conditions:
+        logs = [*map(_side, (logs[0], logs[-1]), conditions, ("before", "after"), strict=True)]
+    return [shape_new(log, shaping) for log in logs]
 
 
-def _side(log: Database, condition: str | None, shaping: ShapingOptions, side: str) -> Database:
-    if condition:
-        log = with_cases(log, holds(condition, log.case_columns(), f"--{side}-where"))
-    if not len(log) or not len(log := shape_new(log, shaping)):
-        raise InputError(f"No case is left of those {side}.")
-    return log
+def _side(log: Database, condition: str | None, side: str) -> Database:
+    if not condition:
+        return log
+    return with_cases(log, holds(condition, log.case_columns(), f"--{side}-where"))
 
 
 def read_source(source: Source, job: Job, load: Load | None = None) -> Database:

@@ -1,0 +1,54 @@
+"""Deviations for a terminal."""
+
+from collections.abc import Sequence
+
+from patterngraph.analysis.deviations.results import Wait
+from patterngraph.export.pathways.words import name_of, percent
+from patterngraph.export.svg import duration
+from patterngraph.progress import counted
+from patterngraph.sequences.database import Database
+from patterngraph.sequences.notation import visible
+from patterngraph.tables import Row
+
+
+def slow_sentence(wait: Wait, is_seconds: bool) -> str:
+    took = duration(wait.took, is_seconds)
+    usual = f"at most {duration(wait.usual, is_seconds)}" if wait.usual else "no time"
+    return (
+        f"{visible(wait.later)} came {took} after {visible(wait.earlier)}; 19 in 20 take {usual}."
+    )
+
+
+def draw_deviations(
+    odd: Sequence[Row], slow: Sequence[Row], n_cases: int, n_odd: int, n_slow: int, n_running: int
+) -> str:
+    share = percent(n_odd / max(n_cases, 1))
+    lines = [f"{n_odd:,} of {counted(n_cases, 'case')} ({share}) deviate from the usual order."]
+    if n_running:
+        lines[0] += f" {n_running:,} may still be running."
+    width = max((len(visible(row["sequence"])) for row in [*odd, *slow]), default=0)
+    lines += (f"  {visible(r['sequence']):<{width}}  {r['score']:.2f}  {_reason(r)}" for r in odd)
+    if slow:
+        lines.append(f"\nA step took far longer than usual in {counted(n_slow, 'case')}.")
+        lines += (f"  {visible(row['sequence']):<{width}}  {row['slow']}" for row in slow)
+    return "\n".join(lines)
+
+
+def draw_case(row: Row, database: Database, position: int, wait: Wait | None) -> str:
+    verdict = "deviates" if row["deviates"] else "does not deviate"
+    state = " It may still be running." if row["running"] else ""
+    lines = [f"{visible(row['sequence'])} {verdict}, with a score of {row['score']:.2f}.{state}"]
+    lines += [_reason(row)] * row["deviates"] + [row["slow"]] * bool(wait)
+    kind, at = (row["kind"], row["at"]) if row["deviates"] else (None, None)
+    for number, event in enumerate([*database[position], ()], 1):
+        if (kind, at) == ("missing", number):
+            lines.append(f"       ({visible(row['item'])})  ◂ missing")
+        marks = [kind] * (at == number and kind != "missing")
+        marks += ["slow"] * bool(wait and wait.at == number)
+        if event:
+            lines.append(f"{number:>5}  {name_of(event)}" + "".join(f"  ◂ {m}" for m in marks))
+    return "\n".join(lines)
+
+
+def _reason(row: Row) -> str:
+    return str(row["reason"] or "No one step accounts for it.")
