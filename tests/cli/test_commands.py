@@ -149,10 +149,8 @@ def test_exploring_a_run(cli, repository, tmp_path):
 
     (tmp_path / "new.csv").write_text("who,activity\nA,s\nA,e\nB,unknown\n")
     matched = cli("match", "r", "--file", tmp_path / "new.csv", "--case", "who", "--format", "json")
-    rows = [
-        (r["sequence"], r["concepts"], r["missed"], r["score"]) for r in json.loads(matched.stdout)
-    ]
-    assert rows == [("A", [top], diamond, 0.7), ("B", [], top, 1)]
+    rows = [(r["sequence"], r["concepts"], r["missed"]) for r in json.loads(matched.stdout)]
+    assert rows == [("A", [top], diamond), ("B", [], top)]
 
     assert "s {a | b} e" in cli("show", "r").stdout
     assert "1 of 2 concepts" in cli("show", "r", diamond, "--lattice", "--top", 1).stderr

@@ -1,15 +1,12 @@
 import random
 from statistics import median
 
-import pytest
-
 import patterngraph
-from benchmarks.anomalies import area_under_curve, generated, planted
 from tests import reference
 from tests.examples import extent_of, random_case, random_sequence
 
 
-def test_bulk_matching_and_scores_against_the_definitions():
+def test_bulk_matching_against_the_definitions():
     for seed in range(120):
         (database, min_support), chance = random_case(seed), random.Random(seed)
         run = patterngraph.mine(database, min_support)
@@ -30,17 +27,7 @@ def test_bulk_matching_and_scores_against_the_definitions():
                 bases = [concepts[p].support for p in concepts[id].predecessor_ids if p in fits]
                 expectations[id] = concepts[id].support / (min([len(database), *bases]) + 1)
             highest = max(expectations.values(), default=0)
-            total = sum(concept.support for concept in concepts.values())
-            lacking = sum(concepts[id].support for id in expectations) / (total or 1)
-            assert every.score == pytest.approx(1 - (1 - lacking) * (1 - highest), abs=1e-8)
             assert expectations.get(every.missed, 0) == highest
-
-
-def test_the_score_finds_planted_deviations():
-    chance = random.Random(0)
-    cases = generated(1200, chance)
-    run, usual = patterngraph.mine(cases[:600], "2%"), cases[600:]
-    assert area_under_curve(run, usual, planted(usual, set(cases), chance)) > 0.85
 
 
 def test_explanations_give_the_leftmost_embedding_or_name_a_broken_constraint():

@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from patterngraph.compiled import NONE, Array, inlined, kernel, mix, signed
+from patterngraph.compiled import NONE, Array, inlined, kernel, mix, pasted, signed
 from patterngraph.ragged import Ragged, row_of
 from patterngraph.sequences.steps import ITEM
 
@@ -24,6 +24,7 @@ RATES = 0.2, 0.3, 0.1  # of learning: for the last two steps, for SEEN and TWICE
 DAMPING = 0.3  # AdaGrad's first sum of squares
 PRIOR = 3.0  # steps that are added to both sides of a correction
 EPOCHS, STEPS = (2, 5), 300_000  # as many epochs as take so many steps
+MOST_STEPS = 300_000  # in one epoch
 MOST_VISITS = 100  # to one variant in an epoch
 
 
@@ -40,13 +41,14 @@ class Weights(NamedTuple):
         return Weights(*(np.full(shape, value, np.float32) for shape in shapes))
 
 
-# What a case has done, as one row of int32, so that it is copied at once. After these come three
-# lists by symbol: the last place of each, or 0; their counts; and those that have occurred.
+# What a case has done, as one row of int32, so that it is copied at once. After these come five
+# lists by symbol: the last place of each, or 0; their counts; those that have occurred; and as
+# float32, the sum of the rows for SEEN and TWICE, and that of the rows for SINCE.
 PLACE, N_SEEN, SET, RECENT, LISTS = 0, 1, 2, 3, 6
 
 
 def new_state(n_symbols: int) -> Array:
-    return np.zeros(LISTS + 3 * n_symbols, np.int32)
+    return np.zeros(LISTS + 5 * n_symbols, np.int32)
 
 
 def learn(variants: Ragged, counts: Array, n_symbols: int) -> Weights:
@@ -59,8 +61,9 @@ def learn(variants: Ragged, counts: Array, n_symbols: int) -> Weights:
     visits = np.ceil(np.sqrt(counts)).astype(np.int64).clip(max=MOST_VISITS)
     order, chance = np.repeat(np.arange(len(counts)), visits), np.random.default_rng(0)
     state, chances = new_state(n_symbols), np.zeros(n_symbols, np.float32)
-    for _ in range(np.clip(STEPS // max(visits @ variants.sizes, 1), *EPOCHS)):
-        rows = chance.permutation(order)
+    n_steps = max(visits @ variants.sizes, 1)
+    for _ in range(np.clip(STEPS // n_steps, *EPOCHS)):
+        rows = chance.permutation(order)[: len(order) * MOST_STEPS // n_steps]
         _descend(weights, squares, variants, rows, counts / visits.clip(min=1), state, chances)
     for kind in (LAST, PAIR, TRIPLE, SITUATION):
         tallies = np.full((2, n_slots, n_symbols), PRIOR)
@@ -75,9 +78,30 @@ def reset(state: Array) -> None:
         state[index] = 0
 
 
+@pasted
+def _sums(state: Array, n_symbols: int) -> tuple[Array, Array]:
+    both = state[LISTS + 3 * n_symbols :].view(np.float32)
+    return both[:n_symbols], both[n_symbols:]
+
+
 @inlined
-def advance(state: Array, symbol: int) -> None:
-    n_symbols = (len(state) - LISTS) // 3
+def _add_since(weights: Weights, state: Array, symbol: int, low: int, high: int) -> None:
+    """Add a symbol's row for those that last occurred between two places."""
+    row, lasts = weights.history[SINCE, symbol], state[LISTS:]
+    since = _sums(state, len(row))[1]
+    for other in range(len(row)):
+        is_between = (lasts[other] > low) & (lasts[other] < high)
+        since[other] += row[other] if is_between else np.float32(0)
+
+
+@kernel
+def advance(weights: Weights, state: Array, symbol: int) -> None:
+    n_symbols = len(weights.bias)
+    lasting, since = _sums(state, n_symbols)
+    if state[LISTS + n_symbols + symbol] <= TWICE:
+        _add(lasting, weights.history[state[LISTS + n_symbols + symbol], symbol])
+    _add_since(weights, state, symbol, state[LISTS + symbol], state[PLACE] + 1)
+    since[symbol] = 0
     if state[LISTS + symbol] == 0:
         state[LISTS + 2 * n_symbols + state[N_SEEN]] = symbol
         state[N_SEEN] += 1
@@ -100,20 +124,11 @@ def _slot(weights: Weights, state: Array, kind: int) -> int:
 @kernel
 def predict(weights: Weights, state: Array, chances: Array) -> None:
     n_symbols = len(chances)
+    lasting, since = _sums(state, n_symbols)
     for symbol in range(n_symbols):
-        chances[symbol] = weights.bias[symbol]
+        chances[symbol] = weights.bias[symbol] + lasting[symbol] + since[symbol]
     for kind in range(N_CONTEXTS):
         _add(chances, weights.contexts[kind, _slot(weights, state, kind)])
-    seen = state[LISTS + 2 * n_symbols : LISTS + 2 * n_symbols + state[N_SEEN]]
-    lasts = state[LISTS : LISTS + n_symbols]
-    for earlier in seen:
-        _add(chances, weights.history[SEEN, earlier])
-        if state[LISTS + n_symbols + earlier] > 1:
-            _add(chances, weights.history[TWICE, earlier])
-        row, place = weights.history[SINCE, earlier], state[LISTS + earlier]
-        for symbol in range(n_symbols):
-            is_since = (lasts[symbol] > 0) & (lasts[symbol] < place)
-            chances[symbol] += row[symbol] if is_since else np.float32(0)
     highest, total = chances[0], np.float32(0)
     for symbol in range(n_symbols):
         highest = max(highest, chances[symbol])
@@ -154,6 +169,8 @@ def _descend(
     for row in rows:
         reset(state)
         for step in row_of(variants, row):
+            seen = state[LISTS + 2 * n_symbols : LISTS + 2 * n_symbols + state[N_SEEN]]
+            _sum_again(weights, state, seen)
             predict(weights, state, errors)
             errors[step & ITEM] -= 1
             for symbol in range(n_symbols):
@@ -164,7 +181,6 @@ def _descend(
                 _adjust(
                     weights.contexts[kind, slot], squares.contexts[kind, slot], errors, RATES[0]
                 )
-            seen = state[LISTS + 2 * n_symbols : LISTS + 2 * n_symbols + state[N_SEEN]]
             for earlier in seen:
                 own, sums = weights.history[:, earlier], squares.history[:, earlier]
                 for kind in range(min(state[LISTS + n_symbols + earlier], 2)):
@@ -180,7 +196,18 @@ def _descend(
                         own[SINCE, symbol] -= (
                             RATES[2] * errors[symbol] / math.sqrt(sums[SINCE, symbol])
                         )
-            advance(state, step & ITEM)
+            advance(weights, state, step & ITEM)
+
+
+@inlined
+def _sum_again(weights: Weights, state: Array, seen: Array) -> None:
+    """After the weights have changed."""
+    n_symbols = len(weights.bias)
+    reset(state[LISTS + 3 * n_symbols :])
+    for earlier in seen:
+        for kind in range(min(state[LISTS + n_symbols + earlier], 2)):
+            _add(_sums(state, n_symbols)[0], weights.history[kind, earlier])
+        _add_since(weights, state, earlier, 0, state[LISTS + earlier])
 
 
 @inlined
@@ -209,4 +236,4 @@ def _tally(
             tallies[0, slot, step & ITEM] += counts[row]
             for symbol in range(len(chances)):
                 tallies[1, slot, symbol] += counts[row] * chances[symbol]
-            advance(state, step & ITEM)
+            advance(weights, state, step & ITEM)

@@ -90,7 +90,7 @@ def _judge_all(weights: Weights, variants: Ragged, work: _Work, found: Array, ha
                 is_near = 0 <= first - at <= NEAR or 0 <= second - at <= NEAR
                 if is_near and (at == first) == is_first_pass:
                     _try_all(weights, steps, at, work)
-                advance(work.state, steps[at] & ITEM)
+                advance(weights, work.state, steps[at] & ITEM)
         _conclude(work.slips, own)
 
 
@@ -113,7 +113,7 @@ def _survey(weights: Weights, steps: Array, work: _Work) -> tuple[float, int, in
             oddest, first = oddness, at
         elif oddness > runner_up:
             runner_up, second = oddness, at
-        advance(work.state, steps[at] & ITEM)
+        advance(weights, work.state, steps[at] & ITEM)
     work.hopes[len(steps)] = 2.0
     for at in range(len(steps) - 1, -1, -1):
         work.hopes[at] = work.hopes[at + 1] + max(0.0, work.surprises[at] - 2)
@@ -135,14 +135,16 @@ def _try_all(weights: Weights, steps: Array, at: int, work: _Work) -> None:
         work.guesses[patch[0]] = 0
         _try(weights, steps, at, 0, 1, work, (MISSING, at, 1, 2 * n_steps))
         _copy(work.state, work.trial)
-        advance(work.trial, patch[0])
+        advance(weights, work.trial, patch[0])
         predict(weights, work.trial, work.scratch)
         work.scratch[END] = work.scratch[RARE] = 0
         patch[1] = _likeliest(work.scratch)
         _try(weights, steps, at, 0, 2, work, (MISSING, at, 2, 2 * n_steps))
-    if at < n_movable:
-        n_names = 2 if steps[at] & ITEM == RARE else len(work.chances)
-        _try(weights, steps, at, 1, 0, work, (EXTRA, at, 1, n_names * n_steps))
+    ways = 1
+    for size in range(1, min(2, n_movable - at) + 1):
+        ways *= n_steps if size == 1 else n_steps // 2 + 1
+        ways *= 2 if steps[at + size - 1] & ITEM == RARE else len(work.chances)
+        _try(weights, steps, at, size, 0, work, (EXTRA, at, size, ways))
     for size in range(1, min(3, n_movable - at) + 1):
         if _repeats(steps, at, size):
             _try(weights, steps, at, size, 0, work, (REPEATED, at, size, 9 * n_steps))
@@ -185,7 +187,7 @@ def _try(
             return
         if not index:
             _copy(work.state, work.trial)
-        advance(work.trial, symbol)
+        advance(weights, work.trial, symbol)
     best = work.slips[kind]
     best.total += math.exp(min(odds, 600.0))
     work.slips[-1].odds = max(work.slips[-1].odds, odds)
