@@ -10,8 +10,10 @@ import patterngraph
 from patterngraph import InputError, NotFoundError
 from patterngraph.analysis.deviations import model, repairs
 from patterngraph.analysis.deviations.implications import Implications
+from patterngraph.analysis.deviations.successions import Successions
 from patterngraph.analysis.deviations.traces import END
 from patterngraph.ragged import Ragged
+from patterngraph.sequences.steps import JOIN
 from tests.damaging import damaged_log
 from tests.examples import DATA, needs_data
 
@@ -170,6 +172,19 @@ def test_a_sentence_counts_the_other_cases():
                 assert [int(doing), int(such)] == counts, each
                 checked += 1
     assert checked > 60
+
+
+def test_events_in_a_row_are_counted_whole():
+    for seed in range(30):
+        chance = random.Random(seed)
+        events = [[2], [3], [4], [2, 3], [2, 3, 4]]
+        cases = [[*chance.choices(events, k=chance.randrange(6)), [END]] for _ in range(8)]
+        rows = [[s | JOIN * (s != event[0]) for event in case for s in event] for case in cases]
+        found = Successions(Ragged.of(rows), np.full(8, 2), 3)
+        for size in (1, 2, 3):
+            for wanted in map(list, product([[END], *events], repeat=size)):
+                having = (any([[END], *c][at:][:size] == wanted for at in range(7)) for c in cases)
+                assert found.cases_with(wanted) == 2 * sum(having)
 
 
 def test_a_running_case_is_not_blamed_for_steps_to_come():

@@ -4,7 +4,7 @@ from datetime import datetime
 
 import pytest
 
-from patterngraph import DataWarning, ServerError
+from patterngraph import DataWarning, ServerError, deviations
 from patterngraph.store import catalog, schema
 from patterngraph.store.legacy import schema1
 from tests.conftest import repository_at
@@ -57,6 +57,7 @@ def test_schema_1_opens_whole_and_can_be_added_to_and_dropped(stored, cypher, tm
     found = answers(stored, tmp_path)
     for name, known in json.loads(ANSWERS.read_text()).items():
         assert holds(found[name], known), name
+    assert list(stored.deviations("complete")) == list(deviations(stored.load("shop")))
     again = stored.mine("shop", 2, complete=True)
     assert again.concepts().ids == stored.run("complete").concepts().ids
     for name in ("shop", "closed"):

@@ -1,5 +1,6 @@
 """A case's worst step in a sentence, with the count that speaks most plainly against it."""
 
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 from typing import NamedTuple
@@ -13,6 +14,7 @@ from patterngraph.analysis.deviations.implications import (
     UNSEEN,
 )
 from patterngraph.analysis.deviations.profile import Profile, Scored
+from patterngraph.analysis.deviations.repairs import FARTHEST
 from patterngraph.analysis.deviations.results import (
     EARLY,
     EXTRA,
@@ -22,13 +24,13 @@ from patterngraph.analysis.deviations.results import (
     REPEATED,
     Step,
 )
+from patterngraph.analysis.deviations.successions import Successions
 from patterngraph.analysis.deviations.traces import END, RARE
-from patterngraph.compiled import Array, pack, unpack
+from patterngraph.compiled import Array
 from patterngraph.sequences.notation import visible
 from patterngraph.sequences.steps import ITEM, JOIN
 
-CONTEXT = 3  # the most steps before one that a sentence names
-BASE = 256  # above any symbol
+CONTEXT = 3  # the most events before one that a sentence names
 
 
 class _Slip(NamedTuple):
@@ -42,7 +44,7 @@ class _Claim(NamedTuple):
     text: str
     doing: float  # the cases that do the same
     such: float  # of so many that could
-    length: int = 1  # of the context that it names
+    length: int = 1  # the events that it names in a row
 
     @property
     def weakness(self) -> float:
@@ -56,6 +58,14 @@ class _Case(NamedTuple):
 
     def last(self, symbol: int) -> int:
         return len(self.symbols) - 1 - self.symbols[::-1].index(symbol)
+
+    def by_event(self, first: int, last: int) -> tuple[dict[int, list[int]], dict[int, str]]:
+        """The symbols and the name of some events. Event 0 is the start."""
+        symbols, names = {0: [END]}, {0: ["the start"]}
+        for at in range(bisect_left(self.events, first), bisect_right(self.events, last)):
+            symbols.setdefault(self.events[at], []).extend(self.symbols[at : at + 1])
+            names.setdefault(self.events[at], []).extend(self.names[at : at + 1])
+        return symbols, {event: " + ".join(sorted(own)) for event, own in names.items()}
 
 
 class Reasons:
@@ -75,6 +85,9 @@ class Reasons:
             slip = _slip_of(case, kind, step, other, self._rules.having[EXCLUDES])
         elif (slip := _Slip(*scored.judgements[variant].item()[2:])).kind < 0:
             return None
+        if slip.kind == MISSING and case.symbols.count(slip.symbol) == 1:
+            at = case.symbols.index(slip.symbol)
+            slip = _Slip(LATE, slip.symbol, at) if 0 < at - slip.at <= FARTHEST else slip
         item = self._profile.alphabet.names[slip.symbol] if slip.kind == MISSING else own[slip.at]
 
         # A case is no evidence for itself. Of equal counts, the first claim is the plainest.
@@ -138,42 +151,27 @@ class Reasons:
         return _Claim(text, self._rules.breaking[kind, step, other], self._rules.having[kind, step])
 
     def _near(self, case: _Case, slip: _Slip) -> Iterator[_Claim]:
-        """Claims about the step that followed some others, at either end of the slip."""
+        """Claims about the event that followed some others, at either end of the slip."""
         name = self._names[slip.symbol] if slip.kind == MISSING else case.names[slip.at]
-        verdict = f"{name} is {KINDS[slip.kind]}"
+        is_further = slip.kind == MISSING and slip.symbol in case.symbols
+        verdict = f"{'A further ' * is_further}{name} is {KINDS[slip.kind]}"
         # Where a late step belonged, the one after it came too soon.
-        places = range(max(0, slip.at - 5 * (slip.kind == LATE)), slip.at + slip.size + 1)
-        for at in (each for each in places if each < len(case.symbols)):
-            for length in range(1, min(CONTEXT, at + 1) + 1):
-                context = [END, *case.symbols][at + 1 - length : at + 1]
-                names = ["the start", *case.names][at + 1 - length : at + 1]
-                what = "the case ended" if case.symbols[at] == END else f"{case.names[at]} came"
-                what = "it came" if at == slip.at and slip.kind != MISSING else what
-                counts = self._cases_with([*context, case.symbols[at]]), self._cases_with(context)
-                yield _Claim(f"{verdict}: {what} right after {' → '.join(names)}", *counts, length)
-
-    def _cases_with(self, symbols: list[int]) -> float:
-        """Those steps in a row. END stands first for the start."""
-        keys, counts = self._runs[len(symbols) - 1]
-        key = sum(symbol * BASE**power for power, symbol in enumerate(reversed(symbols)))
-        index = int(keys.searchsorted(key))
-        return float(counts[index]) if index < len(keys) and keys[index] == key else 0
+        first = case.events[max(0, slip.at - FARTHEST * (slip.kind == LATE))]
+        last = case.events[min(slip.at + slip.size, len(case.symbols) - 1)]
+        symbols, names = case.by_event(first - CONTEXT, last)
+        for at in range(first, last + 1):
+            what = "the case ended" if symbols[at] == [END] else f"{names[at]} came"
+            what = "it came" if names[at] == name and at == case.events[slip.at] else what
+            for begin in range(at - 1, max(at - CONTEXT, 0) - 1, -1):
+                context = [symbols[event] for event in range(begin, at)]
+                doing, such = map(self._successions.cases_with, ([*context, symbols[at]], context))
+                earlier = " → ".join(names[event] for event in range(begin, at))
+                text = f"{verdict}: {what} right after {earlier}"
+                yield _Claim(text, doing, such, len(context) + 1)
 
     @cached_property
-    def _runs(self) -> list[tuple[Array, Array]]:
-        """For each length, the runs of steps that the log has, with their cases."""
-        variants, runs = self._profile.own.traces.variants, []
-        symbols = np.insert(variants.values & ITEM, variants.starts[:-1], END).astype(np.int64)
-        owners = np.repeat(np.arange(variants.n_rows), variants.sizes + 1)
-        keys = np.zeros(len(symbols), np.int64)
-        for length in range(CONTEXT + 1):
-            keys = keys[: len(symbols) - length] * BASE + symbols[length:]
-            is_within = owners[length:] == owners[: len(keys)]
-            found, rows = unpack(np.unique(pack(keys[is_within], owners[length:][is_within])))
-            firsts = np.flatnonzero(np.diff(found, prepend=-1))
-            totals = np.append(0, np.cumsum(self._profile.counts[rows]))
-            runs.append((found[firsts], np.diff(totals[np.append(firsts, len(rows))])))
-        return runs
+    def _successions(self) -> Successions:
+        return Successions(self._profile.own.traces.variants, self._profile.counts, CONTEXT + 1)
 
 
 def _slip_of(case: _Case, kind: int, step: int, other: int, supports: Array) -> _Slip:
