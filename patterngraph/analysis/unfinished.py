@@ -40,9 +40,14 @@ def chances(database: Database, counts: Array, succeeds: Array) -> Array:
     keys = pack(activities, np.unique(waits[chosen], return_inverse=True)[1])
     own, stops = keys[len(compared) :], pack(activities[len(compared) :] + 1, 0)
 
+    order = np.argsort(keys[: len(compared)])
+    ordered, compared = keys[order], compared[order]
+    begins, ends = np.searchsorted(ordered, own, "right"), np.searchsorted(ordered, stops)
+    weights = 1 if database.weights is None else database.weights[events.owners[compared]]
+
     def waiting_longer(among: Array) -> Array:
-        ordered = np.sort(keys[: len(compared)][among[compared]])
-        return np.asarray(np.searchsorted(ordered, stops) - np.searchsorted(ordered, own, "right"))
+        totals = np.append(0, np.cumsum(among[compared] * weights))
+        return np.asarray(totals[ends] - totals[begins])
 
     successes = waiting_longer(succeeds)
     found[filled] = (successes > 1) * successes / np.maximum(waiting_longer(counts), 1)
@@ -56,6 +61,7 @@ def with_their_cohort(database: Database, is_open: Array) -> Array:
     assert database.times is not None
     firsts = database.split[1].starts[:-1].clip(max=len(database.times) - 1)
     ranks = np.unique(database.times[firsts], return_inverse=True)[1]
-    surplus = np.cumsum(np.bincount(ranks, is_open - MANY)[::-1])[::-1]
+    weights = np.ones(len(database)) if database.weights is None else database.weights
+    surplus = np.cumsum(np.bincount(ranks, (is_open - MANY) * weights)[::-1])[::-1]
     is_late = (ranks >= surplus.argmax()) & (surplus.max() > 1)
-    return np.asarray(is_open | is_late if 2 * is_late.sum() <= len(database) else is_open)
+    return np.asarray(is_open | is_late if 2 * (is_late @ weights) <= weights.sum() else is_open)

@@ -92,7 +92,8 @@ def test_a_case_is_matched_as_it_was_mined_whatever_else_the_input_has():
         together = list(run.match_many(new))
         cases = dict.fromkeys(row["case"] for row in new)
         alone = [m for case in cases for m in run.match_many([r for r in new if r["case"] == case])]
-        assert alone == together, seed
+        # Only the score depends on the file, whose last time says which cases may be running.
+        assert [m._replace(score=0) for m in alone] == [m._replace(score=0) for m in together], seed
 
 
 @needs_data

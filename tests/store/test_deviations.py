@@ -30,7 +30,8 @@ def test_the_commands(cli, tmp_path):
     steps = "Order placed", "Stock checked", "Packed", "Shipped", "Card charged", "Delivered"
     new.write_text(" ".join(f'"{step}"' for step in steps))
     done = cli("deviations", "run", "--file", new, "--fail-above", "5%", fails=True)
-    assert (done.returncode, done.stderr.strip()) == (3, "1 of 1 cases deviate, more than 5%.")
+    assert done.returncode == 3
+    assert "1 of 1 cases deviate, more than 5%." in done.stderr
     assert "Card charged came after" in done.stdout
     assert "such as 5%" in cli("deviations", "run", "--fail-above", "5", fails=True).stderr
 

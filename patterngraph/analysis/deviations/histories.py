@@ -62,7 +62,10 @@ def running_among(new: Database, log: Database) -> Array:
         for each, own in zip(logs, (log.times, new.times), strict=True)
     ]
     steps = Ragged.stack([each.in_codes_of(names) for each in logs])
-    return np.asarray(unfinished(Database(names, steps, times=np.concatenate(times)))[len(log) :])
+    both = Database(names, steps, times=np.concatenate(times))
+    if log.weights is not None:
+        both = both.with_column("weight", [*log.weights.tolist(), *[1] * len(new)])
+    return np.asarray(unfinished(both)[len(log) :])
 
 
 def _have_one_clock(log: Database, new: Database) -> bool:

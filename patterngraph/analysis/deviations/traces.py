@@ -36,11 +36,13 @@ class Alphabet:
         self._ranks = dict[str, int]()
         if len(steps.values) > database.n_itemsets:
             itemsets, events = database.split
-            places = (events.values - events.starts[events.owners] + 0.5) / events.sizes[
-                events.owners
-            ]
+            owners = events.owners
+            places = (events.values - events.starts[owners] + 0.5) / events.sizes[owners]
             parts = np.rint(1000 * places)[itemsets.owners]  # whole, so that any order sums alike
-            means = np.bincount(itemsets.values, parts) / np.bincount(itemsets.values).clip(min=1)
+            weights = np.ones(len(database)) if database.weights is None else database.weights
+            weights = weights[owners[itemsets.owners]]
+            totals = np.bincount(itemsets.values, weights).clip(min=1)
+            means = np.bincount(itemsets.values, parts * weights) / totals
             order = np.argsort(means, stable=True).tolist()
             self._ranks = {database.names[code]: rank for rank, code in enumerate(order)}
 

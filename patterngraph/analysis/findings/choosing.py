@@ -69,7 +69,9 @@ def pick(
             candidate = next(filter(fits, _cores(search, candidate, surest)), candidate)
             longest = candidate
             while shorter := [
-                c for c in _shortened(search, candidate) if _is_as_good(c, longest) and fits(c)
+                each
+                for each in _shortened(search, candidate)
+                if _is_as_good(search, each, longest) and fits(each)
             ]:
                 candidate = min(shorter, key=lambda each: each.rank)
             chosen.append(candidate)
@@ -133,8 +135,12 @@ def _shortened(search: Search, candidate: Candidate) -> list[Candidate]:
     return search.judged(conjunctions, np.logical_and.reduceat(covers, starts))
 
 
-def _is_as_good(shorter: Candidate, candidate: Candidate) -> bool:
-    if candidate.is_significant and (candidate.is_far_surer(shorter) or not shorter.is_significant):
+def _is_as_good(search: Search, shorter: Candidate, candidate: Candidate) -> bool:
+    # What a case lacks before an activity is often just the other way that it could have gone.
+    dropped = {part.kind for part in candidate.parts if part not in shorter.parts}
+    is_hindsight = search.cases.n_views > 1 and dropped == {"lacks"}
+    is_sharper = candidate.is_far_surer(shorter) and not is_hindsight
+    if candidate.is_significant and (is_sharper or not shorter.is_significant):
         return False
     return shorter.gain >= candidate.gain - int(SLACK * candidate.gain) - 1e-9
 
