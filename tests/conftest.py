@@ -21,19 +21,22 @@ from patterngraph.store.server.settings import HOST, QUIET, browser_policy
 from tests.graphs import wipe
 
 IMAGE = "neo4j:2026.10.2-community"
-# These files of the store's tests go with all other tests, so that both processes take as long.
+# These files of the store's tests have a server of their own.
 SECOND_SERVER = {"amending", "backups", "faults", "findings", "links", "refresh", "schema"}
 
 
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
-    """Each of two processes has a Neo4j of its own. One that is named is used by one alone."""
+    """Each of two processes has a Neo4j. One that is named is used by one process alone.
+
+    Tests that need no repository go, a file at a time, to whichever process is free.
+    """
     moved = set() if Address.from_environment("PATTERNGRAPH_TEST_NEO4J") else SECOND_SERVER
     for item in items:
-        is_first = (
-            "address" in item.fixturenames and item.path.stem.removeprefix("test_") not in moved
-        )
-        item.add_marker(pytest.mark.xdist_group("repository" if is_first else "others"))
+        group = item.path.stem.removeprefix("test_")
+        if "address" in item.fixturenames:
+            group = "second server" if group in moved else "first server"
+        item.add_marker(pytest.mark.xdist_group(group))
 
 
 @pytest.fixture(scope="session", autouse=True)

@@ -23,7 +23,8 @@ def draw_deviations(
     odd: Sequence[Row], slow: Sequence[Row], n_cases: int, n_odd: int, n_slow: int, n_running: int
 ) -> str:
     share = percent(n_odd / max(n_cases, 1))
-    lines = [f"{n_odd:,} of {counted(n_cases, 'case')} ({share}) deviate from the usual order."]
+    verb = "deviates" if n_odd == 1 else "deviate"
+    lines = [f"{n_odd:,} of {counted(n_cases, 'case')} ({share}) {verb} from the usual order."]
     if n_running:
         lines[0] += f" {n_running:,} may still be running."
     width = max((len(visible(row["sequence"])) for row in [*odd, *slow]), default=0)

@@ -73,6 +73,12 @@ def test_usual_courses_and_either_order_score_near_zero():
     assert patterngraph.deviations(courses(1000)).n_deviating == 0
 
 
+def test_in_a_log_with_no_usual_order_few_cases_deviate():
+    chance = random.Random(0)
+    log = [chance.choices([f"page {n}" for n in range(60)], k=30) for _ in range(100)]
+    assert patterngraph.deviations(log).share <= 0.05
+
+
 def test_activities_at_one_time_are_no_deviation():
     tied = [["a", "x", "b", ("c", "d"), ("e", "f"), "g", "p", "h"]]
     assert not patterngraph.deviations(courses(300) + tied)[0].deviates

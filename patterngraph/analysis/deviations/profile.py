@@ -20,9 +20,10 @@ FOLDS = 3  # a case is scored by a model that has not seen it
 LEARNED = 400_000  # steps of distinct cases, beyond which a sample is learned
 SURPRISING = 4.0  # a case deviates only at a step with a chance below e to the minus this
 BROKEN = np.log(100)  # the evidence from which a broken implication is a deviation
-CLEAR = 2.0  # odds. The threshold lies between them and their negative.
+CLEAR = 2.0  # odds. In an orderly log, the threshold lies between them and their negative.
 USUAL = 0.97  # of the log's cases. The threshold is no higher than their odds.
 TOLERATED = 0.2  # over the share of clear deviations: the odds that a case needs at most
+DISORDER = -3.5, -2.5  # odds of the plainest quarter, between which a log ceases to have an order
 
 
 class Scored(NamedTuple):
@@ -95,10 +96,14 @@ class Profile:
 
 
 def _threshold(odds: Array, counts: Array) -> float:
-    """It is lower for a log whose cases are all plain, and for one with many clear deviations."""
+    """It is lower for a log whose cases are all plain, and for one with many clear deviations.
+
+    Where even the plainest quarter of the cases is odd, as in clicks, only the oddest deviate.
+    """
     clear = max(counts[odds > CLEAR].sum() / counts.sum(), 1e-9)
-    usual = quantiles(odds[None], USUAL, counts)[0]
-    return float(np.clip(min(usual, np.log(TOLERATED / clear)), -CLEAR, CLEAR))
+    plainest, usual = (quantiles(odds[None], share, counts)[0] for share in (0.25, USUAL))
+    orderly = np.clip(min(usual, np.log(TOLERATED / clear)), -CLEAR, CLEAR)
+    return float(np.interp(plainest, DISORDER, (orderly, max(orderly, usual))))
 
 
 def _below_zero(margins: Array) -> Array:
