@@ -23,7 +23,7 @@ BROKEN = np.log(100)  # the evidence from which a broken implication is a deviat
 CLEAR = 2.0  # odds. In an orderly log, the threshold lies between them and their negative.
 USUAL = 0.97  # of the log's cases. The threshold is no higher than their odds.
 TOLERATED = 0.2  # over the share of clear deviations: the odds that a case needs at most
-DISORDER = -3.5, -2.5  # odds of the plainest quarter, between which a log ceases to have an order
+DISORDER = -3.0, -2.0  # odds of the plainest quarter, between which a log ceases to have an order
 
 
 class Scored(NamedTuple):
