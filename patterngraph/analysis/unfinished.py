@@ -61,7 +61,7 @@ def with_their_cohort(database: Database, is_open: Array) -> Array:
     assert database.times is not None
     firsts = database.split[1].starts[:-1].clip(max=len(database.times) - 1)
     ranks = np.unique(database.times[firsts], return_inverse=True)[1]
-    weights = np.ones(len(database)) if database.weights is None else database.weights
+    weights = database.case_weights
     surplus = np.cumsum(np.bincount(ranks, (is_open - MANY) * weights)[::-1])[::-1]
     is_late = (ranks >= surplus.argmax()) & (surplus.max() > 1)
     return np.asarray(is_open | is_late if 2 * (is_late @ weights) <= weights.sum() else is_open)

@@ -54,7 +54,10 @@ class Deviations(Sequence[Deviation], Tabular):
         else:
             own = profile.database, np.arange(len(profile.database))
             self._database, twins = own if new is None else with_histories(profile.database, new)
-            self._running = running_among(self._database, profile.database) | running
+            if running:
+                self._running = np.ones(len(self._database), bool)
+            else:
+                self._running = running_among(self._database, profile.database)
             self._scored = profile.score(self._database, self._running, twins)
         self.scores = self._scored.scores[self._scored.traces.merged_into]  # in the input's order
         self._order = np.argsort(-self.scores, stable=True)
@@ -133,11 +136,7 @@ class Deviations(Sequence[Deviation], Tabular):
     @cached_property
     def _slow(self) -> dict[int, Any]:
         log, database, alphabet = self._profile.database, self._database, self._profile.alphabet
-        if (
-            log.times is None
-            or database.times is None
-            or bool(log.time_unit) != bool(database.time_unit)
-        ):
+        if log.times is None or not log.has_clock_of(database):
             return {}
         known = Waits(log, alphabet)
         return (known if database is log else Waits(database, alphabet)).slowest(*known.usual())

@@ -22,11 +22,11 @@ Source = Annotated[
     Any, typer.Argument(metavar="FILE...|DATASET", help="Files, a folder, a zip, or a dataset.")
 ]
 RunName = Annotated[str, typer.Argument(metavar="RUN", help="A stored run.")]
-ConceptId = Annotated[str, typer.Argument(metavar="ID", help="A pathway or concept of the run.")]
 SEQUENCE = typer.Option(metavar="TEXT", help="Such as 'A (B C) \"two words\"'.")
 Out = Annotated[
     Path | None, typer.Option(metavar="FILE", help="Write a file as export does; store nothing.")
 ]
+Picture = Annotated[Path | None, typer.Option(metavar="FILE", help="Write an .svg file.")]
 Overwrite = Annotated[
     bool, typer.Option("--overwrite", help="Replace the file even if it is no earlier result.")
 ]

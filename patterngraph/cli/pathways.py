@@ -1,6 +1,5 @@
 """The command pathways."""
 
-from pathlib import Path
 from typing import Annotated, Any
 
 import typer
@@ -33,7 +32,7 @@ def pathways(
         bool, typer.Option("--slowest", help="List all edges by their share of the time instead.")
     ] = False,
     format: options.FormatOption = "table",
-    out: Annotated[Path | None, typer.Option(metavar="FILE", help="Write an .svg file.")] = None,
+    out: options.Picture = None,
     overwrite: options.Overwrite = False,
     *,
     given: options.Given,

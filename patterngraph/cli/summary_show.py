@@ -1,6 +1,5 @@
 """The commands summary and show."""
 
-from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -50,7 +49,7 @@ def show(
     top: Annotated[
         int, typer.Option(metavar="N", min=1, help="The most concepts in a piece of the lattice.")
     ] = 20,
-    out: Annotated[Path | None, typer.Option(metavar="FILE", help="Write an .svg file.")] = None,
+    out: options.Picture = None,
     overwrite: options.Overwrite = False,
 ) -> None:
     """Draw a pathway, a partial order, a piece of the lattice, or a hidden Markov model.

@@ -1,6 +1,5 @@
 """The commands why and compare."""
 
-from pathlib import Path
 from typing import Annotated, Any
 
 import typer
@@ -35,7 +34,7 @@ def why(
         bool, typer.Option("--store", help="Keep the findings with the run, for Cypher.")
     ] = False,
     format: options.FormatOption = "table",
-    out: Annotated[Path | None, typer.Option(metavar="FILE", help="Write an .svg file.")] = None,
+    out: options.Picture = None,
     overwrite: options.Overwrite = False,
     *,
     given: options.Given,

@@ -7,7 +7,6 @@ from typing import Any
 import numpy as np
 
 from patterngraph.analysis.findings.attributes import Attribute
-from patterngraph.analysis.findings.finding import weights_of
 from patterngraph.analysis.findings.outcome import Outcome
 from patterngraph.analysis.findings.prefixes import cut_alike
 from patterngraph.analysis.findings.restatements import endings, restates, rivals
@@ -54,7 +53,7 @@ def outcome_of(
     )
     database = _without_open(database)
     has_class = np.array([label is not None for label in database.case_table[_CLASS]], bool)
-    if n_lacking := int(weights_of(database)[~has_class].sum()):
+    if n_lacking := int(database.case_weights[~has_class].sum()):
         what = options.by or "the label"
         note(f"Left out {counted(n_lacking, 'case')} with no value for {what!r}.")
     database = with_cases(database, has_class)
@@ -87,7 +86,7 @@ def _reaching(database: Database, activity: str, shaping: ShapingOptions) -> Out
         "Each finding also holds if the other cases are cut just as early."
     )
 
-    codes, weights, name = 1 - reaches, weights_of(database), visible(activity)
+    codes, weights, name = 1 - reaches, database.case_weights, visible(activity)
     question = Question(
         f"--reaches {activity}",
         {"yes": int(weights[reaches].sum()), "no": int(weights[~reaches].sum())},
@@ -111,7 +110,7 @@ def _lengths_before(database: Database, activity: str) -> Array:
 
 def _without_open(database: Database) -> Database:
     is_open = np.array(database.case_table[_OPEN], bool)
-    if count := int(weights_of(database)[is_open].sum()):
+    if count := int(database.case_weights[is_open].sum()):
         note(f"Left out {counted(count, 'case')} too close to the log's end to have an outcome.")
     return with_cases(database, ~is_open)
 

@@ -82,6 +82,18 @@ class Database:
     def n_itemsets(self) -> int:
         return int(np.count_nonzero(self.steps.values < JOIN))
 
+    @property
+    def case_weights(self) -> Array:
+        """The weights, or else a 1 for each sequence."""
+        return np.ones(len(self), np.int64) if self.weights is None else self.weights
+
+    def has_clock_of(self, other: Database) -> bool:
+        """Whether both have dates, both have numbers as times, or neither has times."""
+        return (self.times is None, not self.time_unit) == (
+            other.times is None,
+            not other.time_unit,
+        )
+
     @cached_property
     def split(self) -> tuple[Ragged, Ragged]:
         """The item codes of every event, and the numbers of each sequence's events."""

@@ -9,7 +9,7 @@ from patterngraph.compiled import Array
 from patterngraph.errors import InputError
 from patterngraph.ragged import Ragged
 from patterngraph.sequences.database import Database
-from patterngraph.sequences.steps import ITEM, recode, split_events
+from patterngraph.sequences.steps import ITEM, recode
 from patterngraph.sequences.tabulating import elapsed
 
 
@@ -19,7 +19,7 @@ def with_cases(database: Database, wanted: Array) -> Database:
         return database
     cases = np.flatnonzero(wanted)
     named = replace(database, case_ids=database.cases)
-    return named.take(cases, split_events(database.steps)[1].take(cases))
+    return named.take(cases, database.split[1].take(cases))
 
 
 def since(database: Database, activity: str) -> Database:
@@ -27,7 +27,7 @@ def since(database: Database, activity: str) -> Database:
     >>> list(since(Database.of(["xaya", "x"]), "a"))
     [(('a',), ('y',), ('a',)), ()]
     """
-    events = split_events(database.steps)[1]
+    events = database.split[1]
     firsts = next_with(database, activity, events.starts[:-1], events)
     return _with_events(database, events.keep(events.values >= firsts[events.owners]))
 
@@ -37,7 +37,7 @@ def until(database: Database, activity: str) -> Database:
     >>> list(until(Database.of(["xaya", "x"]), "a"))
     [(('x',),), (('x',),)]
     """
-    events = split_events(database.steps)[1]
+    events = database.split[1]
     firsts = next_with(database, activity, events.starts[:-1], events)
     return _with_events(database, events.keep(events.values < firsts[events.owners]))
 
@@ -47,7 +47,7 @@ def folded(database: Database) -> Database:
     >>> list(folded(Database.of(["aaba"])))
     [(('a',), ('b',), ('a',))]
     """
-    itemsets, events = split_events(database.steps)
+    itemsets, events = database.split
     is_new = np.diff(itemsets.distinct()[1], prepend=-1) != 0
     is_new[events.starts[:-1][events.sizes > 0]] = True
     return _with_events(database, events.keep(is_new))
@@ -55,7 +55,7 @@ def folded(database: Database) -> Database:
 
 def with_items(database: Database, names: Collection[str]) -> Database:
     """An event that has none of them vanishes. Items that no longer occur lose their codes."""
-    itemsets = split_events(database.steps)[0]
+    itemsets = database.split[0]
     is_kept = np.array([name in names for name in database.names], bool)
     is_kept &= np.bincount(itemsets.values, minlength=len(is_kept)) > 0
     codes, numbers = np.flatnonzero(is_kept).tolist(), database.item_numbers
@@ -74,7 +74,7 @@ def delays(database: Database, first: str, second: str) -> list[float | None]:
     if database.times is None:
         raise InputError("--between needs times, and these events have none.")
     database.conventions.require_sure_dates("--between")
-    events = split_events(database.steps)[1]
+    events = database.split[1]
     starts = next_with(database, first, events.starts[:-1], events)
     stops = next_with(database, second, starts + 1, events)
     return elapsed(database.times, database.time_unit, starts, stops, stops < events.starts[1:])

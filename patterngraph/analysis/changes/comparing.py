@@ -16,7 +16,8 @@ def compare(before: Database, after: Database) -> Comparison:
         raise InputError("What came from --from-closed has no cases to compare.")
     with stage("Comparing"):
         pool, changes = pooled(before, after), []
-        if all(pool.totals(pool.is_tested)) and pool.database.names:
+        tested = pool.totals(pool.is_tested)
+        if all(tested) and pool.database.names:
             changes = [*changed_shares(pool), *changed_delays(pool)]
     if n_open := sum(pool.totals(pool.is_open)):
         cases = counted(n_open, "case")
@@ -31,12 +32,12 @@ def compare(before: Database, after: Database) -> Comparison:
     rare = {
         names[code]: int(now[code]) for code in new[np.argsort(-now[new], stable=True)].tolist()
     }
-    n_tested, totals = pool.totals(pool.is_tested)[1], pool.totals()
+    n_tested, totals = tested[1], pool.totals()
     return Comparison(
         changes=sorted(changes, key=lambda change: (-round(change.size, 9), change.p_value)),
         totals=totals,
         n_added=n_tested if n_tested < totals[1] else 0,
         rare={name: count for name, count in rare.items() if name not in reported},
         is_seconds=bool(before.time_unit),
-        is_same=not all(pool.totals(pool.is_tested)),
+        is_same=not all(tested),
     )

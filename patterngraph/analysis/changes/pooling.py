@@ -4,7 +4,6 @@ from typing import NamedTuple
 
 import numpy as np
 
-from patterngraph.analysis.findings.finding import weights_of
 from patterngraph.analysis.unfinished import unfinished, with_their_cohort
 from patterngraph.compiled import Array
 from patterngraph.ragged import Ragged
@@ -24,7 +23,7 @@ class Pool(NamedTuple):
 
     @property
     def weights(self) -> Array:
-        return weights_of(self.database)
+        return self.database.case_weights
 
     def totals(self, cover: Array | bool = True) -> tuple[int, int]:
         before, after = np.bincount(self.is_after, self.weights * cover, 2).tolist()
@@ -34,13 +33,12 @@ class Pool(NamedTuple):
 def pooled(before: Database, after: Database) -> Pool:
     logs, names = (before, after), tuple(sorted({*before.names, *after.names}, key=item_order))
     times = [_seconds(log) for log in logs]
-    are_alike = before.times is not None and after.times is not None
-    are_alike = are_alike and bool(before.time_unit) == bool(after.time_unit)
+    are_alike = before.times is not None and before.has_clock_of(after)
     database = Database(
         names,
         Ragged.stack([log.in_codes_of(names) for log in logs]),
         times=np.concatenate(times) if are_alike else None,
-    ).with_column("weight", np.concatenate([*map(weights_of, logs)]).tolist())
+    ).with_column("weight", np.concatenate([log.case_weights for log in logs]).tolist())
 
     is_after = np.arange(len(database)) >= len(before)
     was, now = _hashes(before), _hashes(after)
@@ -63,4 +61,4 @@ def _hashes(log: Database) -> Array:
     hashes = hash_texts(log.cases) * np.uint64(3) + hash_sequences(log.steps, log.names)
     if (times := log.event_times) is not None:
         hashes += times.holding(times.values.view(np.uint64)).hashes() * np.uint64(5)
-    return np.asarray(hashes + weights_of(log).astype(np.uint64))
+    return np.asarray(hashes + log.case_weights.astype(np.uint64))

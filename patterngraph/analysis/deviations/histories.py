@@ -35,7 +35,7 @@ def with_histories(log: Database, new: Database) -> tuple[Database, Array]:
     rest = known[~are_whole]
     if not len(rest) or log.conventions.cutting:
         return new, np.where(np.isin(np.arange(len(new)), known[are_whole]), twins, -1)
-    if _can_begin(log, new, rest).mean() > 0.5 or not _have_one_clock(log, new):
+    if _can_begin(log, new, rest).mean() > 0.5 or not log.has_clock_of(new):
         note(
             f"The log has the ids of {counted(len(rest), 'new case')}, which do not go on from it."
         )
@@ -54,7 +54,7 @@ def with_histories(log: Database, new: Database) -> tuple[Database, Array]:
 
 def running_among(new: Database, log: Database) -> Array:
     """The log shows how long a case can be silent. The present is the last of the new events."""
-    if log.times is None or new.times is None or not (_have_one_clock(log, new) and len(new.times)):
+    if log.times is None or new.times is None or not (log.has_clock_of(new) and len(new.times)):
         return np.zeros(len(new), bool)
     names, logs = tuple(sorted({*log.names, *new.names}, key=item_order)), (log, new)
     times = [
@@ -66,10 +66,6 @@ def running_among(new: Database, log: Database) -> Array:
     if log.weights is not None:
         both = both.with_column("weight", [*log.weights.tolist(), *[1] * len(new)])
     return np.asarray(unfinished(both)[len(log) :])
-
-
-def _have_one_clock(log: Database, new: Database) -> bool:
-    return (log.times is None, not log.time_unit) == (new.times is None, not new.time_unit)
 
 
 def _begins_with(new: Database, case: int, log: Database, twin: int) -> bool:

@@ -39,8 +39,7 @@ class Alphabet:
             owners = events.owners
             places = (events.values - events.starts[owners] + 0.5) / events.sizes[owners]
             parts = np.rint(1000 * places)[itemsets.owners]  # whole, so that any order sums alike
-            weights = np.ones(len(database)) if database.weights is None else database.weights
-            weights = weights[owners[itemsets.owners]]
+            weights = database.case_weights[owners[itemsets.owners]]
             totals = np.bincount(itemsets.values, weights).clip(min=1)
             means = np.bincount(itemsets.values, parts * weights) / totals
             order = np.argsort(means, stable=True).tolist()

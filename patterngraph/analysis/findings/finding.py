@@ -46,7 +46,7 @@ def search_for(
     language: Language, database: Database, is_class: Array, cut: Ragged | None = None
 ) -> Search:
     """A sample keeps a small class whole. That changes all gains by one factor, and no ranking."""
-    weights = weights_of(database)
+    weights = database.case_weights
     if len(database) > SAMPLE:
         sizes = np.bincount(is_class, weights, 2)
         wanted = np.maximum(SAMPLE / 2, SAMPLE - sizes[::-1])
@@ -55,10 +55,6 @@ def search_for(
     rows = np.flatnonzero(weights)
     views = [database.steps] if cut is None else [cut, database.steps]
     return Search(Cases(language, views, rows), weights[rows], is_class[rows])
-
-
-def weights_of(database: Database) -> Array:
-    return np.ones(len(database), np.int64) if database.weights is None else database.weights
 
 
 def p_value_of(evidence: float) -> float:
@@ -72,7 +68,7 @@ def _counted(
 
     None if it held in the sample only.
     """
-    question, weights, least = outcome.question, weights_of(outcome.database), math.inf
+    question, weights, least = outcome.question, outcome.database.case_weights, math.inf
     for steps in filter(None, (outcome.cut, outcome.database.steps)):
         cover = np.all([_cover(language, steps, part) for part in parts], axis=0)
         counts = np.bincount(outcome.codes[cover], weights[cover], len(question.classes))

@@ -45,7 +45,7 @@ def rivals(database: Database, cut: Database, reaches: Array) -> list[str]:
 
     `cut` has the same cases, with those that do not reach the activity cut as early as the others.
     """
-    weights = np.ones(len(database), np.int64) if database.weights is None else database.weights
+    weights = database.case_weights
     having, reaching = (item_supports(database.steps, weights * each) for each in (True, reaches))
     in_time = item_supports(cut.steps, weights)
     in_time = np.pad(in_time, (0, len(having) - len(in_time)))
