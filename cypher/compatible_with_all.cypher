@@ -1,25 +1,46 @@
 // compatible_with_all
 // Match: all sequences
 // Partial orders compatible with all of several sequences.
+// An event that lasts is a map such as {items: 'Repair', start: 9, end: 12}. If one event of a
+// sequence is a map, all must be.
 // $run (text): the name of a run
-// $sequences (sequences): each is a list of events, and an event is an item or a list of items
+// $sequences (cases): each is a list of events, and an event is an item or a list of items
 // $most_specific (boolean, default false): leave out those that a compatible one refines
 // Example: :param run => 'orders'
 // Example: :param most_specific => true
 // Example: :param sequences => [['Order placed', 'Stock checked', 'Card charged'], ['Order placed', 'Card declined', 'Stock checked']]
 MATCH (run:PatternGraph {key: 'run:' + $run})-[:HAS_ALPHABET]->(alphabet:PatternGraph)
-WITH run, alphabet.items AS items, alphabet.starts AS starts,
-  [events IN $sequences | [event IN events | [] + event]] AS sequences
+WITH run, alphabet.items AS items, alphabet.starts AS starts, $sequences AS given
+// Shared: given cases
+// `sequences` has the events of each case of `given`, and `overlaps` their overlaps, if any.
+// Events that are maps are put in the order of their ends, and equal times make one event.
+WITH *, [own IN given | CASE WHEN own[0] IS :: MAP NOT NULL THEN COLLECT {
+  UNWIND own AS event
+  UNWIND [] + event.items AS item
+  WITH coalesce(event.start, event.end) AS began, event.end AS ended, collect(item) AS names
+  RETURN {names: names, began: began, ended: ended} ORDER BY ended, began
+} END] AS timed
+WITH *, [s IN range(0, size(given) - 1) |
+    coalesce([span IN timed[s] | span.names], [event IN given[s] | [] + event])] AS sequences,
+  // A binary search: the first `gone` events have ended when event `at` begins.
+  [spans IN timed | [at IN range(0, coalesce(size(spans), 0) - 1) | at - reduce(
+    gone = 0, step IN [power IN range(20, 0, -1) | toInteger(2 ^ power)] | CASE
+      WHEN gone + step <= at AND spans[gone + step - 1].ended <= spans[at].began THEN gone + step
+      ELSE gone END)]] AS overlaps
+// End: given cases
 // Shared: compatibility
 // `passed` has the concepts whose patterns all of `sequences` contain, in whatever place.
-CALL (run, items, starts, sequences) {
+CALL (run, items, starts, sequences, overlaps) {
   // The events of all sequences stand in one row and count from 1. `lengths` has a sequence's
-  // length at its last event, and 0 elsewhere.
-  CALL (sequences) {
-    UNWIND sequences AS own
+  // length at its last event, and 0 elsewhere. Event `at` follows those before begins[at].
+  CALL (sequences, overlaps) {
+    UNWIND range(0, size(sequences) - 1) AS s
+    WITH sequences[s] AS own, overlaps[s] AS counts
     UNWIND range(1, size(own)) AS k
-    RETURN collect(own[k - 1]) AS events,
+    WITH collect(own[k - 1]) AS events, collect(coalesce(counts[k - 1], 0)) AS counts,
       collect(CASE WHEN k = size(own) THEN k ELSE 0 END) AS lengths
+    RETURN events, lengths,
+      [at IN range(0, size(counts)) | CASE at WHEN 0 THEN 0 ELSE at - counts[at - 1] END] AS begins
   }
   // `shared` has the items that every sequence has.
   CALL (sequences) {
@@ -30,20 +51,22 @@ CALL (run, items, starts, sequences) {
   }
   // A sequence has the events after its bound[0], up to its bound[1]. The alphabet's itemsets
   // count from 1, and only a `possible` one can be in every sequence.
-  WITH events, shared,
+  WITH events, begins, shared,
     [at IN range(1, size(events)) WHERE lengths[at - 1] > 0 | [at - lengths[at - 1], at]]
       + [own IN sequences WHERE size(own) = 0 | [0, 0]] AS bounds,
     [n IN range(1, size(starts) - 1) WHERE items[starts[n - 1]] IN shared] AS possible
-  WITH events, shared, bounds, size(possible) * size(events) <= 500000 AS has_table
-  // A table is the quickest, if it is small: next[n - 1][at] is the first event after `at` that
-  // holds itemset n, or null.
-  WITH events, bounds, has_table, [n IN range(1, size(starts) - 1) |
+  WITH events, begins, shared, bounds, size(possible) * size(events) <= 500000 AS has_table
+  // A table is the quickest, if it is small: next[n - 1][at] is the first event that follows `at`
+  // and holds itemset n, or null. One that spans an earlier such event is never the first.
+  WITH events, begins, bounds, has_table, [n IN range(1, size(starts) - 1) |
     CASE WHEN has_table AND items[starts[n - 1]] IN shared THEN COLLECT {
       WITH items[starts[n - 1]..starts[n]] AS itemset
       WITH [0] + [at IN range(1, size(events))
         WHERE all(item IN itemset WHERE item IN events[at - 1])] AS hits
+      WITH [k IN range(0, size(hits) - 1) WHERE none(back IN range(1, hits[k] - begins[hits[k]])
+        WHERE back < k AND begins[hits[k - back]] >= begins[hits[k]]) | hits[k]] AS hits
       UNWIND range(1, size(hits) - 1) AS k
-      UNWIND range(hits[k - 1] + 1, hits[k]) AS _
+      UNWIND range(begins[hits[k - 1]] + 1, begins[hits[k]]) AS _
       RETURN hits[k]
     } END] AS next
   // Otherwise an index, no larger than the sequences, takes its place. Each item has a rising
@@ -69,7 +92,7 @@ CALL (run, items, starts, sequences) {
     }
     RETURN lists, rarest
   }
-  WITH events, bounds, has_table, next, lists, rarest, [power IN range(30, 0, -1)
+  WITH events, begins, bounds, has_table, next, lists, rarest, [power IN range(30, 0, -1)
     WHERE 2 ^ power <= size(lists[-1]) | toInteger(2 ^ power)] AS steps
   // The tree of checks is walked for as long as they pass. A check lists the itemsets of some
   // patterns, with 0 after each pattern. `at` is the earliest event on which the itemsets so far
@@ -86,7 +109,8 @@ CALL (run, items, starts, sequences) {
           CASE WHEN list[gone + step - 1] <= at THEN gone + step ELSE gone END) AS gone
         UNWIND range(gone, size(list) - 1) AS k
         WITH list[k] AS later
-        WHERE all(item IN items[starts[n - 1]..starts[n]] WHERE item IN events[later - 1])
+        WHERE begins[later] > at
+          AND all(item IN items[starts[n - 1]..starts[n]] WHERE item IN events[later - 1])
         RETURN later LIMIT 1
       }) END) IS NOT NULL))
   MATCH (last)-[:ADMITS]->(concept)

@@ -18,4 +18,5 @@ WITH sequence ORDER BY link.position
 WITH sequence, sequence.items AS items, sequence.starts AS starts
 RETURN sequence.id AS id,
   [k IN range(1, size(starts) - 1) | [item IN items[starts[k - 1]..starts[k]] | item]] AS events,
-  sequence.label AS label, coalesce(sequence.weight, 1) AS weight
+  sequence.label AS label, coalesce(sequence.weight, 1) AS weight,
+  sequence.overlap_counts AS overlaps

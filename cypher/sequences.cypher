@@ -45,6 +45,13 @@ WHERE all(pattern IN patterns WHERE size(pattern) = reduce(
   found = 0, k IN range(1, size(starts) - 1) | CASE
     WHEN all(item IN pattern[found] WHERE item IN items[starts[k - 1]..starts[k]]) THEN found + 1
     ELSE found END))
+// Where events overlap, the next one must also begin after the last one taken, chain[1], has ended.
+WITH *, sequence.overlap_counts AS overlaps
+WHERE overlaps IS NULL OR all(pattern IN patterns WHERE size(pattern) = reduce(
+  chain = [0, 0], k IN range(1, size(overlaps)) | CASE
+    WHEN k - overlaps[k - 1] > chain[1]
+      AND all(item IN pattern[chain[0]] WHERE item IN items[starts[k - 1]..starts[k]])
+    THEN [chain[0] + 1, k] ELSE chain END)[0])
 // End: containment
 CALL (placed, items, starts) {
   WITH placed WHERE size(placed) > 0
@@ -96,4 +103,5 @@ WITH sequence ORDER BY link.position
 WITH sequence, sequence.items AS items, sequence.starts AS starts
 RETURN sequence.id AS id,
   [k IN range(1, size(starts) - 1) | [item IN items[starts[k - 1]..starts[k]] | item]] AS events,
-  sequence.label AS label, coalesce(sequence.weight, 1) AS weight
+  sequence.label AS label, coalesce(sequence.weight, 1) AS weight,
+  sequence.overlap_counts AS overlaps

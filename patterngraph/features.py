@@ -118,16 +118,16 @@ class PatternVectorizer(TransformerMixin, BaseEstimator):  # type: ignore[misc]
         return Database.of([events_of(each) for each in given])
 
     def _matrix(self, database: Database) -> Any:
-        steps = database.in_codes_of(self.items_)
+        sequences = database.in_codes_of(self.items_)
         scanner, features, rows = Scanner(self.patterns_), self.features_, [Ragged.of([])]
-        for start in range(0, steps.n_rows, 64):
-            batch = steps.span(start, start + 64)
+        for start in range(0, sequences.n_rows, 64):
+            batch = sequences.span(start, start + 64)
             fits = np.bitwise_and.reduceat(
                 scanner.scan(batch)[features.values], features.starts[:-1]
             )
             rows.append(rows_by_sequence(fits, batch.n_rows))
         columns, starts = Ragged.stack(rows)
-        shape = steps.n_rows, features.n_rows
+        shape = sequences.n_rows, features.n_rows
         matrix = sparse.csr_matrix((np.ones(len(columns)), columns, starts), shape)
 
         configured = getattr(self, "_sklearn_output_config", {})

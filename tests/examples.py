@@ -65,3 +65,31 @@ def random_filters(chance, min_support):
         "ends_with": second,
     }
     return dict(chance.sample(sorted(choices.items()), chance.randint(0, 2)))
+
+
+def random_intervals(seed):
+    """A small log and a support. Activities touch, nest, overlap themselves, and go on."""
+    chance = random.Random(seed)
+    items, horizon = "abcd"[: chance.randint(1, 4)], chance.choice([3, 5, 9])
+
+    def activity():
+        start = chance.randint(0, horizon)
+        end = start + chance.choice([0, 0, 1, 1, 2, 5])
+        times = chance.choices([(start, end), (None, end), (start, None)], [10, 1, 1])[0]
+        return [(item, *times) for item in chance.choices(items, k=chance.choice([1, 1, 1, 2]))]
+
+    log = [
+        tuple(each for _ in range(chance.randint(1, 6)) for each in activity())
+        for _ in range(chance.randint(1, 6))
+    ]
+    log += chance.choices(log, k=chance.randint(0, 1))
+    return log, chance.randint(1, min(3, len(log)))
+
+
+def span_rows(log):
+    """As records with two times."""
+    return [
+        {"case": str(number), "activity": activity, "start": start, "end": end}
+        for number, case in enumerate(log)
+        for activity, start, end in case
+    ]

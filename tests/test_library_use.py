@@ -38,7 +38,7 @@ with multiprocessing.get_context("fork").Pool(1) as pool:
     [
         ("case,activity\n1,a\n,b\n", "Left out 1 row with no case id"),
         ("case,activity\n1,a\n1,\n", "Left out 1 row with no activity"),
-        ("case,activity,lifecycle\n1,a,start\n1,a,complete\n", "Left out 1 record"),
+        ("case,activity,lifecycle\n1,a,schedule\n1,a,complete\n", "Left out 1 record"),
         ("case,activity,time\n1,a,1\n1,a,1\n", "only repeat an activity"),
         ("case,activity,time\n1,a,01/02/2024\n", "The dates fit `date_order='dmy'` or"),
     ],

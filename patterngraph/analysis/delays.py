@@ -3,6 +3,7 @@
 Medians do not add up, and parallel branches pass the same hours twice. So shares follow each
 case's *critical path*: back from the vertex that lands last, always to the parent that landed
 last. Every moment of a case then counts once. Vertices that land together split it evenly.
+An edge has the time from one activity's end to the next one's start, and a vertex its own work.
 """
 
 from collections import defaultdict
@@ -15,9 +16,10 @@ from patterngraph.analysis.figures import Delay, Edge, Ranked, Timing
 from patterngraph.compiled import Array
 from patterngraph.sequences.database import Database
 from patterngraph.sequences.durations import PER_SECOND
+from patterngraph.sequences.intervals import BOTH
 from patterngraph.sequences.notation import Itemset
 from patterngraph.sequences.steps import ITEM, split_events
-from patterngraph.sequences.weights import quantiles
+from patterngraph.sequences.weights import quantile_among, quantiles
 
 ENDINGS = 5  # last activities that are told apart in each pathway
 
@@ -34,7 +36,9 @@ class Embedded(NamedTuple):
 class _Clock(NamedTuple):
     """Times since the first event of each sequence."""
 
-    reached: Array  # a row for each vertex
+    reached: Array  # a row for each vertex, with its start
+    left: Array  # and with its end
+    is_whole: Array | None  # for intervals: whether both of those were recorded
     ended: Array
     last_items: Array
     weights: Array | None
@@ -73,13 +77,23 @@ def _clock(database: Database, starts: Array, order: Embedded) -> _Clock:
     times, per_second = database.times, PER_SECOND.get(database.time_unit or "", 1)
     assert times is not None
     sequences = order.sequences[starts[order.sequences + 1] > starts[order.sequences]]
-    firsts, lasts = starts[sequences], starts[sequences + 1] - 1
-    began, reached = times[firsts], np.empty((len(order.vertices), len(sequences)))
-    for row, events in zip(reached, order.landings, strict=True):
-        row[:] = (times[firsts + events] - began) / per_second
+    began, firsts = database.case_starts[sequences], starts[sequences]
+
+    def since_start(moments: Array) -> Array:
+        rows = np.empty((len(order.vertices), len(sequences)))
+        for row, events in zip(rows, order.landings, strict=True):
+            row[:] = (moments[firsts + events] - began) / per_second
+        return rows
+
+    reached = left = since_start(times)
+    is_whole = None
+    if database.intervals and order.vertices:
+        reached = since_start(database.began)
+        is_whole = database.recorded[firsts + order.landings] == BOTH
+    ended = (times[starts[sequences + 1] - 1] - began) / per_second
     weights = None if database.weights is None else database.weights[sequences]
     last_items = database.steps.values[database.steps.starts[sequences + 1] - 1] & ITEM
-    return _Clock(reached, (times[lasts] - began) / per_second, last_items, weights)
+    return _Clock(reached, left, is_whole, ended, last_items, weights)
 
 
 def _along(
@@ -88,7 +102,7 @@ def _along(
     def delay(times: Array, on_path: Array | int) -> Delay:
         return Delay(*_spread(times, clock.weights), _ratio(clock.total(times * on_path), total))
 
-    reached, on_path = clock.reached, _latest(order.landings)
+    reached, left, on_path = clock.reached, clock.left, _latest(order.landings)
     delays, waits = {}, []
     for vertex in reversed(range(len(order.vertices))):
         parents = [earlier for earlier, later in order.edges if later == vertex]
@@ -97,12 +111,12 @@ def _along(
             continue
         for parent, part in zip(parents, _latest(order.landings[parents]), strict=True):
             on_path[parent] += (on_edge := part * on_path[vertex])
-            delays[parent, vertex] = delay(reached[vertex] - reached[parent], on_edge)
+            delays[parent, vertex] = delay(reached[vertex] - left[parent], on_edge)
         if len(parents) == 1:
             waits.append(delays[parents[0], vertex])
         else:
-            waits.append(delay(reached[vertex] - reached[parents].max(axis=0), on_path[vertex]))
-    tails = clock.ended - reached.max(axis=0)
+            waits.append(delay(reached[vertex] - left[parents].max(axis=0), on_path[vertex]))
+    tails = clock.ended - left.max(axis=0)
     return Timing(
         duration,
         delays=[delays[edge] for edge in order.edges],
@@ -111,7 +125,18 @@ def _along(
         waits=waits[::-1],
         tail=delay(tails, 1),
         endings={names[item]: _ratio(part, total) for item, part in _by_last_item(clock, tails)},
+        work=_work(clock, on_path, total),
     )
+
+
+def _work(clock: _Clock, on_path: Array, total: float) -> list[Delay]:
+    """A median is of the activities that have both a start and an end."""
+    work = []
+    for vertex, is_whole in enumerate(() if clock.is_whole is None else clock.is_whole):
+        times = clock.left[vertex] - clock.reached[vertex]
+        median, p90 = (quantile_among(times, is_whole, q, clock.weights) for q in (0.5, 0.9))
+        work.append(Delay(median, p90, _ratio(clock.total(times * on_path[vertex]), total)))
+    return work
 
 
 def _by_last_item(clock: _Clock, times: Array) -> list[tuple[int, float]]:
@@ -142,7 +167,7 @@ def _rank(
             sharing[_labels(order, edge)].append((clock, *edge))
     ranks = {}
     for rank, labels in enumerate(sorted(shares, key=lambda key: (-shares[key], key)), 1):
-        times = np.concatenate([c.reached[b] - c.reached[a] for c, a, b in sharing[labels]])
+        times = np.concatenate([c.reached[b] - c.left[a] for c, a, b in sharing[labels]])
         given = [clock.weights for clock, _, _ in sharing[labels] if clock.weights is not None]
         weights = np.concatenate(given) if given else None
         cases = len(times) if weights is None else int(weights.sum())

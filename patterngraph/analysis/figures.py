@@ -35,15 +35,16 @@ class Ranked(NamedTuple):
 
 
 class Timing(NamedTuple):
-    """The shares of the `waits` and the `tail` add up to 1, unless no time passes at all."""
+    """The shares of the `waits`, the `work` and the `tail` add up to 1, unless no time passes."""
 
     duration: Delay  # from a case's first event to its last. The share is of the log's time.
     delays: Sequence[Delay]  # by edge
     ranks: Sequence[Ranked]  # by edge
-    reached: Sequence[float]  # by vertex: the median time since the case's first event
+    reached: Sequence[float]  # by vertex: the median time from the case's start to its own
     waits: Sequence[Delay]  # by vertex: since its latest parent, or else that first event
     tail: Delay | None = None  # from the latest vertex to the case's last event
     endings: Mapping[str, float] = {}  # the tail's share by the activity of that event, falling
+    work: Sequence[Delay] = []  # by vertex, for intervals: from its start to its end
 
 
 @dataclass(frozen=True)
@@ -106,6 +107,15 @@ def endings_of(division: Division) -> dict[str, float]:
         for name, share in timing.endings.items():
             shares[name] = shares.get(name, 0) + share * timing.duration.share
     return dict(sorted(shares.items(), key=lambda pair: (-pair[1], pair[0])))
+
+
+def work_of(division: Division) -> dict[Itemset, float]:
+    """By label: the share of the log's time in which a pathway's step is under way."""
+    shares: dict[Itemset, float] = {}
+    for labels, timing in ((g.vertices, g.timing) for g in division.groups if g.timing):
+        for label, work in zip(labels, timing.work, strict=False):
+            shares[label] = shares.get(label, 0) + work.share * timing.duration.share
+    return shares
 
 
 def shares_of(vertices: Sequence[Itemset], optional: Mapping[str, float]) -> dict[str, float]:

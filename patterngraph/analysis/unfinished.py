@@ -17,7 +17,17 @@ def unfinished(database: Database) -> Array:
     """Whether each case is more likely to go on than not."""
     events = database.split[1]
     goes_on = events.values < events.starts[events.owners + 1] - 1
-    return np.asarray(chances(database, np.ones(len(goes_on), bool), goes_on) >= 0.5)
+    is_likely = chances(database, np.ones(len(goes_on), bool), goes_on) >= 0.5
+    return np.asarray(is_likely | _have_running(database))
+
+
+def _have_running(database: Database) -> Array | bool:
+    """Whether each case has begun an activity and not ended it, if that activity ever ends."""
+    if database.intervals is None:
+        return False
+    itemsets, is_running = database.split[0], database.is_running
+    ends = np.bincount(itemsets.values, ~is_running[itemsets.owners]) > 0
+    return np.asarray(database.split[1].totals(is_running & (itemsets.totals(ends) > 0)) > 0)
 
 
 def chances(database: Database, counts: Array, succeeds: Array) -> Array:
@@ -28,7 +38,7 @@ def chances(database: Database, counts: Array, succeeds: Array) -> Array:
     itemsets, events = database.split
     found, filled = np.zeros(len(database)), np.flatnonzero(events.sizes)
     times, lasts = database.times, events.starts[filled + 1] - 1
-    if times is None or not len(filled) or np.ptp(times[events.starts[filled]]) == 0:
+    if times is None or not len(filled) or np.ptp(database.case_starts[filled]) == 0:
         return found  # times that all start at once are not those of one clock
     waits = np.append(np.diff(times), 0)
     waits[lasts] = times.max() - times[lasts]
@@ -56,11 +66,9 @@ def chances(database: Database, counts: Array, succeeds: Array) -> Array:
 
 def with_their_cohort(database: Database, is_open: Array) -> Array:
     """Also the latest cases, if many of them are open. Only the quick ones of those have ended."""
-    if not is_open.any():
+    if not is_open.any() or database.times is None:
         return is_open
-    assert database.times is not None
-    firsts = database.split[1].starts[:-1].clip(max=len(database.times) - 1)
-    ranks = np.unique(database.times[firsts], return_inverse=True)[1]
+    ranks = np.unique(database.case_starts, return_inverse=True)[1]
     weights = database.case_weights
     surplus = np.cumsum(np.bincount(ranks, (is_open - MANY) * weights)[::-1])[::-1]
     is_late = (ranks >= surplus.argmax()) & (surplus.max() > 1)

@@ -18,9 +18,11 @@ from patterngraph.sequences.predicates import (
     mark,
     placement_of,
     predicates_of,
+    remarks,
 )
 from patterngraph.tables import Row, Tabular
-lazy from patterngraph.export.svg import duration, picture
+lazy from patterngraph.export.svg import picture, timed_picture
+lazy from patterngraph.orders.embedding import Medians
 
 PAGE = 1000  # concepts fetched at once
 
@@ -107,27 +109,29 @@ class Concept:
         return self._backend.sequences(self.id)
 
     def delays(self) -> dict[tuple[int, int], float]:
-        """The median delay along each edge: in seconds for dates, and none for untimed data."""
-        return dict(zip(self.partial_order.edges, self._delays()[0], strict=False))
+        """The median wait along each edge: in seconds for dates, and none for untimed data."""
+        return dict(zip(self.partial_order.edges, self._medians()[0].delays, strict=False))
+
+    def work(self) -> dict[int, float]:
+        """By vertex, the median time from its start to its end, if the log has both."""
+        return dict(enumerate(self._medians()[0].work))
 
     def to_svg(self) -> str:
-        """A picture of its partial order, with the median delays."""
-
-        delays, is_seconds = self._delays()
-        return self.partial_order.to_svg([duration(delay, is_seconds) for delay in delays])
+        """A picture of its partial order, with the median waits and work times."""
+        order = self.partial_order
+        return timed_picture(order.vertices, order.edges, remarks(order.limits), *self._medians())
 
     def _repr_svg_(self) -> str:
         return self.partial_order.to_svg()
 
-    def _delays(self) -> tuple[list[float], bool]:
-        """By edge, and whether they are seconds."""
+    def _medians(self) -> tuple[Medians, bool]:
+        """With whether they are seconds."""
         order, embedder = self.partial_order, self._backend.embedder()
         if embedder is None:
-            return [], False
+            return Medians([], []), False
         everyone = embedder.satisfying(order.limits)
         landings = embedder.embed(order.vertices, order.edges, everyone)
-        delays = embedder.median_delays(order.edges, everyone, landings)
-        return delays, bool(embedder.database.time_unit)
+        return embedder.medians(order.edges, everyone, landings), bool(embedder.database.time_unit)
 
 
 class Concepts(Sequence[Concept], Tabular):

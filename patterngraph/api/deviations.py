@@ -119,7 +119,7 @@ class Deviations(Sequence[Deviation], Tabular):
     def _at(self, position: int) -> Deviation:
         score, database, step = float(self.scores[position]), self._database, None
         if score >= NAMED:
-            step = self._reasons.worst_step(self._scored, database.names, position)
+            step = self._reasons.worst_step(self._scored, database, position)
         (kind, item, at, reason), wait = step or (None, None, None, None), self._slow.get(position)
         return Deviation(
             database.cases[position],

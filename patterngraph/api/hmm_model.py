@@ -21,6 +21,7 @@ from patterngraph.options.reading import READ_OPTIONS, ReadOptions
 from patterngraph.options.shaping import ShapingOptions
 from patterngraph.options.values import count_of
 from patterngraph.pipeline.shaping import shape_sequence
+from patterngraph.sequences.completion import by_completion
 from patterngraph.sequences.conventions import Conventions
 from patterngraph.sequences.database import Database
 from patterngraph.sequences.limits import require_few
@@ -71,6 +72,7 @@ class Model:
         database = read_new_cases(
             fetchable(source), ReadOptions.of(reading), self._conventions, self._shaping
         )
+        database = by_completion(database, "Hidden Markov models")
         scores, lengths = self._scores(database), symbols_of(database.steps, 0).sizes
         figures = (
             np.where(np.isfinite(scores), each, np.array(None))
@@ -128,7 +130,7 @@ class Model:
         return self.networks[round - 1]
 
     def _scores(self, database: Database) -> Array:
-        steps = database.in_codes_of(self.items)
+        steps = database.in_codes_of(self.items).steps
         distinct, merged_into = deduplicate(steps)
         symbols = symbols_of(distinct, len(self.items))
         scores = count(self.networks[0], symbols, np.zeros(distinct.n_rows), False, None).scores

@@ -7,7 +7,14 @@ lazy import networkx as nx
 lazy import numpy as np
 
 from patterngraph.export.terminal import draw
-from patterngraph.sequences.notation import Events, Itemset, SequenceLike, events_of, write
+from patterngraph.sequences.notation import (
+    Events,
+    Itemset,
+    SequenceLike,
+    events_of,
+    overlaps_of,
+    write,
+)
 from patterngraph.sequences.predicates import Predicate, describe_placement, remarks
 lazy from patterngraph.export.svg import picture
 lazy from patterngraph.orders.embedding import Embedder
@@ -62,7 +69,7 @@ class PartialOrder:
         landed = Embedder(database).embed(self.vertices, self.edges, np.arange(1))[0].tolist()
         landings, broken = tuple(at if at >= 0 else None for at in landed), None
         if self.limits:
-            kept = Scanner(*Placed.of(self.limits, database.code_of)).scan(database.steps)
+            kept = Scanner(*Placed.of(self.limits, database.code_of)).scan(database.sequences)
             broken = None if kept.all() else self.limits[int(kept.argmin())]
         return Explanation(self, events, landings, broken)
 
@@ -109,7 +116,21 @@ class Explanation:
             return f"{missing} is missing from the sequence."
         source = self.broken_edge[0]
         before, event = write([self.order.vertices[source]]), (self.landings[source] or 0) + 1
-        return f"{before} → {missing} is broken: no {missing} comes after event {event}."
+        reason = f"{before} → {missing} is broken: no {missing} comes after event {event}."
+        if (other := self._overlapping(event - 1)) is None:
+            return reason
+        return f"{reason} The one at event {other + 1} overlaps it."
+
+    def _overlapping(self, event: int) -> int | None:
+        """An event that overlaps the given one, and has the items of the failed vertex."""
+        wanted, overlaps = (
+            set(self.order.vertices[self.failed_vertex or 0]),
+            overlaps_of(self.events),
+        )
+        for other, items in enumerate(self.events):
+            if 0 < abs(other - event) <= overlaps[max(other, event)] and wanted.issubset(items):
+                return other
+        return None
 
     def __str__(self) -> str:
         marks = ["" if event is None else f"event {event + 1}" for event in self.landings]

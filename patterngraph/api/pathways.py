@@ -24,7 +24,7 @@ lazy from patterngraph.sequences.database import Database
 
 FIELDS = [
     *("id", "caption", "cases", "support", "explained", "vertices", "edges"),
-    *("optional", "repeats", "duration", "reached", "delays", "sequences"),
+    *("optional", "repeats", "duration", "reached", "delays", "work", "sequences"),
 ]
 SLOWEST_FIELDS = ("rank", "from", "to", "cases", "median", "p90", "share")
 
@@ -65,6 +65,10 @@ class Pathway:
         timing = self._group.timing
         return dict(zip(self._group.edges, timing.delays, strict=True)) if timing else {}
 
+    def work(self) -> dict[int, Delay]:
+        """By vertex, the time from its start to its end, if the log has both."""
+        return dict(enumerate(self._group.timing.work)) if self._group.timing else {}
+
     def sequences(self) -> list[str]:
         """The ids of its cases."""
         return list(map(self._ids().__getitem__, self._group.members))
@@ -95,6 +99,7 @@ class Pathway:
                 {"edge": [*edge], **delay._asdict(), "rank": ranked.rank}
                 for edge, delay, ranked in edges
             ],
+            "work": [work._asdict() for work in self.work().values()],
             "sequences": self.sequences(),
         }
 

@@ -52,8 +52,7 @@ lazy from patterngraph.api.cases import Cases, list_cases
 lazy from patterngraph.api.links import link, unlink
 lazy from patterngraph.api.rules import Rules
 lazy from patterngraph.pipeline.jobs import run_job
-lazy from patterngraph.pipeline.shaping import shape
-lazy from patterngraph.pipeline.sources import read_source
+lazy from patterngraph.pipeline.sources import cases_for, read_source
 lazy from patterngraph.readers.source import Source
 lazy from patterngraph.sequences.database import Database
 lazy from patterngraph.store.datasets.ingest import Ingest
@@ -198,7 +197,7 @@ class Repository:
             database = read_source(source, job, self.load)
         else:
             ingest = self._ingest(source, target, job.shaping.reading(job.reading), job.from_closed)
-            name, database = ingest.name, shape(ingest.database, job.shaping)
+            name, database = ingest.name, cases_for(job, ingest.database)
             if job.support:
                 job.support.count(database.total_weight)  # refuses one too high, with no server
             ingest.check()
@@ -218,7 +217,7 @@ class Repository:
             if ingest is None and self._dataset(name)["version"]["uid"] != seen:
                 raise ConflictError(f"Dataset {name!r} was changed while it was being mined.")
             version = ingest.store(change) if ingest else seen
-            if job.shaping:
+            if job.shaping or (job.positional and database.conventions.by_completion):
                 version = store_shaped(change, name, database)
             store_run(change, run, result, version)
             keep_spare(change, name)

@@ -16,7 +16,7 @@ from patterngraph.options.job import USUAL_PATHWAYS
 from patterngraph.options.shaping import ShapingOptions
 from patterngraph.progress import counted, note
 from patterngraph.sequences.conventions import Conventions
-from patterngraph.sequences.notation import Events
+from patterngraph.sequences.notation import Events, Overlapping
 from patterngraph.store.catalog import absent_items, require_run
 from patterngraph.store.changes.drafts import changing
 from patterngraph.store.connection import Connection, is_graph
@@ -81,7 +81,7 @@ class StoredBackend:
 
     def sequences(self, id: str) -> dict[str, Events]:
         rows = self._read("sequences", id=id)
-        return {row["id"]: tuple(map(tuple, row["events"])) for row in rows}
+        return {row["id"]: Overlapping.of(row["events"], row.get("overlaps")) for row in rows}
 
     def generators(self, id: str) -> list[Events]:
         return [tuple(map(tuple, row["pattern"])) for row in self._read("generators", id=id)]
@@ -228,6 +228,8 @@ class StoredBackend:
             unused.append("placement")
         if not self._run["version"].get("has_weights"):
             unused.append("weight")
+        if not self._run["version"]["has_intervals"]:
+            unused.append("overlaps")
         for row in rows:
             if row.get("class_supports"):
                 row["class_supports"] = dict(zip(run.classes, row["class_supports"], strict=True))

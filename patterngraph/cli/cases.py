@@ -12,7 +12,7 @@ from patterngraph.options.paths import names_dataset
 from patterngraph.options.reading import READ_OPTIONS
 from patterngraph.options.shaping import CASE_OPTIONS, ShapingOptions
 from patterngraph.progress import counted, note
-from patterngraph.sequences.notation import visible, write
+from patterngraph.sequences.notation import Overlapping, visible, write_case
 from patterngraph.tables import Row
 lazy from patterngraph.api.cases import Cases, list_cases
 lazy from patterngraph.export.svg import duration
@@ -82,9 +82,12 @@ def _print_screenful(found: Cases, rows: list[Row], given: options.Given) -> Non
     used = sum(2 + max([len(name), *(len(str(row[name])) for row in table)]) for name in shown)
     room = max(LEAST_ROOM, shutil.get_terminal_size((160, 24)).columns - used)
     for row, whole in zip(table, rows, strict=True):
-        text = visible(write(whole["sequence"]))
+        overlaps = whole["overlaps"] if database.overlaps else None
+        text = visible(write_case(Overlapping.of(whole["sequence"], overlaps)))
         row["sequence"] = text if len(text) <= room else text[: room - 1] + "…"
     print_table(table)
+    if any("‖" in row["sequence"] for row in table):
+        note("Events stand in the order of their ends, and ‖ joins two that overlap.")
     if rows and "offset" in database.conventions.time_kinds:
         note("Times are in UTC.")
     if others := [name for name in database.all_attributes if name not in shown]:

@@ -32,7 +32,8 @@ def sentence(comparison: Comparison, change: Change) -> str:
             duration(each, comparison.is_seconds) if each else "0" for each in change.values
         )
         verb = "longer" if after > before else "shorter"
-        return f"The time from {ends} is {verb}: the median was {was}, and is {now}"
+        subject = f"that {ends} takes" if len(change.events) == 1 else f"from {ends}"
+        return f"The time {subject} is {verb}: the median was {was}, and is {now}"
     subject = {
         "activity": in_words(change.events),
         "pattern": f"The order {in_words(change.events)}",

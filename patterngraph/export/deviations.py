@@ -7,16 +7,15 @@ from patterngraph.export.pathways.words import name_of, percent
 from patterngraph.export.svg import duration
 from patterngraph.progress import counted
 from patterngraph.sequences.database import Database
-from patterngraph.sequences.notation import visible
+from patterngraph.sequences.notation import overlaps_of, visible
 from patterngraph.tables import Row
 
 
 def slow_sentence(wait: Wait, is_seconds: bool) -> str:
     took = duration(wait.took, is_seconds)
     usual = f"at most {duration(wait.usual, is_seconds)}" if wait.usual else "no time"
-    return (
-        f"{visible(wait.later)} came {took} after {visible(wait.earlier)}; 19 in 20 take {usual}."
-    )
+    how = f"took {took}" if wait.earlier is None else f"came {took} after {visible(wait.earlier)}"
+    return f"{visible(wait.later)} {how}; 19 in 20 take {usual}."
 
 
 def draw_deviations(
@@ -41,14 +40,22 @@ def draw_case(row: Row, database: Database, position: int, wait: Wait | None) ->
     lines = [f"{visible(row['sequence'])} {verdict}, with a score of {row['score']:.2f}.{state}"]
     lines += [_reason(row)] * row["deviates"] + [row["slow"]] * bool(wait)
     kind, at = (row["kind"], row["at"]) if row["deviates"] else (None, None)
-    for number, event in enumerate([*database[position], ()], 1):
+    events = database[position]
+    overlaps = [*overlaps_of(events), 0]
+    for number, event in enumerate([*events, ()], 1):
         if (kind, at) == ("missing", number):
             lines.append(f"       ({visible(row['item'])})  ◂ missing")
         marks = [kind] * (at == number and kind != "missing")
         marks += ["slow"] * bool(wait and wait.at == number)
         if event:
-            lines.append(f"{number:>5}  {name_of(event)}" + "".join(f"  ◂ {m}" for m in marks))
+            text = f"{number:>5}  {name_of(event)}{_overlapped(number, overlaps[number - 1])}"
+            lines.append(text + "".join(f"  ◂ {mark}" for mark in marks))
     return "\n".join(lines)
+
+
+def _overlapped(number: int, overlap: int) -> str:
+    events = f"{number - overlap} to {number - 1}" if overlap > 1 else number - 1
+    return f"  (overlaps {events})" if overlap else ""
 
 
 def _reason(row: Row) -> str:

@@ -16,7 +16,7 @@ import numpy as np
 
 from patterngraph.compiled import Array
 from patterngraph.export.records import Records
-from patterngraph.export.svg import duration, picture
+from patterngraph.export.svg import timed_picture
 from patterngraph.orders.embedding import Embedder
 from patterngraph.pipeline.result import OrdersResult
 from patterngraph.progress import counted, stage, warn
@@ -72,7 +72,7 @@ def _describe(result: OrdersResult, chosen: Array) -> list[dict[str, Any]]:
     records, embedder = Records(result, with_sequences=False), Embedder(database)
     n_successors = np.bincount(lattice.predecessors.values, minlength=len(lattice))
     lengths, code_of = database.steps.sizes, {item: n for n, item in enumerate(database.names)}
-    variants, concepts = database.steps.distinct()[1], []
+    variants, concepts = database.sequences.distinct()[1], []
     with stage("Drawing", len(chosen)) as advance:
         for page in (chosen[start : start + PAGE] for start in range(0, len(chosen), PAGE)):
             extents = lattice.sequences(result.patterns, page)
@@ -81,8 +81,7 @@ def _describe(result: OrdersResult, chosen: Array) -> list[dict[str, Any]]:
                 extent = extents.row(number)
                 extent = extent[np.argsort(lengths[extent], kind="stable")]
                 landings = embedder.embed(vertices, edges, extent)
-                delays = embedder.median_delays(edges, extent, landings)
-                notes = [duration(delay, bool(database.time_unit)) for delay in delays]
+                times = embedder.medians(edges, extent, landings), bool(database.time_unit)
                 unlike = np.sort(np.unique(variants[extent], return_index=True)[1])
                 examples = unlike[:: max(1, len(unlike) // (2 * EXAMPLES))][:EXAMPLES]
                 concepts.append(
@@ -90,7 +89,7 @@ def _describe(result: OrdersResult, chosen: Array) -> list[dict[str, Any]]:
                         **{field: row[field] for field in ("id", "support", "predecessors")},
                         "successors": int(n_successors[page[number]]),
                         "vertices": [[code_of[item] for item in items] for items in vertices],
-                        "picture": picture(vertices, edges, notes, remarks(limits_of(row))),
+                        "picture": timed_picture(vertices, edges, remarks(limits_of(row)), *times),
                         "examples": [(int(extent[n]), landings[n].tolist()) for n in examples],
                     }
                 )

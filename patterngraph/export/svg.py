@@ -57,6 +57,20 @@ def picture(
     return sheet([figure(labels, edges, notes, remarks, coloured, tones)])
 
 
+def timed_picture(
+    labels: Sequence[Sequence[str]],
+    edges: Sequence[tuple[int, int]],
+    remarks: Sequence[str],
+    medians: tuple[Sequence[float], Sequence[float]],
+    is_seconds: bool,
+) -> str:
+    """With a wait beside each edge, and a work time in each box that has one."""
+    waits, work = medians
+    notes = [duration(wait, is_seconds) for wait in waits]
+    takes = {n: f"takes {duration(time, is_seconds)}" for n, time in enumerate(work) if time}
+    return sheet([figure(labels, edges, notes, remarks, marks=Marks(small_print=takes))])
+
+
 def sheet(figures: Sequence[Figure], remarks: Sequence[str] = ()) -> str:
     """One picture of some figures in rows, with lines of text under them."""
     parts, x, top, width, height = [], 0, 0, 0, 0
@@ -204,7 +218,7 @@ def duration(amount: float, is_seconds: bool) -> str:
     >>> duration(5400, True), duration(0.25, True), duration(5400, False)
     ('1.5 h', '250 ms', '5,400')
     """
-    if not is_seconds:
+    if not (is_seconds and amount):
         return f"{amount:,.0f}" if amount >= 100 else f"{amount:.3g}"
     units = (("d", 86400), ("h", 3600), ("min", 60), ("s", 1), ("ms", 1e-3), ("µs", 1e-6))
     unit, size = next((pair for pair in units if amount >= pair[1]), units[-1])

@@ -32,7 +32,7 @@ def check(learned: Learned, database: Database, threads: int | None) -> Checked:
     with stage("Scoring the patterns"):
         probabilities = np.array([probability_of(pattern, rounds) for pattern in decoded])
     steps = Ragged.of(map(steps_of, decoded))
-    extents, merged_into = Scanner(steps).extents(database.steps)
+    extents, merged_into = Scanner(steps).extents(database.sequences)
     supports = weigh(extents, merged_weights(merged_into, database.weights))
     patterns = Patterns(steps, supports, extents, merged_into)
     is_maximal = np.zeros(len(patterns), bool)

@@ -11,7 +11,7 @@ def evaluate(database: Database, decoded: Patterns, complete_at: int, precise_at
     """A row for all patterns, and one for those of two items or more. A share of none is None."""
     options = SearchOptions("frequent", weights=database.weights)
     try:
-        frequent = search_all(database.steps, complete_at, options).steps
+        frequent = search_all(database.sequences, complete_at, options).steps
     except BudgetError:
         raise BudgetError(
             f"The frequent patterns at support {complete_at:,} are too many to compare with. "

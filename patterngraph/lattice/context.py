@@ -15,8 +15,8 @@ from patterngraph.ragged import Ragged
 from patterngraph.sequences.containment import Batch, Scanner, rows_by_sequence
 from patterngraph.sequences.database import Database
 from patterngraph.sequences.extents import as_bits
+from patterngraph.sequences.overlaps import Sequences
 from patterngraph.sequences.placements import Placed
-from patterngraph.sequences.steps import deduplicate
 from patterngraph.sequences.weights import merged_weights
 
 MAX_BYTES = 2 << 30
@@ -35,7 +35,7 @@ class Objects:
     def __init__(self, database: Database, by_class: bool = False) -> None:
         self.database, self._known = database, database.known_patterns
         classes = database.class_codes + 1 if by_class else np.zeros(len(database), np.int64)
-        contents = np.arange(len(database)) if self._known else deduplicate(database.steps)[1]
+        contents = np.arange(len(database)) if self._known else database.sequences.deduplicate()[1]
         _, examples, self._object_of = np.unique(pack(classes, contents), True, True)
         counts = merged_weights(self._object_of, database.weights)
         n_digits = int(counts.max()).bit_length()
@@ -50,7 +50,7 @@ class Objects:
         self._digits = 63 - complements
         self.everyone = np.packbits(self._objects >= 0, bitorder="little").view(np.uint64)
         words = (self._objects[start : start + 64] for start in range(0, len(self._objects), 64))
-        self._batches = [Batch.of(database.steps.take(examples[w[w >= 0]])) for w in words]
+        self._batches = [Batch.of(database.sequences.take(examples[w[w >= 0]])) for w in words]
 
     def context(self, predicates: Placed) -> Context:
         self.require_memory(predicates.steps.n_rows)
@@ -64,7 +64,7 @@ class Objects:
             theirs = as_bits(self._known.extents, len(self._objects))
             for start in range(0, len(self._known), 64):
                 steps = self._known.steps.span(start, start + 64)
-                held = rows_by_sequence(scanner.scan(steps), steps.n_rows)
+                held = rows_by_sequence(scanner.scan(Sequences(steps)), steps.n_rows)
                 for row in range(steps.n_rows):
                     bits[held.row(row)] |= theirs[start + row]
         return Context(bits, self._digits, self._classes, self.everyone)

@@ -29,7 +29,7 @@ def predicates_of(
         return Placed.uniform(closed_prefixes(database.steps, min_support, options), AT_START)
     if plan.k:
         exactly = replace(options, kind="frequent", filters=Filters(plan.k, plan.k))
-        return Placed.uniform(find(database.steps, min_support, exactly).steps)
+        return Placed.uniform(find(database.sequences, min_support, exactly).steps)
     if plan.within:
         windows, reach = spaced(database, GapOptions(max_span=plan.within - 1))
         found = find(windows, min_support, replace(options, reach=reach))

@@ -18,6 +18,7 @@ from patterngraph.progress import warn
 from patterngraph.ragged import Ragged, row_of
 from patterngraph.resources.threads import map_spans
 from patterngraph.sequences.database import Database
+from patterngraph.sequences.overlaps import Sequences
 from patterngraph.sequences.placements import Placed
 from patterngraph.sequences.steps import deletions
 from patterngraph.sequences.subpatterns import find_subpatterns
@@ -73,7 +74,7 @@ def implications(
 
 def _mined(kind: str, database: Database, min_support: int) -> Ragged:
     options = SearchOptions(kind, weights=database.weights)
-    return search_all(database.steps, min_support, options).steps
+    return search_all(database.sequences, min_support, options).steps
 
 
 def _generators(database: Database, closed: Ragged, min_support: int) -> Ragged:
@@ -81,7 +82,8 @@ def _generators(database: Database, closed: Ragged, min_support: int) -> Ragged:
         return _mined("generators", database, min_support)
     # With no data, closed sequences stand in for it. A deletion that gains a sequence gains one of
     # them too, so every generator is among theirs.
-    return search_all(Ragged.stack([closed, Ragged.of([[]])]), 1, SearchOptions("generators")).steps
+    stand_ins = Sequences(Ragged.stack([closed, Ragged.of([[]])]))
+    return search_all(stand_ins, 1, SearchOptions("generators")).steps
 
 
 def _minimal_sets(

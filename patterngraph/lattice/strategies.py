@@ -26,7 +26,7 @@ class AugmentedAlphabet:
     ) -> None:
         # An extension can only be frequent if the new item is with each of the others.
         short = replace(options, kind="frequent", filters=Filters(max_length=2))
-        pairs = search_all(database.steps, min_support, short).steps
+        pairs = search_all(database.sequences, min_support, short).steps
         self._singles, self._window = list[Predicate](), window or ANYWHERE
         self._later, self._beside = (defaultdict[str, set[str]](set) for _ in range(2))
         for row in range(pairs.n_rows):

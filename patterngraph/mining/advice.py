@@ -12,15 +12,15 @@ from patterngraph.mining.support import TooLow, descend
 from patterngraph.options.constraints import GapOptions
 from patterngraph.options.kinds import NOUNS
 from patterngraph.progress import Watcher, counted, stage, watching
-from patterngraph.ragged import Ragged
 from patterngraph.sequences.database import Database
+from patterngraph.sequences.overlaps import Sequences
 
 OFFERED = 20_000  # the most patterns of an offer, so that it is quick to try and to store
 LENGTHS = (1, 2, 3, 4, 5, 6, 8, 10, 12, 16, 24, 32)
 
 
 def advise(
-    database: Database, sequences: Ragged, refused: int, searches: list[SearchOptions]
+    database: Database, sequences: Sequences, refused: int, searches: list[SearchOptions]
 ) -> str:
     """For a job that makes these searches of `sequences`, and passed its budget at `refused`."""
     limit = searches[0].limit
@@ -42,7 +42,7 @@ def advise(
     return advice
 
 
-def _count(sequences: Ragged, min_support: int, options: SearchOptions) -> int | None:
+def _count(sequences: Sequences, min_support: int, options: SearchOptions) -> int | None:
     with suppress(BudgetError):
         return len(find(sequences, min_support, options))
     return None
@@ -54,7 +54,7 @@ def _other_options(
     offers = []
     for length in LENGTHS:
         short = replace(options, kind="frequent", filters=Filters(max_length=length))
-        if (found := _count(database.steps, min_support, short)) is None:
+        if (found := _count(database.sequences, min_support, short)) is None:
             break
         offers = [f"--kind=frequent --max-length {length} ({counted(found, 'pattern')})"]
     runs, reach = spaced(database, GapOptions(max_gap=1))

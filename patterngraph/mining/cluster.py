@@ -14,8 +14,8 @@ from patterngraph.mining import worker
 from patterngraph.mining.kernel.stack import Task
 from patterngraph.mining.tasks import TreeParameters
 from patterngraph.progress import stage
-from patterngraph.ragged import Ragged
 from patterngraph.resources.release import __version__
+from patterngraph.sequences.overlaps import Sequences
 
 try:
     import dask
@@ -44,9 +44,9 @@ class Cluster:
                 self._n_workers = self._count_threads()
         return self._n_workers
 
-    def ship(self, sequences: Ragged, reach: Array | None, weights: Array | None) -> None:
+    def ship(self, sequences: Sequences, reach: Array | None, weights: Array | None) -> None:
         """The scheduler keeps them, so that they outlast any worker. Later searches reuse them."""
-        if all(map(is_, (sequences, reach, weights), self._shipped, strict=False)):
+        if all(map(is_, (*sequences, reach, weights), self._shipped, strict=False)):
             return
         self.recall()
         with (
@@ -55,7 +55,7 @@ class Cluster:
         ):
             unpack = partial(worker.Shipment, __version__, sequences, reach, weights)
             self._shipment = self._client.submit(unpack, pure=False)
-        self._shipped = sequences, reach, weights
+        self._shipped = *sequences, reach, weights
 
     def recall(self) -> None:
         """Free the workers of the sequences."""

@@ -16,6 +16,7 @@ from patterngraph.mining.kernel.index import Index, build_index
 from patterngraph.mining.kernel.scoring import CHILD, HORIZON, Scores, score_children
 from patterngraph.mining.kernel.stack import Stack
 from patterngraph.ragged import Ragged
+from patterngraph.sequences.overlaps import Sequences
 from patterngraph.sequences.steps import ITEM, JOIN
 
 NARROWEST = 12  # patterns of each length that are extended, whatever the work
@@ -61,7 +62,7 @@ class _Best:
         return bool(np.any(order[:NARROWEST] >= n_before))
 
 
-def discriminate(sequences: Ragged, goal: Goal) -> Found:
+def discriminate(sequences: Sequences, goal: Goal) -> Found:
     """Only patterns with a gain above 0 are found."""
     gains = goal.hits - goal.share * goal.sizes
     if (most := float(gains.clip(min=0).sum())) <= TINY:

@@ -29,7 +29,7 @@ def why_empty(database: Database, filters: Filters, min_support: int) -> str:
         return f"The highest support in the file is {database.known_patterns.supports.max():,}."
     if max(filters.needed, default=0) >= len(database.names):
         return "The filters ask for an item that is not in the data."
-    count = weight_of(filters.narrowed(database.steps).sizes, database.weights)
+    count = weight_of(filters.narrowed(database.sequences).steps.sizes, database.weights)
     if filters.needed and count < min_support:
         items = " and ".join(write_item(database.names[item]) for item in filters.needed)
         return f"The filters ask for {items}, found in only {counted(count, 'sequence')}."

@@ -12,6 +12,7 @@ from patterngraph.ragged import Ragged
 from patterngraph.sequences.database import Database
 from patterngraph.sequences.extents import weigh
 from patterngraph.sequences.notation import write_item
+from patterngraph.sequences.overlaps import Sequences
 from patterngraph.sequences.patterns import Patterns
 from patterngraph.sequences.steps import ITEM, split_events
 from patterngraph.sequences.weights import weight_of
@@ -102,15 +103,17 @@ class Filters:
     def exclusions(self) -> Filters:
         return Filters(excluded=self.excluded)
 
-    def narrowed(self, sequences: Ragged) -> Ragged:
+    def narrowed(self, sequences: Sequences) -> Sequences:
         """Empty the sequences that lack a needed item. They support no pattern that passes."""
         for item in self.needed:
-            sequences = sequences.keep(_has(sequences, (item,))[sequences.owners])
+            sequences = sequences.only(_has(sequences.steps, (item,)))
         return sequences
 
-    def highest_support(self, sequences: Ragged, weights: Array | None) -> int:
+    def highest_support(self, sequences: Sequences, weights: Array | None) -> int:
         """An upper bound on the support of a pattern that passes."""
-        searched = self.narrowed(sequences).sizes if self.needed else np.ones(sequences.n_rows)
+        searched = (
+            self.narrowed(sequences).steps.sizes if self.needed else np.ones(sequences.n_rows)
+        )
         return min(weight_of(searched, weights), self.max_support)
 
     def limits(self, items: Array) -> tuple[int, int, int, Array]:

@@ -14,18 +14,20 @@ from patterngraph.ragged import Ragged
 from patterngraph.sequences.database import Database
 from patterngraph.sequences.durations import Duration
 from patterngraph.sequences.limits import require_few
+from patterngraph.sequences.overlaps import Sequences
 from patterngraph.sequences.steps import split_events
 from patterngraph.sequences.ticks import whole_ticks
 
 
 class Spaced(NamedTuple):
-    sequences: Ragged
+    sequences: Sequences
     reach: Array | None  # by event: a start and a stop, counted within its sequence
 
 
 def spaced(database: Database, gaps: GapOptions) -> Spaced:
+    """Gaps take no notice of overlaps."""
     if not gaps:
-        return Spaced(database.steps, None)
+        return Spaced(database.sequences, None)
     itemsets, events = split_events(database.steps)
     numbers, ends = events.values, events.starts[events.owners + 1]
 
@@ -48,7 +50,7 @@ def spaced(database: Database, gaps: GapOptions) -> Spaced:
     reach = np.minimum(reach, edges[firsts][windows.owners, None])
     shifts = np.arange(len(copies.values)) - copies.values - copies.starts[copies.owners]
     steps = itemsets.holding(database.steps.values).regroup(copies)
-    return Spaced(steps, reach + shifts[:, None])
+    return Spaced(Sequences(steps), reach + shifts[:, None])
 
 
 def _later(database: Database, events: Ragged, length: Duration, extra: int) -> Array:

@@ -21,7 +21,7 @@ def extents_under_gaps(patterns: Ragged, spaced: Spaced) -> Ragged:
     assert spaced.reach is not None
     if not patterns.n_rows:
         return Ragged.of([], np.uint64)
-    items, events = split_events(spaced.sequences)
+    items, events = split_events(spaced.sequences.steps)
     owners, (itemsets, numbered) = events.owners, split_itemsets(patterns)
     by_item = extents_of(Ragged.grouped(items.values, items.owners.astype(np.int64), 0))
     events_of = members(intersections(by_item, itemsets.holding(itemsets.values & ITEM)))

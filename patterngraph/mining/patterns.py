@@ -9,15 +9,15 @@ from patterngraph.mining.filters import kth_highest
 from patterngraph.mining.scheduler import SearchOptions, search_all
 from patterngraph.mining.support import descend
 from patterngraph.progress import counted, warn
-from patterngraph.ragged import Ragged
 from patterngraph.sequences.database import Database
 from patterngraph.sequences.maximal import maximal_indices
+from patterngraph.sequences.overlaps import Sequences
 from patterngraph.sequences.patterns import Patterns
 
 TOP_STEP = 3 / 4  # by which the support falls until there are k patterns
 
 
-def find(sequences: Ragged, min_support: int, options: SearchOptions) -> Patterns:
+def find(sequences: Sequences, min_support: int, options: SearchOptions) -> Patterns:
     """With `options.top`, `min_support` is only a lower bound."""
     if options.top is None:
         return _find_all(sequences, min_support, options)
@@ -34,7 +34,7 @@ def find(sequences: Ragged, min_support: int, options: SearchOptions) -> Pattern
 def closed_sequences(database: Database, min_support: int, options: SearchOptions) -> Patterns:
     """Mined, or picked from another miner's results where those are all that there is."""
     if database.known_patterns is None:
-        return find(database.steps, min_support, options)
+        return find(database.sequences, min_support, options)
     listed = database.known_patterns
     closed = listed.take(
         maximal_indices(listed.steps, listed.extents.distinct()[1], options.threads)
@@ -44,7 +44,7 @@ def closed_sequences(database: Database, min_support: int, options: SearchOption
     return closed.take(np.flatnonzero(closed.supports >= min_support))
 
 
-def _find_all(sequences: Ragged, min_support: int, options: SearchOptions) -> Patterns:
+def _find_all(sequences: Sequences, min_support: int, options: SearchOptions) -> Patterns:
     if options.reach is None or options.kind == "frequent":
         return search_all(sequences, min_support, options)
     # Under gaps, `a c` can be closed to each single insertion and still lie within `a x y c`. So

@@ -14,6 +14,7 @@ from patterngraph.mining.scheduler import SearchOptions, search_all
 from patterngraph.ragged import Ragged, spans
 from patterngraph.sequences.extents import members
 from patterngraph.sequences.limits import MAX_WEIGHT
+from patterngraph.sequences.overlaps import Sequences
 from patterngraph.sequences.steps import deduplicate, split_itemsets
 from patterngraph.sequences.weights import merged_weights
 
@@ -80,7 +81,7 @@ def _shared_itemsets(
     # and rounded up: an itemset too many does no harm.
     unit = int(counts.sum()) // (MAX_WEIGHT // 2) + 1
     options = replace(options, with_extents=True, weights=-(-counts // unit))
-    closed = search_all(itemsets, -(-min_support // unit), options)
+    closed = search_all(Sequences(itemsets), -(-min_support // unit), options)
     extents = members(closed.extents)
     held = Ragged.grouped(extents.values, extents.owners, len(closed.merged_into))
     return closed.steps, held.take(closed.merged_into)

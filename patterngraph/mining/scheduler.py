@@ -22,6 +22,7 @@ from patterngraph.options.kinds import MAX_PATTERNS, NOUNS
 from patterngraph.progress import Advance, stage
 from patterngraph.ragged import Ragged
 from patterngraph.resources.threads import per_thread, thread_count, workers
+from patterngraph.sequences.overlaps import Sequences
 from patterngraph.sequences.patterns import Patterns
 
 if TYPE_CHECKING:  # a dataclass would load a lazy import, and Dask may not be installed
@@ -47,12 +48,12 @@ class SearchOptions:
     def unfiltered(self) -> SearchOptions:
         return replace(self, filters=Filters())
 
-    def total_weight(self, sequences: Ragged) -> int:
+    def total_weight(self, sequences: Sequences) -> int:
         """The highest support that there can be."""
         return sequences.n_rows if self.weights is None else int(self.weights.sum())
 
 
-def search_all(sequences: Ragged, min_support: int, options: SearchOptions) -> Patterns:
+def search_all(sequences: Sequences, min_support: int, options: SearchOptions) -> Patterns:
     """The patterns, sorted by their steps. Raises past the limit on their number, or its memory."""
     parameters = TreeParameters(options.kind, min_support, options.filters, options.with_extents)
     with stage(f"Mining {NOUNS[options.kind]}s at support {min_support:,}") as advance:

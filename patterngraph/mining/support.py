@@ -12,7 +12,7 @@ from patterngraph.mining.budget import OverBudgetError
 from patterngraph.mining.filters import Filters, kth_highest
 from patterngraph.mining.scheduler import SearchOptions, search_all
 from patterngraph.progress import Watcher, stage, watching
-from patterngraph.ragged import Ragged
+from patterngraph.sequences.overlaps import Sequences
 
 TARGET = 1000
 
@@ -51,7 +51,7 @@ def descend[T](
         trial = max(low, int(high * step), math.isqrt((refused + 1) * (high - 1)))
 
 
-def choose_support(sequences: Ragged, options: SearchOptions, target: int = TARGET) -> int:
+def choose_support(sequences: Sequences, options: SearchOptions, target: int = TARGET) -> int:
     """The lowest support at which at most `target` patterns pass the filters, or else the highest.
 
     Whether a pattern is of the kind must not depend on the minimum support. Then any `target + 1`

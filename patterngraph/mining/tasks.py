@@ -11,6 +11,7 @@ from patterngraph.mining.kernel.sampling import Sampling
 from patterngraph.mining.kernel.search import DONE, FULL, KINDS, Found, KernelParameters, search
 from patterngraph.mining.kernel.stack import Stack, Task
 from patterngraph.ragged import Ragged
+from patterngraph.sequences.overlaps import Sequences
 from patterngraph.sequences.steps import ITEM, JOIN
 
 SLICE = 5_000_000  # about the nanoseconds of one call of the kernel, after which Ctrl-C is seen
@@ -34,7 +35,7 @@ class Tree:
 
     def __init__(
         self,
-        sequences: Ragged,
+        sequences: Sequences,
         reach: Array | None,
         parameters: TreeParameters,
         weights: Array | None = None,

@@ -6,6 +6,7 @@ Nothing depends on its having run, so Dask can run it again when a worker dies.
 
 import threading
 import time
+from copy import deepcopy
 from functools import partial
 from typing import Any, NamedTuple
 
@@ -15,9 +16,9 @@ from patterngraph.compiled import Array
 from patterngraph.errors import ServerError
 from patterngraph.mining.kernel.stack import Task
 from patterngraph.mining.tasks import Searcher, SliceResult, Tree, TreeParameters
-from patterngraph.ragged import Ragged
 from patterngraph.resources.release import __version__
 from patterngraph.resources.threads import per_thread
+from patterngraph.sequences.overlaps import Sequences
 
 ABANDONED = 600  # seconds after which unused sequences are taken for those of a killed job
 Results = list[tuple[Task, SliceResult]]
@@ -39,12 +40,12 @@ class Shipment:
     """A job's sequences, with the tree of the search that was last made in them."""
 
     def __init__(
-        self, release: str, sequences: Ragged, reach: Array | None, weights: Array | None = None
+        self, release: str, sequences: Sequences, reach: Array | None, weights: Array | None = None
     ) -> None:
         if release != __version__:
             raise ServerError(f"A Dask worker has patterngraph {__version__}, and not {release}.")
         # Arrays arrive read-only, for which every kernel would be compiled again.
-        self._sequences = Ragged(sequences.values.copy(), sequences.starts.copy())
+        self._sequences = deepcopy(sequences)
         self._reach = None if reach is None else reach.copy()
         self._weights = None if weights is None else weights.copy()
         self._parameters: TreeParameters | None = None

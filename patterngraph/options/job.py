@@ -123,6 +123,17 @@ class Job(Options):
         """Whether they are stored with its run."""
         return self.kind == "orders" and not (self.from_closed or self.exploration)
 
+    @property
+    def positional(self) -> str | None:
+        """What it has that counts the positions of events, and so reads intervals by completion."""
+        if self.fitting:
+            return "Hidden Markov models"
+        if self.exploration and self.exploration.description == "pcs":
+            return "Prefixes"
+        if self.exploration and self.exploration.within:
+            return "Windows"
+        return "Gaps and spans" if self.gaps else None
+
     def is_on_dataset(self, source: object) -> bool:
         return names_dataset(source) and not self.from_closed
 

@@ -33,6 +33,7 @@ class ReadKeywords(TypedDict, total=False):  # ReadOptions
     case: Columns | None
     activity: Columns | None
     time: Columns | None
+    start_time: Columns | None
     date_order: DateOrder | None
     missing_clock: MissingClock | None
     ties: Ties | None

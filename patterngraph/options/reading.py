@@ -17,20 +17,21 @@ InputFormat = Literal[
     "spmf", "baskets", "lines", "paths", "characters", "fasta", "prose"
 ]  # fmt: skip
 Ties = Literal["group", "row-order"]
-Lifecycle = Literal["complete", "all"]
+Lifecycle = Literal["intervals", "complete", "all"]
 DateOrder = Literal["dmy", "mdy", "ymd"]
 MissingClock = Literal["midnight", "unordered"]
 Columns = str | Sequence[str]
 Labels = str | PathLike[str] | Iterable[object]  # a column, a file, or one for each sequence
 NO_COLUMN = "none"  # as the time: order events by row. As the case: all rows are one stream.
 
-Role = Literal["case", "activity", "time", "lifecycle", "sequence", "label", "weight"]
+Role = Literal["case", "activity", "time", "start", "lifecycle", "sequence", "label", "weight"]
 OPTION_OF_ROLE: dict[Role, str] = {role: role for role in get_args(Role)}
 OPTION_OF_ROLE |= {"lifecycle": "lifecycle_column", "sequence": "sequence_column"}
+OPTION_OF_ROLE |= {"start": "start_time"}
 
 FOR_ATTRIBUTES = ("attribute", "all_attributes")
 FOR_TABLES = (
-    *("case", "activity", "time", "date_order", "missing_clock", "ties", "lifecycle"),
+    *("case", "activity", "time", "start_time", "date_order", "missing_clock", "ties", "lifecycle"),
     *("lifecycle_column", "sequence_column", "step_separator", "weight", *FOR_ATTRIBUTES),
 )
 _COLUMNS = Values(list[str], "COLUMN")
@@ -61,13 +62,17 @@ class ReadOptions(Options):
     time: Columns | None = option(
         _COLUMNS, "The column of times; 'none' orders by row. More add parts, or break ties."
     )
+    start_time: Columns | None = option(
+        _COLUMNS, "The column that says when each activity began. --time is then its end."
+    )
     date_order: DateOrder | None = option(one_of(DateOrder), "The order of day, month and year.")
     missing_clock: MissingClock | None = option(
         one_of(MissingClock), "What a date means among times that have a clock."
     )
     ties: Ties | None = option(one_of(Ties), "Events with equal times. Default: one itemset.")
     lifecycle: Lifecycle | None = option(
-        one_of(Lifecycle), "Records that count. Default: complete."
+        one_of(Lifecycle),
+        "Activities last from start to end (default), or are instants.",
     )
     lifecycle_column: str | None = option(
         text("COLUMN"), "The column that says start or complete; 'none' if there is none."
@@ -102,6 +107,8 @@ class ReadOptions(Options):
     def checked(self) -> Self:
         if [self.window, self.time_window, self.idle].count(None) < 2:
             raise InputError("Give only one of --window, --time-window and --idle.")
+        if self.start_time and self.lifecycle in ("complete", "all"):
+            raise InputError(f"--lifecycle={self.lifecycle} has no use for a --start-time.")
         if self.window_step is not None and self.window is None and self.time_window is None:
             raise InputError("--window-step needs --window or --time-window.")
         step = str(self.window_step or 1)
@@ -128,6 +135,11 @@ class ReadOptions(Options):
     @property
     def reads_attributes(self) -> bool:
         return self.all_attributes or self.needs_attributes
+
+    @property
+    def lifecycle_rule(self) -> str:
+        usual = "complete" if self.dataset.predates_intervals else "intervals"
+        return self.lifecycle or self.dataset.lifecycle or usual
 
     @property
     def cuts(self) -> bool:

@@ -1,10 +1,11 @@
-"""The leftmost embedding of a partial order in a sequence, and the delays along its edges.
+"""The leftmost embedding of a partial order in a sequence, and the times that it takes.
 
 Each vertex, in turn, takes the first event that holds its items and follows the events of all
 its parents. The sequence is compatible if and only if every vertex finds an event.
 """
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
 
@@ -14,11 +15,19 @@ from patterngraph.sequences.containment import Scanner
 from patterngraph.sequences.database import Database
 from patterngraph.sequences.durations import PER_SECOND
 from patterngraph.sequences.extents import intersections, members
+from patterngraph.sequences.intervals import BOTH
 from patterngraph.sequences.notation import Itemset
 from patterngraph.sequences.placements import Placed
 from patterngraph.sequences.predicates import Predicate
 from patterngraph.sequences.steps import contains, encode, event_steps
-from patterngraph.sequences.weights import quantiles
+from patterngraph.sequences.weights import quantile_among, quantiles
+
+
+class Medians(NamedTuple):
+    """In seconds for dates. Untimed data has neither, and only intervals have work."""
+
+    delays: list[float]  # by edge: from the end of one vertex to the start of the other
+    work: list[float]  # by vertex: from its start to its end, where both are known
 
 
 class Embedder:
@@ -33,7 +42,7 @@ class Embedder:
         if not limits:
             return np.arange(len(self.database))
         scanner = Scanner(*Placed.of(limits, self.database.code_of))
-        extents, merged_into = scanner.extents(self.database.steps)
+        extents, merged_into = scanner.extents(self.database.sequences)
         common = members(intersections(extents, Ragged.of([range(len(limits))])))
         return np.flatnonzero(np.isin(merged_into, common.values))
 
@@ -46,28 +55,41 @@ class Embedder:
         parents = Ragged.grouped(pairs[:, 1], pairs[:, 0], len(vertices))
         embeddings = np.full((len(sequences), len(vertices)), -1, np.int32)
         sequences = sequences.astype(np.int64)
-        _embed(self._itemsets, self._first_event, sequences, labels, parents, embeddings)
+        _embed(
+            self._itemsets,
+            self._first_event,
+            self.database.bounds,
+            sequences,
+            labels,
+            parents,
+            embeddings,
+        )
         return embeddings
 
-    def median_delays(
+    def medians(
         self, edges: Sequence[tuple[int, int]], sequences: Array, embeddings: Array
-    ) -> list[float]:
-        """By edge, over the compatible sequences, in seconds for dates. Empty if untimed."""
-        fits = embeddings[:, -1] >= 0
-        if self.database.times is None or not len(edges) or not fits.any():
-            return []
-        times = self.database.times[embeddings[fits].T + self._first_event[sequences[fits]]]
-        sources, targets = np.array(edges).T
-        per_second = PER_SECOND.get(self.database.time_unit or "", 1)
-        weights = None if self.database.weights is None else self.database.weights[sequences[fits]]
-        medians = quantiles(times[targets] - times[sources], 0.5, weights)
-        return list((medians / per_second).tolist())
+    ) -> Medians:
+        """Over the compatible sequences."""
+        database, fits = self.database, embeddings[:, -1] >= 0
+        if database.times is None or not fits.any():
+            return Medians([], [])
+        events = embeddings[fits].T + self._first_event[sequences[fits]]
+        began, ended = database.began[events], database.times[events]
+        per_second = PER_SECOND.get(database.time_unit or "", 1)
+        weights = None if database.weights is None else database.weights[sequences[fits]]
+        sources, targets = np.array(edges, np.int64).reshape(-1, 2).T
+        delays = quantiles(began[targets] - ended[sources], 0.5, weights) / per_second
+        if database.intervals is None:
+            return Medians(delays.tolist(), [])
+        rows = zip((ended - began) / per_second, database.recorded[events] == BOTH, strict=True)
+        return Medians(delays.tolist(), [quantile_among(*row, 0.5, weights) for row in rows])
 
 
 @kernel
 def _embed(
     itemsets: Ragged,
     first_event: Array,
+    bounds: Array,
     sequences: Array,
     labels: Ragged,
     parents: Ragged,
@@ -76,10 +98,13 @@ def _embed(
     for row in range(len(sequences)):
         start, stop = first_event[sequences[row]], first_event[sequences[row] + 1]
         for vertex in range(embeddings.shape[1]):
-            event = start
+            after = start
             for parent in row_of(parents, vertex):
-                event = max(event, start + embeddings[row, parent] + 1)
-            while event < stop and not contains(row_of(itemsets, event), row_of(labels, vertex)):
+                after = max(after, start + embeddings[row, parent] + 1)
+            event, label = after, row_of(labels, vertex)
+            while event < stop and (
+                bounds[event] < after or not contains(row_of(itemsets, event), label)
+            ):
                 event += 1
             if event == stop:
                 break

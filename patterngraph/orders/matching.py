@@ -21,7 +21,6 @@ from patterngraph.ragged import Ragged, row_of
 from patterngraph.resources.threads import map_spans
 from patterngraph.sequences.containment import Scanner, rows_by_sequence
 from patterngraph.sequences.database import Database
-from patterngraph.sequences.steps import deduplicate
 
 # For one sequence: the number of its compatible concepts, and the concept with the highest
 # expectation that it fails (or -1), with that expectation.
@@ -50,9 +49,9 @@ class Matcher:
         self._links = _Links(lattice.supports, lattice.intents, lattice.predecessors, n_sequences)
 
     def match(self, database: Database, most_specific: bool, threads: int | None = None) -> Matched:
-        distinct, merged_into = deduplicate(
-            database.in_codes_of(self._names, keep_events=self._scanner.placements is not None)
-        )
+        distinct, merged_into = database.in_codes_of(
+            self._names, keep_events=self._scanner.placements is not None
+        ).deduplicate()
 
         if not distinct.n_rows:
             return Matched(Ragged.of([]), np.zeros(0, SUMMARY))

@@ -16,8 +16,8 @@ from patterngraph.options.kinds import NOUNS
 from patterngraph.options.support import note_support
 from patterngraph.pipeline.result import ModelResult, Result
 from patterngraph.progress import note, warn
-from patterngraph.ragged import Ragged
 from patterngraph.sequences.database import Database
+from patterngraph.sequences.overlaps import Sequences
 lazy from patterngraph.hmm.checking import check
 lazy from patterngraph.hmm.learning import learn
 lazy from patterngraph.mining.advice import advise
@@ -76,7 +76,7 @@ def _mined(database: Database, job: Job, options: SearchOptions) -> Result:
     raise BudgetError(f"{refusal} {advise(database, sequences, refused, searches)}")
 
 
-def _searched(database: Database, sequences: Ragged, job: Job, options: SearchOptions) -> Result:
+def _searched(database: Database, sequences: Sequences, job: Job, options: SearchOptions) -> Result:
     if job.plan:
         return of_whole_lattice(database, job, job.plan, options)
     min_support = _min_support(database, sequences, job, options)
@@ -103,7 +103,7 @@ def _fitted(database: Database, job: Job, plan: HmmOptions) -> Result:
     )
 
 
-def _min_support(database: Database, sequences: Ragged, job: Job, options: SearchOptions) -> int:
+def _min_support(database: Database, sequences: Sequences, job: Job, options: SearchOptions) -> int:
     if job.support is not None:
         count, reason = job.support.count(database.total_weight), ""
     elif database.known_patterns is not None:

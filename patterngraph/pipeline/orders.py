@@ -45,7 +45,7 @@ def of_valid_pairs(
 ) -> Result:
     if job.top:
         min_support = _support_for_top(database, min_support, job.top, options)
-    searched = replace(database, steps=options.filters.narrowed(database.steps))
+    searched = _narrowed(database, options.filters)
     excluding = replace(options, filters=options.filters.exclusions)
     patterns = closed_sequences(searched, min_support, excluding)
     lattice = valid_pairs(patterns, job.threads)
@@ -59,7 +59,7 @@ def of_whole_lattice(
     unfiltered = options.unfiltered
     if (known := database.known_patterns) is not None:
         database = replace(database, known_patterns=closed_sequences(database, 1, unfiltered))
-    searched = replace(database, steps=options.filters.narrowed(database.steps))
+    searched = _narrowed(database, options.filters)
     builder = Builder(searched, plan, unfiltered)
     if job.support:
         min_support = job.support.count(database.total_weight)
@@ -74,7 +74,7 @@ def of_whole_lattice(
     if job.complete:
         patterns = closed_sequences(searched, min_support, unfiltered)
     else:
-        extents = Scanner(*predicates).extents(database.steps)
+        extents = Scanner(*predicates).extents(database.sequences)
         placements = None if lattice.selectors is None else predicates.placements
         patterns = Patterns(predicates.steps, supports, *extents, placements)
     return _finish(database, job, min_support, patterns, lattice, options)
@@ -83,9 +83,9 @@ def of_whole_lattice(
 def support_under_filters(database: Database, options: SearchOptions) -> int:
     """The usual one for the sequences that are searched, lowered while few concepts pass."""
     filters, options = options.filters, replace(options, filters=options.filters.exclusions)
-    searched, n_kept = filters.narrowed(database.steps), 0
+    searched, n_kept = filters.narrowed(database.sequences), 0
     usual = choose_support(searched, replace(options, with_extents=False))
-    chosen = min(usual, max(1, filters.highest_support(database.steps, database.weights)))
+    chosen = min(usual, max(1, filters.highest_support(database.sequences, database.weights)))
 
     def count(support: int) -> int:
         limit = min(options.limit, FOR_ENOUGH if n_kept else FOR_ANY)
@@ -99,6 +99,11 @@ def support_under_filters(database: Database, options: SearchOptions) -> int:
             if n_kept >= ENOUGH:
                 break
     return chosen
+
+
+def _narrowed(database: Database, filters: Filters) -> Database:
+    steps, overlaps = filters.narrowed(database.sequences)
+    return replace(database, steps=steps, overlaps=overlaps)
 
 
 def _finish(
@@ -116,7 +121,9 @@ def _finish(
     orders = build_orders(patterns.steps, lattice.drawn(patterns.steps), job.threads)
     generators = None
     if job.with_generators:  # at one support, both searches give the sequences the same numbers
-        found = find(database.steps, min_support, replace(options.unfiltered, kind="generators"))
+        found = find(
+            database.sequences, min_support, replace(options.unfiltered, kind="generators")
+        )
         found = _recounted(found, database) if options.filters.needed else found
         generators = _of_concepts(found, patterns, lattice)
     if job.top and len(lattice) >= job.top:
@@ -126,7 +133,7 @@ def _finish(
 
 def _support_for_top(database: Database, min_support: int, top: int, options: SearchOptions) -> int:
     """A support at which at least `top` concepts pass the filters, or else `min_support`."""
-    mine = partial(find, database.steps, options=options)
+    mine = partial(find, database.sequences, options=options)
     for _, found in descend(mine, database.total_weight, min_support, TOP_STEP):
         if support := kth_highest(_kept_supports(found, database, options.filters), top):
             return support
@@ -160,7 +167,7 @@ def _selected(
 
 
 def _recounted(patterns: Patterns, database: Database) -> Patterns:
-    extents, merged_into = Scanner(patterns.steps).extents(database.steps)
+    extents, merged_into = Scanner(patterns.steps).extents(database.sequences)
     supports = weigh(extents, merged_weights(merged_into, database.weights))
     return Patterns(patterns.steps, supports, extents, merged_into)
 

@@ -23,7 +23,7 @@ from patterngraph.readers.values import text_of
 from patterngraph.sequences.conditions import columns_in, values_of
 from patterngraph.sequences.database import Database
 from patterngraph.sequences.notation import visible
-from patterngraph.sequences.shaping import next_with, with_cases, with_items
+from patterngraph.sequences.shaping import first_bounds, with_cases, with_items
 from patterngraph.sequences.steps import ITEM
 
 MOST_CLASSES = 50
@@ -102,10 +102,7 @@ def _reaching(database: Database, activity: str, shaping: ShapingOptions) -> Out
 
 
 def _lengths_before(database: Database, activity: str) -> Array:
-    events = database.split[1]
-    return np.asarray(
-        next_with(database, activity, events.starts[:-1], events) - events.starts[:-1]
-    )
+    return np.asarray(first_bounds(database, activity) - database.split[1].starts[:-1])
 
 
 def _without_open(database: Database) -> Database:

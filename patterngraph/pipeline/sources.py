@@ -10,6 +10,7 @@ from patterngraph.options.reading import ReadOptions
 from patterngraph.options.shaping import ShapingOptions
 from patterngraph.pipeline.shaping import require_known, shape, shape_new
 from patterngraph.readers.source import Source, read, read_patterns
+from patterngraph.sequences.completion import by_completion
 from patterngraph.sequences.conditions import holds
 from patterngraph.sequences.conventions import Conventions
 from patterngraph.sequences.database import Database
@@ -81,7 +82,14 @@ def _side(log: Database, condition: str | None, side: str) -> Database:
 def read_source(source: Source, job: Job, load: Load | None = None) -> Database:
     if job.from_closed:
         return read_patterns(source, job.reading)
-    return read_shaped(source, job.reading, job.shaping, load)
+    return cases_for(job, read_unshaped(source, job.shaping.reading(job.reading), load))
+
+
+def cases_for(job: Job, database: Database) -> Database:
+    """As the job mines them."""
+    return shape(
+        by_completion(database, job.positional) if job.positional else database, job.shaping
+    )
 
 
 def read_new_cases(

@@ -18,6 +18,7 @@ from patterngraph.readers.labels import by_position, labelled
 from patterngraph.readers.rereading import with_rereading
 from patterngraph.readers.streams import described
 from patterngraph.resources.forking import needs_deputy, with_polars
+from patterngraph.sequences.completion import by_completion
 from patterngraph.sequences.conventions import Conventions
 from patterngraph.sequences.cutting import cut
 from patterngraph.sequences.database import Database
@@ -139,6 +140,8 @@ def _asking_for_attributes(database: Database, options: ReadOptions) -> Database
 def _finished(database: Database, options: ReadOptions) -> Database:
     if options.label is not None and database.labels is None:
         database = labelled(database, options.label)
+    if options.dataset.by_completion and options.is_matched:
+        database = by_completion(database)
     if options.conventions().cutting or _takes_cutting(database, options.dataset):
         database = cut(database, options.cutting())
     return within_limits(database)

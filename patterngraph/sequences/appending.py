@@ -1,6 +1,6 @@
 """Adding one database to another. The outcome is what reading all the events at once would give."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -14,8 +14,10 @@ from patterngraph.sequences.attributes import joined_attributes
 from patterngraph.sequences.case_table import merge
 from patterngraph.sequences.conventions import Conventions
 from patterngraph.sequences.cutting import cut, uncut
-from patterngraph.sequences.database import Database
+from patterngraph.sequences.database import Database, Records
 from patterngraph.sequences.limits import within_limits
+from patterngraph.sequences.rejoining import positions_as_times, rejoined
+from patterngraph.sequences.repeats import kinds_of, repeats
 
 _MISFITS = {
     ("date", "clock"): "The dataset's times have dates, but the input's have none.",
@@ -50,34 +52,72 @@ def _joined(old: Database, new: Database, conventions: Conventions) -> Database:
     awaited = np.concatenate([before.awaited, after.awaited])
     owners = cases[np.concatenate([before.owners, after.owners + len(old)])]
 
-    completed = set(conventions.completed)
-    counts = ~np.array([*(name in completed for name in names), False])[awaited]
-    if n_superseded := int(np.count_nonzero(~counts & (items.values == awaited))):
-        warn(f"Left out {counted(n_superseded, 'record')} of activities that now complete.")
-    items, awaited = items.keep(counts), awaited[counts]
+    def awaits(records: Array, activities: Collection[str]) -> Array:
+        return np.asarray(np.array([*map(set(activities).__contains__, names), False])[records])
 
-    is_keyed = "keyed" in conventions.time_kinds
-    kept, group = items.sizes > 0, conventions.ties != "row-order" and not is_keyed
-    if times is not None and not group:
-        kept &= ~_repeats(items.hashes(), owners, times, before.items.n_rows)
-        if is_keyed:
-            _refuse_split_ties(owners, times, kept, before.items.n_rows, ids or ())
-    items, awaited = items.take(np.flatnonzero(kept)), awaited[kept[items.owners]]
-    arranged = arrange(owners[kept], None if times is None else times[kept], group)
-    events = arranged.events[items.owners]
+    is_start = np.append(
+        awaits(before.awaited, old.conventions.started),
+        awaits(after.awaited, new.conventions.started),
+    )
+    stays = is_start | ~awaits(awaited, conventions.completed + conventions.started)
+    if n_superseded := int(np.count_nonzero(~stays & (items.values == awaited))):
+        warn(f"Left out {counted(n_superseded, 'record')} of activities that now start or end.")
+    counts = np.concatenate([before.counts, after.counts])
+    records, n_old = Records(items, awaited, owners, counts), before.items.n_rows
+    if old.intervals or new.intervals or (is_start.any() and conventions.has_pairs):
+        # These were instants for as long as no activity had both a start and an end.
+        records.counts[is_start], records.awaited[is_start] = (1, 0), -1
+        moments = positions_as_times((old, new)) if times is None else times
+        how = replace(conventions, ties="row-order") if times is None else conventions
+        joined = rejoined(names, records.keep(stays), moments, n_old, n_cases, how)
+        joined = joined.without_times() if times is None else joined
+    else:
+        ends = None if times is None else times[0]
+        joined = _of_instants(
+            names, records.keep(stays), ends, n_old, ids or (), n_cases, conventions
+        )
     joined = replace(
-        Database.assemble(names, items.values, events, arranged.owners, n_cases, awaited),
+        joined,
         case_ids=ids,
-        times=arranged.times,
         time_unit=time_unit,
         case_table=merge(
             [(old.case_table, cases[: len(old)]), (new.case_table, cases[len(old) :])], n_cases
         ),
-        attributes=joined_attributes(old, new, cases, times),
+        attributes=joined_attributes(old, new, cases, None if times is None else times[-1]),
         conventions=conventions,
     )
-    _report(old, joined, cases, n_repeated=int(counts.sum()) - len(joined.steps.values))
+    n_repeated = _n_records(old) + _n_records(new) - np.count_nonzero(~stays) - _n_records(joined)
+    _report(old, joined, cases, max(0, int(n_repeated)))
     return replace(joined, item_numbers=_joined_numbers(old, new, joined.names))
+
+
+def _n_records(database: Database) -> int:
+    """An interval counts twice, if its start and its end were rows of their own."""
+    if database.conventions.started:
+        return int(database.counts.sum())
+    return len(database.steps.values)
+
+
+def _of_instants(
+    names: Sequence[str],
+    records: Records,
+    times: Array | None,
+    n_old: int,
+    ids: Sequence[str],
+    n_cases: int,
+    how: Conventions,
+) -> Database:
+    items, awaited, owners, _ = records
+    kept = items.sizes > 0
+    if times is not None and not how.groups_ties:
+        kept &= ~repeats(kinds_of(items.hashes(), owners, times), n_old)
+        if "keyed" in how.time_kinds:
+            _refuse_split_ties(owners, times, kept, n_old, ids)
+    items, awaited = items.take(np.flatnonzero(kept)), awaited[kept[items.owners]]
+    arranged = arrange(owners[kept], None if times is None else times[kept], how.groups_ties)
+    events = arranged.events[items.owners]
+    joined = Database.assemble(names, items.values, events, arranged.owners, n_cases, awaited)
+    return replace(joined, times=arranged.times)
 
 
 def _joined_cases(old: Database, new: Database) -> tuple[list[str] | None, Array]:
@@ -111,17 +151,21 @@ def _require_compatible_times(old: Database, new: Database) -> None:
 
 
 def _joined_times(old: Database, new: Database) -> tuple[Array | None, str | None]:
+    """A row for the events' times and, if there are intervals, one for their starts."""
     if old.times is None or new.times is None:
         return None, None
+    ours, theirs = old.times[None], new.times[None]
+    if old.intervals or new.intervals:
+        ours, theirs = np.stack([old.times, old.began]), np.stack([new.times, new.began])
     if old.time_unit == new.time_unit:
-        times = np.concatenate([old.times, new.times])
-        if old.times.dtype != new.times.dtype and np.abs(times).max() > 2**53:
+        times = np.hstack([ours, theirs])
+        if ours.dtype != theirs.dtype and np.abs(times).max() > 2**53:
             raise InputError("Times with fractions cannot be joined to whole ones this large.")
         return times, old.time_unit
-    if np.abs(old.times if old.time_unit == "us" else new.times).max() >= 2**63 // 1000:
+    if np.abs(ours if old.time_unit == "us" else theirs).max() >= 2**63 // 1000:
         raise InputError("Times with nanoseconds cannot be joined to dates this far from 1970.")
     up = (1000, 1) if old.time_unit == "us" else (1, 1000)
-    return np.concatenate([old.times * up[0], new.times * up[1]]), "ns"
+    return np.hstack([ours * up[0], theirs * up[1]]), "ns"
 
 
 def _joined_conventions(old: Database, new: Database) -> Conventions:
@@ -142,6 +186,10 @@ def _joined_conventions(old: Database, new: Database) -> Conventions:
         theirs if theirs.activity_columns and not ours.activity_columns else ours,
         label_columns=ours.label_columns or theirs.label_columns,
         lifecycle_columns=ours.lifecycle_columns or theirs.lifecycle_columns,
+        start_columns=ours.start_columns or theirs.start_columns,
+        instance_columns=ours.instance_columns or theirs.instance_columns,
+        by_completion=ours.by_completion or theirs.by_completion,
+        started=tuple(dict.fromkeys(ours.started + theirs.started)),
         ties=ours.ties or theirs.ties,
         lifecycle=ours.lifecycle or theirs.lifecycle,
         missing_clock=ours.missing_clock or theirs.missing_clock,
@@ -173,24 +221,11 @@ def _has_ties(database: Database) -> bool:
     )
 
 
-def _repeats(hashes: Array, owners: Array, times: Array, n_old: int) -> Array:
-    """Which new events repeat stored ones. If two copies are stored and three come, one is new."""
-    keys = np.stack([hashes.view(np.int64), owners, times.view(np.int64)], axis=1)
-    firsts, kinds = Ragged(keys.ravel(), np.arange(len(keys) + 1) * 3).distinct()
-    copies = Ragged.grouped(kinds[n_old:], np.arange(n_old, len(keys)), len(firsts))
-    ordinals = np.arange(len(copies.values)) - copies.starts[copies.owners]
-    stored = np.bincount(kinds[:n_old], minlength=len(firsts))
-    repeats = np.zeros(len(keys), bool)
-    repeats[copies.values] = ordinals < stored[copies.owners]
-    return repeats
-
-
 def _refuse_split_ties(
     owners: Array, times: Array, kept: Array, n_old: int, ids: Sequence[str]
 ) -> None:
     """The column that ordered events of equal times is not stored."""
-    keys = np.stack([owners, times.view(np.int64)], axis=1)
-    _, moments = Ragged(keys.ravel(), np.arange(len(keys) + 1) * 2).distinct()
+    moments = kinds_of(owners, times)
     is_split = kept[n_old:] & np.isin(moments[n_old:], moments[:n_old][kept[:n_old]])
     if is_split.any():
         raise InputError(

@@ -37,6 +37,14 @@ def arrange(owners: Array, times: Array | None, group: bool) -> Arrangement:
     return Arrangement(events, in_turn[opens], times)
 
 
+def sorted_within(owners: Array, *keys: Array) -> Array:
+    """What `np.lexsort((*keys, owners))` gives, but far sooner."""
+    order = np.arange(len(owners))
+    for key in keys:
+        order[arrange(owners[order], key[order], group=False).events] = order.copy()
+    return order
+
+
 @kernel
 def _sort_by_time(records: Ragged, times: Array) -> None:
     """Shell sort of each row, and its times with it. A record's number breaks ties."""

@@ -26,8 +26,9 @@ from patterngraph.compiled import (
 from patterngraph.progress import stage
 from patterngraph.ragged import Ragged, row_of
 from patterngraph.sequences.extents import HALF, MEMBERS
+from patterngraph.sequences.overlaps import Sequences
 from patterngraph.sequences.placements import Placed, holds
-from patterngraph.sequences.steps import ITEM, JOIN, contains, deduplicate, split_events
+from patterngraph.sequences.steps import ITEM, JOIN, contains, split_events
 
 MARK = np.dtype([("event", np.int64), ("sequences", np.uint64)])
 
@@ -39,16 +40,25 @@ class Batch(NamedTuple):
     keys: Array  # pack(item, event), ascending, and then one that is larger than all
     bitmaps: Array  # by key: the sequences that have that item in that event
     longest: int
+    overlaps: Ragged  # as in `Sequences`
+    overlapping: Array  # by event: the sequences in which it has an overlap. Empty if none has any.
 
     @staticmethod
-    def of(sequences: Ragged) -> Batch:
+    def of(given: Sequences) -> Batch:
+        sequences, overlaps = given
         itemsets, events = split_events(sequences)
         event = (events.values - events.starts[events.owners])[itemsets.owners]
         keys, indices = np.unique(pack(itemsets.values, event), return_inverse=True)
         bitmaps = np.zeros(len(keys) + 1, np.uint64)
         np.bitwise_or.at(bitmaps, indices, np.uint64(1) << sequences.owners.astype(np.uint64))
         keys = np.append(keys, np.iinfo(np.int64).max)
-        return Batch(sequences, keys, bitmaps, int(sequences.sizes.max(initial=0)))
+        longest = int(sequences.sizes.max(initial=0))
+        if overlaps is None:
+            return Batch(sequences, keys, bitmaps, longest, Ragged.of([]), np.empty(0, np.uint64))
+        marked = overlaps.numbered().keep(overlaps.values > 0)
+        overlapping, bits = np.zeros(longest, np.uint64), ONE << marked.owners.astype(np.uint64)
+        np.bitwise_or.at(overlapping, marked.values - overlaps.starts[marked.owners], bits)
+        return Batch(sequences, keys, bitmaps, longest, overlaps, overlapping)
 
 
 class Scanner:
@@ -60,7 +70,7 @@ class Scanner:
         self._shared = np.zeros(patterns.n_rows, np.int64)
         _find_shared(patterns, self._shared)
 
-    def scan(self, sequences: Ragged) -> Array:
+    def scan(self, sequences: Sequences) -> Array:
         """For each pattern, a word that says which of up to 64 sequences contain it."""
         return self.search(Batch.of(sequences))
 
@@ -72,9 +82,9 @@ class Scanner:
             _confine(Placed(self._patterns, self.placements), batch.sequences, found)
         return found
 
-    def extents(self, sequences: Ragged) -> tuple[Ragged, Array]:
+    def extents(self, sequences: Sequences) -> tuple[Ragged, Array]:
         """Each pattern's extent, and the number that each sequence has in the extents."""
-        distinct, merged_into = deduplicate(sequences)
+        distinct, merged_into = sequences.deduplicate()
         patterns, words = [np.empty(0, np.int64)], [np.empty(0, np.uint64)]
         with stage("Finding the patterns' sequences", distinct.n_rows) as advance:
             for start in range(0, distinct.n_rows, 64):
@@ -88,10 +98,10 @@ class Scanner:
         return Ragged.grouped(np.concatenate(patterns), np.concatenate(words), count), merged_into
 
 
-def containing(sequences: Ragged, pattern: Array) -> Array:
+def containing(sequences: Sequences, pattern: Array) -> Array:
     """Whether each sequence contains one pattern."""
     found = np.zeros(sequences.n_rows, bool)
-    _find_one(sequences, pattern, found)
+    _find_one(*sequences, pattern, found)
     return found
 
 
@@ -104,9 +114,12 @@ def rows_by_sequence(words: Array, n_sequences: int) -> Ragged:
 
 
 @kernel
-def _find_one(sequences: Ragged, pattern: Array, found: Array) -> None:
+def _find_one(sequences: Ragged, overlaps: Ragged | None, pattern: Array, found: Array) -> None:
     for row in range(len(found)):
-        found[row] = contains(row_of(sequences, row), pattern)
+        if overlaps is None:
+            found[row] = contains(row_of(sequences, row), pattern)
+        else:
+            found[row] = contains(row_of(sequences, row), pattern, row_of(overlaps, row))
 
 
 @kernel
@@ -162,7 +175,7 @@ def _confine(predicates: Placed, sequences: Ragged, found: Array) -> None:
 
 @inlined
 def _advance(batch: Batch, itemset: Array, before: Array, after: Array) -> Bits:
-    """Mark each sequence's first event that holds the itemset and comes after its mark."""
+    """Mark each sequence's first event that holds the itemset and follows its mark."""
     item = np.int64(itemset[0] & ITEM)
     key = _find(batch.keys, pack(item, before[0].event + 1))
     waiting = done = NONE
@@ -178,6 +191,8 @@ def _advance(batch: Batch, itemset: Array, before: Array, after: Array) -> Bits:
                 wanted = pack(step & ITEM, event)
                 index = _find(batch.keys, wanted)
                 hits &= batch.bitmaps[index] if batch.keys[index] == wanted else NONE
+        if len(batch.overlapping) and hits & batch.overlapping[event]:
+            hits &= ~_overlapped(batch, before[:n_passed], event, hits & batch.overlapping[event])
         after[n_marks].event, after[n_marks].sequences = event, hits
         n_marks += hits != NONE
         waiting &= ~hits
@@ -185,6 +200,19 @@ def _advance(batch: Batch, itemset: Array, before: Array, after: Array) -> Bits:
         key += 1
     after[n_marks].sequences = NONE
     return done
+
+
+@inlined
+def _overlapped(batch: Batch, marks: Array, event: int, among: Bits) -> Bits:
+    """Those of some sequences in which the event began before their mark's had ended."""
+    found = NONE
+    for mark in marks:
+        left = mark.sequences & among
+        while left:
+            overlap = row_of(batch.overlaps, lowest(left))[event]
+            found |= bit(lowest(left)) if event - overlap <= mark.event else NONE
+            left &= left - ONE
+    return found
 
 
 @inlined

@@ -19,6 +19,8 @@ class Conventions:
     case_columns: tuple[str, ...] = ()
     activity_columns: tuple[str, ...] = ()
     time_columns: tuple[str, ...] = ()
+    start_columns: tuple[str, ...] = ()  # with which the time is that of the end
+    instance_columns: tuple[str, ...] = ()  # they tell which 'start' a 'complete' record ends
     label_columns: tuple[str, ...] = ()
     lifecycle_columns: tuple[str, ...] = ()
     weight_columns: tuple[str, ...] = ()
@@ -29,6 +31,9 @@ class Conventions:
     ties: str | None = None
     lifecycle: str | None = None
     completed: tuple[str, ...] = ()  # the items that have 'complete' records
+    started: tuple[str, ...] = ()  # and 'start' records, where those count
+    predates_intervals: bool = False  # whether an earlier release stored it
+    by_completion: bool = False  # whether intervals became instants at their ends
     date_orders: tuple[str, ...] = ()  # all that fit the dates. The first was used.
     missing_clock: str | None = None
     # "date", "clock" or "number"; "offset" or "local"; "yearless"; "keyed" if a column broke ties
@@ -56,6 +61,7 @@ class Conventions:
             "case": self.case_columns,
             "activity": self.activity_columns,
             "time": self.time_columns,
+            "start": self.start_columns,
             "label": self.label_columns,
             "lifecycle": self.lifecycle_columns,
             "weight": self.weight_columns,
@@ -66,6 +72,16 @@ class Conventions:
         """Whether the two agree on the columns that make the sequences, as far as both have any."""
         pairs = ((self.columns(role), other.columns(role)) for role in ("case", "activity", "time"))
         return all(ours == theirs for ours, theirs in pairs if ours and theirs)
+
+    @property
+    def groups_ties(self) -> bool:
+        """Whether events with equal times are one itemset."""
+        return self.ties != "row-order" and "keyed" not in self.time_kinds
+
+    @property
+    def has_pairs(self) -> bool:
+        """Whether some activity has both 'start' and 'complete' records."""
+        return not {*self.started}.isdisjoint(self.completed)
 
     @property
     def cutting(self) -> dict[str, str]:

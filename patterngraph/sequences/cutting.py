@@ -13,6 +13,8 @@ from patterngraph.compiled import Array
 from patterngraph.errors import InputError
 from patterngraph.progress import counted, note
 from patterngraph.ragged import Ragged
+from patterngraph.sequences.arranging import arrange
+from patterngraph.sequences.completion import by_completion
 from patterngraph.sequences.conventions import Conventions
 from patterngraph.sequences.database import Database
 from patterngraph.sequences.durations import Duration
@@ -29,6 +31,8 @@ def cut(database: Database, how: Conventions) -> Database:
     step = how.window_step
     if not how.cutting:
         return database
+    if not how.idle:
+        database = by_completion(database, "Windows")
     if not database.names:
         pieces = Database.of([])
     elif how.idle:
@@ -75,8 +79,26 @@ def _at_pauses(database: Database, idle: Duration) -> Database:
     times, (longest,) = whole_ticks(database, idle)
     events = split_events(database.steps)[1]
     owners = events.owners
+    if database.intervals:
+        return _between_activities(database, times[0], times[1], longest)
     starts = np.flatnonzero(np.append(True, (np.diff(times) > longest) | (np.diff(owners) > 0)))
     return _pieces(database, owners[starts], Ragged(events.values, np.append(starts, len(times))))
+
+
+def _between_activities(database: Database, began: Array, ended: Array, longest: int) -> Database:
+    """A pause is a time in which nothing goes on. A running activity counts only at its start."""
+    owners, ended = database.split[1].owners, np.where(database.is_running, began, ended)
+    # The starts and the ends of a stream, each in their order: the next start after as many ends.
+    by_start, by_end = (arrange(owners, each, group=False) for each in (began, ended))
+    assert by_start.times is not None and by_end.times is not None  # noqa: PT018
+    is_first = (by_start.times[1:] - by_end.times[:-1] > longest) | (np.diff(owners) > 0)
+    is_first = np.append(True, is_first)
+    events = Ragged.grouped(np.cumsum(is_first)[by_start.events] - 1, np.arange(len(owners)), 0)
+    pieces = _pieces(database, owners[is_first], events)
+    assert pieces.times is not None
+    known = np.where(pieces.is_running, pieces.began, pieces.times)
+    lasts = np.maximum.reduceat(known, events.starts[:-1])[events.owners]
+    return replace(pieces, times=np.where(pieces.is_running, lasts, known))
 
 
 def _by_events(database: Database, width: int, step: int) -> Database:

@@ -18,9 +18,11 @@ from patterngraph.ragged import Ragged
 from patterngraph.sequences import case_table
 from patterngraph.sequences.case_table import CaseTable, free_names
 from patterngraph.sequences.conventions import Conventions
-from patterngraph.sequences.notation import Events, item_order
+from patterngraph.sequences.intervals import END, INSTANT, START, Intervals, Spans, arrange_spans
+from patterngraph.sequences.notation import Events, Overlapping, item_order, overlaps_of
+from patterngraph.sequences.overlaps import Sequences, overlaps_among
 from patterngraph.sequences.patterns import Patterns
-from patterngraph.sequences.steps import JOIN, decode, join_events, recode, split_events
+from patterngraph.sequences.steps import JOIN, decode, join_events, split_events
 from patterngraph.sequences.tabulating import (
     Columns,
     LazyColumns,
@@ -38,6 +40,11 @@ class Records(NamedTuple):
     items: Ragged  # by event
     awaited: Array  # by value of `items`
     owners: Array  # by event
+    counts: Array  # by value of `items`, as in `Intervals`
+
+    def keep(self, wanted: Array) -> Records:
+        items = self.items.keep(wanted)
+        return Records(items, self.awaited[wanted], self.owners, self.counts[wanted])
 
 
 @dataclass(frozen=True)
@@ -61,12 +68,15 @@ class Database:
     # By step: the activities that it awaits. A 'start' record counts only while its activity has no
     # 'complete' one, so a step is dropped once all that it awaits have one. Most steps await none.
     awaited: Ragged | None = field(default=None, repr=False)
+    intervals: Intervals | None = field(default=None, repr=False)  # with which `times` are ends
+    overlaps: Ragged | None = field(default=None, repr=False)  # as in `Sequences`
 
     def __len__(self) -> int:
         return self.steps.n_rows
 
     def __getitem__(self, position: int) -> Events:
-        return decode(self.steps.row(range(len(self))[position]), self.names)
+        events = decode(self.steps.row(row := range(len(self))[position]), self.names)
+        return Overlapping.of(events, self.overlaps.row(row).tolist()) if self.overlaps else events
 
     def __iter__(self) -> Iterator[Events]:
         return map(self.__getitem__, range(len(self)))
@@ -81,6 +91,62 @@ class Database:
     @cached_property
     def n_itemsets(self) -> int:
         return int(np.count_nonzero(self.steps.values < JOIN))
+
+    @cached_property
+    def sequences(self) -> Sequences:
+        return Sequences(self.steps, self.overlaps)
+
+    @cached_property
+    def recorded(self) -> Array:
+        """By event: START, END or BOTH."""
+        if self.intervals is None:
+            return np.full(self.n_itemsets, END, np.int8)
+        by_step = ((self.counts > 0) @ (START, END)).astype(np.int8)
+        return np.bitwise_or.reduceat(by_step, self.split[0].starts[:-1])
+
+    @property
+    def counts(self) -> Array:
+        """As in `Intervals`."""
+        instants = np.broadcast_to(np.array(INSTANT, np.int32), (len(self.steps.values), 2))
+        return self.intervals.counts if self.intervals else instants
+
+    @cached_property
+    def have_intervals(self) -> Array:
+        """By sequence: whether it is more than instants."""
+        return np.asarray(self.steps.keep(np.any(self.counts != INSTANT, axis=1)).sizes > 0)
+
+    @property
+    def is_running(self) -> Array:
+        """By event: whether it has begun and not ended."""
+        return np.asarray(self.recorded == START)
+
+    @cached_property
+    def bounds(self) -> Array:
+        """By event: those of its sequence that precede it are all before this one."""
+        return np.arange(self.n_itemsets) - (self.overlaps.values if self.overlaps else 0)
+
+    @property
+    def began(self) -> Array:
+        """By event, if there are times."""
+        began = self.intervals.began if self.intervals else self.times
+        assert began is not None
+        return began
+
+    @cached_property
+    def case_starts(self) -> Array:
+        """When each case began, if there are times. That of a case without events means nothing."""
+        events, found = self.split[1], np.zeros(len(self), self.began.dtype)
+        filled = np.flatnonzero(events.sizes)
+        found[filled] = np.minimum.reduceat(self.began, events.starts[filled])
+        return found
+
+    @property
+    def durations(self) -> Array:
+        """Of each case, in the unit of the times."""
+        assert self.times is not None
+        events = self.split[1]
+        ends = np.append(0, self.times)[events.starts[1:]]
+        return np.asarray((ends - self.case_starts) * (events.sizes > 0))
 
     @property
     def case_weights(self) -> Array:
@@ -148,6 +214,10 @@ class Database:
     def with_column(self, name: str, values: Sequence[Any]) -> Database:
         return replace(self, case_table={**self.case_table, name: values})
 
+    def without_times(self) -> Database:
+        intervals = self.intervals and Intervals(self.intervals.counts)
+        return replace(self, times=None, intervals=intervals)
+
     def take(self, cases: Array, events: Ragged) -> Database:
         """Sequence `i` has the id and the columns of `cases[i]`, and the events of row `i`.
 
@@ -159,6 +229,8 @@ class Database:
             steps=steps.holding(self.steps.values[steps.values]),
             awaited=self.awaited and self.awaited.take(steps.values),
             times=None if self.times is None else self.times[events.values],
+            intervals=self.intervals and self.intervals.take(steps.values, events.values),
+            overlaps=self.overlaps and overlaps_among(self.overlaps, events),
             case_ids=self.case_ids and [self.case_ids[case] for case in cases.tolist()],
             case_table=case_table.take(self.case_table, cases),
             attributes=case_table.take(self.attributes, cases),
@@ -173,18 +245,22 @@ class Database:
     def case_columns(self) -> Columns:
         """A row for each case: what `cases` lists, and --where sees."""
         events = split_events(self.steps)[1]
-        firsts, lasts = events.starts[:-1], events.starts[1:] - 1
         is_timed = (events.sizes > 0) & (self.times is not None)
-        times = np.empty(0) if self.times is None else self.times
+        started = ended = np.empty(0)
+        if self.times is not None:
+            started, ended = self.case_starts[is_timed], self.times[events.starts[1:][is_timed] - 1]
         makers: dict[str, Callable[[], Sequence[Any]]] = {
             "id": lambda: self.cases,
             "sequence": lambda: [[*map(list, each)] for each in self],
             "events": events.sizes.tolist,
             "weight": lambda: [1] * len(self),
-            "started": lambda: spread(self._moments(times[firsts[is_timed]]), is_timed),
-            "ended": lambda: spread(self._moments(times[lasts[is_timed]]), is_timed),
-            "duration": lambda: elapsed(times, self.time_unit, firsts, lasts, is_timed),
+            "started": lambda: spread(self._moments(started), is_timed),
+            "ended": lambda: spread(self._moments(ended), is_timed),
+            "duration": lambda: elapsed(ended - started, self.time_unit, is_timed),
         }
+        if self.intervals:
+            makers["overlaps"] = self.sequences.all_overlaps().lists
+            makers["running"] = events.totals(self.is_running).tolist
         makers |= {name: partial(list, values) for name, values in self.case_table.items()}
         for name, free in free_names(self.all_attributes, makers).items():
             makers[free] = partial(list, self.all_attributes[name])
@@ -199,7 +275,11 @@ class Database:
             "event": (numbers - events.starts[cases] + 1).tolist(),
             "activity": np.array(self.names, object)[itemsets.values].tolist(),
         }
-        if self.times is not None:
+        if self.times is not None and self.intervals:
+            has_ended = ~self.is_running[numbers]
+            columns["start"] = self._moments(self.began[numbers])
+            columns["time"] = spread(self._moments(self.times[numbers[has_ended]]), has_ended)
+        elif self.times is not None:
             columns["time"] = self._moments(self.times[numbers])
         columns |= case_table.take(self.case_table, cases)
         free = free_names(self.all_attributes, [*columns, "sequence"])
@@ -224,17 +304,18 @@ class Database:
     def by_case(self, positions: Array) -> dict[str, Events]:
         return {self.cases[position]: self[position] for position in positions.tolist()}
 
-    def in_codes_of(self, names: Sequence[str], keep_events: bool = False) -> Ragged:
-        """The steps with the item codes of another database. Items that it lacks are dropped.
+    def in_codes_of(self, names: Sequence[str], keep_events: bool = False) -> Sequences:
+        """The sequences with the item codes of another database. Items that it lacks are dropped.
 
         With `keep_events`, every event gets one more item, so that none vanishes.
         """
         code_of = {name: code for code, name in enumerate(names)}
         codes = np.array([*(code_of.get(name, -1) for name in self.names), len(names)], np.int32)
         if not keep_events:
-            return recode(self.steps, codes)
+            return self.sequences.recode(codes)
         itemsets, events = split_events(self.steps)
-        return recode(join_events(itemsets.ended(len(self.names)), events.starts), codes)
+        steps = join_events(itemsets.ended(len(self.names)), events.starts)
+        return Sequences(steps, self.overlaps).recode(codes)
 
     def records(self, names: Sequence[str]) -> Records:
         """With the codes of `names`, which include its own."""
@@ -243,12 +324,14 @@ class Database:
         itemsets, events = split_events(self.steps)
         items = itemsets.holding(codes[itemsets.values])
         if self.awaited is None:
-            return Records(items, np.full(len(items.values), -1, np.int32), events.owners)
+            return Records(
+                items, np.full(len(items.values), -1, np.int32), events.owners, self.counts
+            )
         copies = Ragged.sized(np.empty(0), np.maximum(self.awaited.sizes, 1))
         awaited = np.full(copies.starts[-1], -1, np.int32)
         awaited[self.awaited.sizes[copies.owners] > 0] = codes[self.awaited.values]
         items = Ragged(items.values[copies.owners], copies.starts[items.starts])
-        return Records(items, awaited, events.owners)
+        return Records(items, awaited, events.owners, self.counts[copies.owners])
 
     @staticmethod
     def assemble(
@@ -285,6 +368,22 @@ class Database:
         return replace(database, awaited=by_step if awaits.any() else None)
 
     @staticmethod
+    def of_spans(
+        names: Sequence[str], items: Array, spans: Spans, n_sequences: int, awaited: Array | None
+    ) -> Database:
+        """As `assemble`, from a span for each record."""
+        (events, owners, times), began, overlaps = arrange_spans(spans, n_sequences)
+        database = Database.assemble(names, items, events, owners, n_sequences, awaited)
+        itemsets, has_any = database.split[0], overlaps.values.any()
+        codes = np.array([database.code_of.get(name, 0) for name in names], np.int64)
+        steps = np.searchsorted(pack(itemsets.owners, itemsets.values), pack(events, codes[items]))
+        counts = [np.bincount(steps, spans.recorded & half > 0) for half in (START, END)]
+        intervals = Intervals.of(np.stack(counts, axis=1), began)
+        return replace(
+            database, times=times, intervals=intervals, overlaps=overlaps if has_any else None
+        )
+
+    @staticmethod
     def of(sequences: Sequence[Events]) -> Database:
         """
         >>> Database.of([(("b",), ("a", "c"))])[0]
@@ -297,7 +396,17 @@ class Database:
             for itemset in events
         )
         lengths = np.fromiter(map(len, sequences), np.int64)
-        return Database.of_itemsets(list(codes), itemsets, lengths)
+        database = Database.of_itemsets(list(codes), itemsets, lengths)
+        if not any(isinstance(events, Overlapping) for events in sequences):
+            return database
+        intervals = Intervals(np.ones((len(database.steps.values), 2), np.int32))
+        return replace(
+            database, intervals=intervals, overlaps=Ragged.of(map(overlaps_of, sequences))
+        )
+
+    @staticmethod
+    def of_sequences(names: Sequence[str], sequences: Sequences) -> Database:
+        return Database(tuple(names), sequences.steps, overlaps=sequences.overlaps)
 
     @staticmethod
     def of_itemsets(names: Sequence[str], itemsets: Ragged, lengths: Array) -> Database:

@@ -6,6 +6,7 @@ from patterngraph.compiled import Array
 from patterngraph.ragged import Ragged
 from patterngraph.resources.threads import map_spans
 from patterngraph.sequences.containment import Scanner, rows_by_sequence
+from patterngraph.sequences.overlaps import Sequences
 from patterngraph.sequences.subpatterns import find_subpatterns
 
 
@@ -21,7 +22,7 @@ def maximal_indices(patterns: Ragged, groups: Array, threads: int | None) -> Arr
 
     def work(start: int, stop: int, halt: Array) -> tuple[int, Array]:
         batch = steps.span(start, min(start + 64, stop))
-        held = rows_by_sequence(scanner.scan(batch), batch.n_rows)
+        held = rows_by_sequence(scanner.scan(Sequences(batch)), batch.n_rows)
         hosts = held.owners + start
         is_part = (theirs[held.values] == theirs[hosts]) & (held.values != hosts)
         return start + batch.n_rows, held.values[is_part]

@@ -28,6 +28,28 @@ _ESCAPE = re.compile(r"""\\(?:(["'\\])|u([0-9a-fA-F]{4})|U(00(?:0[0-9a-fA-F]|10)
 _BARE = re.compile(r"""[^\s,()"“'\\][^\s,()"“\\]*""")
 
 
+class Overlapping(Events):
+    """A case's events in the order of their ends, some of which overlap.
+
+    `overlaps` has a number for each: so many of those just before it ended only after it began.
+    """
+
+    overlaps: tuple[int, ...]
+
+    @staticmethod
+    def of(events: Iterable[Iterable[str]], overlaps: Sequence[int] | None) -> Events:
+        """Plain events, if none overlaps."""
+        if not (overlaps and any(overlaps)):
+            return tuple(map(tuple, events))
+        overlapping = Overlapping(map(tuple, events))
+        overlapping.overlaps = tuple(overlaps)
+        return overlapping
+
+
+def overlaps_of(events: Events) -> tuple[int, ...]:
+    return events.overlaps if isinstance(events, Overlapping) else (0,) * len(events)
+
+
 def item_order(name: str) -> tuple[bool, int, str]:
     """The key by which items are sorted everywhere: numbers by value, then text."""
     is_number = name.isascii() and name.isdigit()
@@ -44,6 +66,8 @@ def events_of(sequence: SequenceLike) -> Events:
     >>> events_of('a (c, b) "two words"') == events_of(["a", {"b", "c"}, "two words"])
     True
     """
+    if isinstance(sequence, Overlapping):
+        return sequence
     events = _parse(sequence) if isinstance(sequence, str) else sequence
     if not isinstance(events, Iterable) or isinstance(events, Mapping | Set):
         raise InputError(f"A sequence is text or a list of events, not {sequence!r}.")
@@ -146,6 +170,18 @@ def write(events: Iterable[Iterable[str]]) -> str:
     """
     itemsets = ([write_item(name) for name in itemset] for itemset in events)
     return " ".join(items[0] if len(items) == 1 else f"({' '.join(items)})" for items in itemsets)
+
+
+def write_case(events: Events) -> str:
+    """With a mark between an event and the one before it, if the two overlap.
+
+    >>> write_case(Overlapping.of([["call"], ["repair"], ["ship"]], [0, 1, 0]))
+    'call ‖ repair ship'
+    """
+    pairs = zip(events, overlaps_of(events), strict=True)
+    return " ".join(
+        f"‖ {write([event])}" if overlap else write([event]) for event, overlap in pairs
+    )
 
 
 def caption(patterns: Sequence[Sequence[Sequence[str]]]) -> str:

@@ -9,7 +9,6 @@ from patterngraph.compiled import Array
 from patterngraph.errors import InputError
 from patterngraph.ragged import Ragged
 from patterngraph.sequences.database import Database
-from patterngraph.sequences.steps import ITEM, recode
 from patterngraph.sequences.tabulating import elapsed
 
 
@@ -28,7 +27,7 @@ def since(database: Database, activity: str) -> Database:
     [(('a',), ('y',), ('a',)), ()]
     """
     events = database.split[1]
-    firsts = next_with(database, activity, events.starts[:-1], events)
+    firsts = first_bounds(database, activity)
     return _with_events(database, events.keep(events.values >= firsts[events.owners]))
 
 
@@ -38,7 +37,7 @@ def until(database: Database, activity: str) -> Database:
     [(('x',),), (('x',),)]
     """
     events = database.split[1]
-    firsts = next_with(database, activity, events.starts[:-1], events)
+    firsts = first_bounds(database, activity)
     return _with_events(database, events.keep(events.values < firsts[events.owners]))
 
 
@@ -59,33 +58,47 @@ def with_items(database: Database, names: Collection[str]) -> Database:
     is_kept = np.array([name in names for name in database.names], bool)
     is_kept &= np.bincount(itemsets.values, minlength=len(is_kept)) > 0
     codes, numbers = np.flatnonzero(is_kept).tolist(), database.item_numbers
+    steps, overlaps = database.sequences.recode(np.where(is_kept, is_kept.cumsum() - 1, -1))
+    left = np.flatnonzero(itemsets.totals(is_kept))
     return replace(
         database,
         names=tuple(database.names[code] for code in codes),
-        steps=recode(database.steps, np.where(is_kept, is_kept.cumsum() - 1, -1).astype(np.int32)),
-        times=None if database.times is None else database.times[itemsets.totals(is_kept) > 0],
+        steps=steps,
+        overlaps=overlaps,
+        times=None if database.times is None else database.times[left],
+        intervals=database.intervals and database.intervals.take(is_kept[itemsets.values], left),
         item_numbers=numbers and [numbers[code] for code in codes],
         awaited=None,
     )
 
 
 def delays(database: Database, first: str, second: str) -> list[float | None]:
-    """For each sequence, the time from its first `first` to the next `second`, if it has them."""
+    """For each sequence, the time from the end of its first `first` until a `second` begins."""
     if database.times is None:
         raise InputError("--between needs times, and these events have none.")
     database.conventions.require_sure_dates("--between")
     events = database.split[1]
-    starts = next_with(database, first, events.starts[:-1], events)
-    stops = next_with(database, second, starts + 1, events)
-    return elapsed(database.times, database.time_unit, starts, stops, stops < events.starts[1:])
+    earlier, later = _events_with(database, first), _events_with(database, second)
+    sources = events.starts[1:].copy()
+    np.minimum.at(sources, events.owners[earlier], earlier)
+    later = later[database.bounds[later] > sources[events.owners[later]]]
+    owners = events.owners[later]
+    waits = database.began[later] - database.times[sources[owners]]
+    shortest = np.minimum.reduceat(waits, np.flatnonzero(np.diff(owners, prepend=-1)))
+    return elapsed(shortest, database.time_unit, np.bincount(owners, minlength=len(database)) > 0)
 
 
-def next_with(database: Database, activity: str, starts: Array, events: Ragged) -> Array:
-    """Each sequence's first event from its start on with the activity, or else its end."""
-    steps = database.steps.values
-    numbers = np.cumsum(steps <= ITEM) - 1
-    having = np.append(numbers[steps & ITEM == database.code_of.get(activity, -1)], 2**62)
-    return np.asarray(np.minimum(having[np.searchsorted(having, starts)], events.starts[1:]))
+def first_bounds(database: Database, activity: str) -> Array:
+    """In each sequence, where the events end that precede all with the activity."""
+    events, having = database.split[1], _events_with(database, activity)
+    bounds = events.starts[1:].copy()
+    np.minimum.at(bounds, events.owners[having], database.bounds[having])
+    return bounds
+
+
+def _events_with(database: Database, activity: str) -> Array:
+    itemsets = database.split[0]
+    return np.asarray(itemsets.owners[itemsets.values == database.code_of.get(activity, -1)])
 
 
 def _with_events(database: Database, events: Ragged) -> Database:

@@ -46,13 +46,6 @@ def join_events(itemsets: Ragged, starts: Array) -> Ragged:
     return Ragged(steps, itemsets.starts[starts])
 
 
-def recode(sequences: Ragged, codes: Array) -> Ragged:
-    """Give item `i` the code `codes[i]`, or drop it where that is -1. Codes must ascend."""
-    itemsets, events = split_events(sequences)
-    recoded = codes[itemsets.values]
-    return join_events(itemsets.holding(recoded).keep(recoded >= 0), events.starts)
-
-
 def deletions(patterns: Ragged) -> Ragged:
     """For each step of each pattern, the pattern without it.
 
@@ -113,20 +106,25 @@ def _count_items(sequences: Ragged, weights: Array, seen_in: Array, supports: Ar
 
 
 @inlined
-def contains(sequence: Array, pattern: Array) -> bool:
-    """Whether the pattern's itemsets fit, in order, into different itemsets of the sequence."""
+def contains(sequence: Array, pattern: Array, overlaps: Array | None = None) -> bool:
+    """Whether the pattern's itemsets fit, in order, into a chain of the sequence's events."""
     settled = 0  # the steps of the pattern that fitted into earlier events
     wanted = 0  # the step to find next; those from `settled` on were found in this event
+    event = chain_end = -1
+    follows = True  # whether this event follows the one at `chain_end`
     for position in range(len(sequence)):
         step = sequence[position]
         if step < JOIN:
-            if wanted < len(pattern) and pattern[wanted] < JOIN:
-                settled = wanted
+            if wanted > settled and pattern[wanted] < JOIN:
+                settled, chain_end = wanted, event
             wanted = settled
+            if overlaps is not None:
+                event += 1
+                follows = event - overlaps[event] > chain_end
         if wanted == len(pattern):
             return True
         may_share = wanted == settled or pattern[wanted] >= JOIN
-        if may_share and (pattern[wanted] ^ step) & ITEM == 0:
+        if follows and may_share and (pattern[wanted] ^ step) & ITEM == 0:
             wanted += 1
             if wanted == len(pattern):
                 return True

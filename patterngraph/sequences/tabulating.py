@@ -44,11 +44,8 @@ def moments(times: Array, unit: str | None, is_zoned: bool) -> list[Any]:
     return [moment.replace(tzinfo=UTC) for moment in plain] if is_zoned else list(plain)
 
 
-def elapsed(
-    times: Array, unit: str | None, starts: Array, stops: Array, is_known: Array
-) -> list[Any]:
-    """The time between pairs of events, in seconds for dates."""
-    ticks = times[stops[is_known]] - times[starts[is_known]]
+def elapsed(ticks: Array, unit: str | None, is_known: Array) -> list[Any]:
+    """The lengths of time that are known, in seconds for dates."""
     return spread((ticks / PER_SECOND[unit] if unit else ticks).tolist(), is_known)
 
 

@@ -12,11 +12,15 @@ from patterngraph.sequences.durations import Duration
 
 
 def whole_ticks(database: Database, *lengths: Duration) -> tuple[Array, list[int]]:
-    """The times and lengths in one unit in which all are whole, so that 0.4 - 0.1 is 0.3."""
+    """The times and lengths in one unit in which all are whole, so that 0.4 - 0.1 is 0.3.
+
+    For intervals there are two rows of times: the starts, and the ends.
+    """
     times, option = database.times, lengths[0].option
     if times is None:
         raise InputError(f"{option} needs times, and these events have none.")
     database.conventions.require_sure_dates(option)
+    times = np.stack([database.began, times]) if database.intervals else times
     ticks = [length.ticks(database.time_unit) for length in lengths]
     extreme = max(float(np.abs(times).max()), 1.0)
     if times.dtype.kind == "f":

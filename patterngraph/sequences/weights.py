@@ -37,3 +37,11 @@ def quantiles(values: Array, share: float, weights: Array | None) -> Array:
         ordered[rows, (passed <= at).sum(axis=1)] for at in (np.floor(rank), np.ceil(rank))
     )
     return np.asarray(low + (high - low) * (rank - np.floor(rank)))
+
+
+def quantile_among(values: Array, wanted: Array, share: float, weights: Array | None) -> float:
+    """That of the wanted values, or 0 if none is."""
+    if not wanted.any():
+        return 0.0
+    theirs = None if weights is None else weights[wanted]
+    return float(quantiles(values[None, wanted], share, theirs)[0])

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from patterngraph.errors import InputError, NotFoundError
-from patterngraph.sequences.notation import clean, events_of
+from patterngraph.sequences.notation import Overlapping, clean, events_of
 
 # A wheel has the files inside the package, and a checkout has them beside it.
 _PACKAGE = Path(__file__).parents[1]
@@ -33,6 +33,16 @@ def _item(value: Any) -> str:
     return events_of([clean(str(value))])[0][0]
 
 
+def _case(value: Any) -> list[Any]:
+    """Events that overlap are maps, in which their positions stand for times."""
+    if isinstance(value, list) and value and all(isinstance(each, Mapping) for each in value):
+        return value
+    if not isinstance(events := events_of(value), Overlapping):
+        return [*map(list, events)]
+    pairs = enumerate(zip(events, events.overlaps, strict=True))
+    return [{"items": [*items], "start": at - n, "end": at + 1} for at, (items, n) in pairs]
+
+
 # How a value, typed or from Python, becomes a parameter. A plural type is a list of the singular.
 _TYPES: dict[str, Callable[[Any], Any]] = {
     "text": lambda value: str(value).encode(errors="replace").decode(),
@@ -40,6 +50,7 @@ _TYPES: dict[str, Callable[[Any], Any]] = {
     "boolean": _boolean,
     "item": _item,
     "sequence": lambda value: [list(itemset) for itemset in events_of(value)],
+    "case": _case,
 }
 
 

@@ -9,12 +9,13 @@ from collections.abc import Callable
 from patterngraph.errors import ServerError
 from patterngraph.store.connection import Connection
 from patterngraph.store.legacy.schema1 import put_ids_in_keys
+from patterngraph.store.legacy.schema2 import free_interval_names
 from patterngraph.store.transactions.lock import Lock, locked
 from patterngraph.tables import Row
 
-VERSION = 2
+VERSION = 3
 # What leads from a version to the next. It works in batches, and does no harm if it is run again.
-MIGRATIONS: dict[int, Callable[[Connection], None]] = {1: put_ids_in_keys}
+MIGRATIONS: dict[int, Callable[[Connection], None]] = {1: put_ids_in_keys, 2: free_interval_names}
 
 _READ = """
 MATCH (stamp:PatternGraph {key: 'repository'})

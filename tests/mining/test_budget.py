@@ -30,7 +30,7 @@ def strands(length):
 
 def estimator_for(database, kind, min_support, limit):
     parameters = TreeParameters(kind, min_support, Filters(), False)
-    tree = Tree(patterngraph.read(database).steps, None, parameters)
+    tree = Tree(patterngraph.read(database).sequences, None, parameters)
     return tree_size.TreeSizeEstimator(tree, Budget(limit, "pattern"))
 
 

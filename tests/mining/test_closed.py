@@ -84,6 +84,6 @@ def test_the_chosen_support_is_the_lowest_within_the_target():
         target = chance.randint(1, 12)
         fitting = [s for s in range(1, len(database) + 1) if (supports >= s).sum() <= target]
         chosen = choose_support(
-            patterngraph.read(database).steps, scheduler.SearchOptions(), target
+            patterngraph.read(database).sequences, scheduler.SearchOptions(), target
         )
         assert chosen == min(fitting, default=len(database)), seed

@@ -44,7 +44,7 @@ def test_calls_that_end_at_any_node_find_each_pattern_once(kind, monkeypatch):
     for seed in range(40):
         sequences, min_support = random_case(seed)
         database = patterngraph.read(sequences)
-        shipment = worker.Shipment(patterngraph.__version__, database.steps, None)
+        shipment = worker.Shipment(patterngraph.__version__, database.sequences, None)
         parameters = tasks.TreeParameters(kind, min_support, Filters(), False)
         waiting, found = [[tasks.WHOLE_TREE]], []
         while waiting:

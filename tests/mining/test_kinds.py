@@ -71,9 +71,9 @@ def test_sharing_the_work_after_every_node_keeps_the_order(kind, monkeypatch):
     monkeypatch.setattr(tasks, "SLICE", 1)
     for seed in range(60):
         database, min_support = random_case(seed)
-        steps = patterngraph.read(database).steps
+        given = patterngraph.read(database).sequences
         alone, shared = (
-            scheduler.search_all(steps, min_support, scheduler.SearchOptions(kind, threads=n))
+            scheduler.search_all(given, min_support, scheduler.SearchOptions(kind, threads=n))
             for n in (1, 4)
         )
         assert shared.steps.lists() == alone.steps.lists() == sorted(alone.steps.lists()), seed

@@ -192,7 +192,7 @@ def test_faults_are_named(read, text, message):
 
 
 def test_the_summary_says_what_was_used_grouped_and_left_out(read, notes):
-    rows = "1,a,1,start\n1,a,2,complete\n1,b,2,complete\n,c,3,complete\n1,,4,complete\n"
+    rows = "1,a,1,schedule\n1,a,2,complete\n1,b,2,complete\n,c,3,complete\n1,,4,complete\n"
     read("case,activity,ts,lifecycle\n" + rows)
     for fact in (
         "time 'ts'",

@@ -103,7 +103,7 @@ OBJECTS = {
 def test_every_form_gives_the_same_sequences_and_times(load, form):
     for seed in range(6):
         rows, name = random_log(seed), form.rpartition(" ")[2]
-        options = {"ties": ["group", "row-order"][seed % 2]}
+        options = {"ties": ["group", "row-order"][seed % 2], "lifecycle": "complete"}
         if form in OBJECTS:
             database = patterngraph.read(OBJECTS[form](rows), **options)
         else:

@@ -200,6 +200,10 @@ def patterns_of(kind, database, min_support, times=None, gaps=None):
         for pattern in subpatterns(sequence)
         if not gaps or occurs(sequence, pattern, times[number], gaps)
     )
+    return of_kind(kind, supports, min_support, len(database))
+
+
+def of_kind(kind, supports, min_support, n_sequences):
     frequent = {pattern: n for pattern, n in supports.items() if n >= min_support}
     if kind == "frequent":
         return frequent
@@ -209,7 +213,7 @@ def patterns_of(kind, database, min_support, times=None, gaps=None):
         "maximal": {part for part, _ in within},
         "closed": {part for part, _ in equal},
         "generators": {whole for _, whole in equal}
-        | {p for p in frequent if frequent[p] == len(database)},
+        | {p for p in frequent if frequent[p] == n_sequences},
     }[kind]
     return {pattern: n for pattern, n in frequent.items() if pattern not in ruled_out}
 

@@ -29,6 +29,8 @@ def random_log(seed):
     options |= chance.choice([{}, {"ties": "row-order"}])
     options |= chance.choice([{}, {}, {"lifecycle": "all"}])
     options |= chance.choice([{}, {"activity": "who"}, {"activity": ["activity", "who"]}])
+    if options.get("activity") == ["activity", "who"]:  # see test_intervals for their pairs
+        options.setdefault("lifecycle", "complete")
     options |= chance.choice([{}, {"label": "outcome"}])
     options |= chance.choice(
         [{}, {}, {"idle": 2}, {"window": 3}, {"window": 3, "window_step": 2}, {"time_window": 4}]
@@ -43,7 +45,8 @@ def random_log(seed):
             row["activity"] = chance.sample("abc", 2)
         # A second event with the same items at the same time would be taken for an overlap.
         keys = [(case, time, item) for item in (*row["activity"], row["who"])]
-        if "ties" not in options or not any(key in keys for taken in rows for key in taken):
+        is_plain = "ties" not in options and "lifecycle" in options
+        if is_plain or not any(key in keys for taken in rows for key in taken):
             rows[(*keys, len(rows))] = row
     rows = list(rows.values())
     borders = [0, *sorted(chance.sample(range(1, len(rows)), min(3, len(rows) - 1))), len(rows)]
@@ -53,7 +56,9 @@ def random_log(seed):
 def facts(database):
     times = map(tuple, database.event_times.lists())
     labels = database.labels or [None] * len(database)
-    return dict(zip(database.cases, zip(database, times, labels, strict=True), strict=True))
+    starts = map(tuple, database.event_times.holding(database.began).lists())
+    rows = zip(database, starts, times, labels, strict=True)
+    return dict(zip(database.cases, rows, strict=True))
 
 
 def test_appending_in_steps_equals_reading_once():
@@ -130,7 +135,7 @@ WIDE = "user_id,order_id,activity,who,time,at"
         ({}, WIDE, {"time": "at"}, "read with `time='time'`"),
         ({"time": "none"}, WIDE, {"time": "at"}, "read with `time='none'`"),
         ({"ties": "row-order"}, WIDE, {"ties": "group"}, "read with `ties='row-order'`"),
-        ({}, WIDE, {"lifecycle": "all"}, "read with `lifecycle='complete'`"),
+        ({}, WIDE, {"lifecycle": "all"}, "read with `lifecycle='intervals'`"),
         ({"idle": 5}, WIDE, {"idle": 6}, "read with `idle=5`"),
         ({}, WIDE, {"window": 2}, "read without cutting"),
         ({"case": "order_id"}, "user_id,x,activity,who,time,at", {}, "has no such column"),

@@ -11,6 +11,7 @@ MATCHING = {"closure", "compatible", "compatible_with_all"}
 USERS = {
     "compatibility": MATCHING,
     "containment": {"closure", "pattern_sequences", "sequences"},
+    "given cases": {"compatible", "compatible_with_all"},
     "placed patterns": MATCHING | {"sequences"},
     "placement": MATCHING | {"sequences"},
     "places of two items": {"before", "unordered"},

@@ -157,9 +157,9 @@ def test_a_migration_that_is_cut_off_shuts_out_earlier_releases_and_goes_on(
         patch.setattr(schema1, "split", cut_off)
         with pytest.raises(ServerError, match="cut off"):
             stored.runs()
-    assert cypher(STATE)[0].values() == [2, 1]
+    assert cypher(STATE)[0].values() == [schema.VERSION, 1]
     stored.ingest(log("1 won s,a,b,e,f"), "shop", append=True)
-    assert cypher(STATE)[0].values() == [2, None]
+    assert cypher(STATE)[0].values() == [schema.VERSION, None]
     assert [len(events) for events in stored.load("shop")] == [5, 4, 3, 3, 4]
 
 

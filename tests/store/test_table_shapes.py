@@ -36,7 +36,8 @@ def test_ids_and_times_in_parts_and_a_lifecycle_by_its_values_are_remembered(rep
     repository.ingest(rows, "s", case=["shop", "no"], time=["d", "t"])
     rows = table(header, "x,1,b,2024-05-02,01:00,complete", "x,1,a,2024-05-02,02:00,start")
     repository.ingest(rows, "s", append=True)
-    assert written(repository.load("s")) == {"x|1": "a b"}
+    assert written(repository.load("s")) == {"x|1": "a b a"}
+    assert repository.cases("s")[0]["running"] == 1
 
 
 def test_the_object_type_is_remembered(repository):

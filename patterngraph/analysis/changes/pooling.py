@@ -6,11 +6,9 @@ import numpy as np
 
 from patterngraph.analysis.unfinished import unfinished, with_their_cohort
 from patterngraph.compiled import Array
-from patterngraph.ragged import Ragged
 from patterngraph.sequences.database import Database
-from patterngraph.sequences.durations import PER_SECOND
-from patterngraph.sequences.ids import hash_sequences, hash_texts
-from patterngraph.sequences.notation import item_order
+from patterngraph.sequences.ids import hash_texts
+from patterngraph.sequences.stacking import stacked
 
 KEPT = 0.95  # of an untimed log's cases. If a larger log has so many, it has grown from that one.
 
@@ -31,15 +29,9 @@ class Pool(NamedTuple):
 
 
 def pooled(before: Database, after: Database) -> Pool:
-    logs, names = (before, after), tuple(sorted({*before.names, *after.names}, key=item_order))
-    times = [_seconds(log) for log in logs]
-    are_alike = before.times is not None and before.has_clock_of(after)
-    database = Database(
-        names,
-        Ragged.stack([log.in_codes_of(names) for log in logs]),
-        times=np.concatenate(times) if are_alike else None,
-    ).with_column("weight", np.concatenate([log.case_weights for log in logs]).tolist())
-
+    logs = before, after
+    database = stacked(logs)
+    are_alike = database.times is not None
     is_after = np.arange(len(database)) >= len(before)
     was, now = _hashes(before), _hashes(after)
     is_kept, is_old = np.isin(was, now), np.isin(now, was)
@@ -51,14 +43,8 @@ def pooled(before: Database, after: Database) -> Pool:
     return Pool(database, is_after, is_tested, is_open)
 
 
-def _seconds(log: Database) -> Array:
-    if log.times is None:
-        return np.empty(0)
-    return np.asarray((log.times - log.times[:1]) / PER_SECOND.get(log.time_unit or "", 1))
-
-
 def _hashes(log: Database) -> Array:
-    hashes = hash_texts(log.cases) * np.uint64(3) + hash_sequences(log.steps, log.names)
+    hashes = hash_texts(log.cases) * np.uint64(3) + log.sequences.hashes(log.names)
     if (times := log.event_times) is not None:
         hashes += times.holding(times.values.view(np.uint64)).hashes() * np.uint64(5)
     return np.asarray(hashes + log.case_weights.astype(np.uint64))

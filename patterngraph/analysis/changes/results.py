@@ -10,7 +10,7 @@ Kind = Literal["activity", "pathway", "pattern", "delay"]
 
 class Change(NamedTuple):
     kind: Kind
-    events: Events  # of an activity or a pattern, or the two ends of a delay. None is end to end.
+    events: Events  # of an activity or a pattern, or a delay's ends: one for work, none for a case
     values: tuple[float, float]  # before and after: shares of the cases, or median times
     cases: tuple[int, int]
     p_value: float

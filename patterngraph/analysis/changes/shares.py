@@ -42,7 +42,7 @@ def changed_shares(pool: Pool) -> list[Change]:
     strata, database = np.zeros(len(pool.database), np.int64), pool.database
     for change in activities[:EXPLAINING]:
         code = database.code_of[change.events[0][0]]
-        strata = split(strata, containing(database.steps, np.array([code], np.int32)))
+        strata = split(strata, containing(database.sequences, np.array([code], np.int32)))
 
     others, sizes = [], pool.weights * pool.is_tested * 1.0
     shifts = [*_patterns(pool, strata), *_pathways(pool)]
@@ -74,9 +74,9 @@ def _activities(pool: Pool) -> Iterator[Change]:
 
 def _pathways(pool: Pool) -> Iterator[_Shift]:
     """Those of both logs together, so that the division favours neither."""
-    steps = pool.database.steps
-    firsts, merged_into = steps.distinct()
-    variants = Database(pool.database.names, steps.take(firsts))
+    sequences = pool.database.sequences
+    firsts, merged_into = sequences.distinct()
+    variants = Database.of_sequences(pool.database.names, sequences.take(firsts))
     weights = merged_weights(merged_into, pool.weights).tolist()
     groups = divide(variants.with_column("weight", weights), USUAL_PATHWAYS).groups
     for group in (each for each in groups if each.id != REST):
@@ -104,7 +104,10 @@ def _patterns(pool: Pool, strata: Array) -> Iterator[_Shift]:
 
 def _pattern(pool: Pool, language: Language, part: Part) -> Iterator[_Shift]:
     steps = np.array(part.steps, np.int32)
-    cover, cost = containing(pool.database.steps, steps), language.cost([part]) + math.log(N_KINDS)
+    cover, cost = (
+        containing(pool.database.sequences, steps),
+        language.cost([part]) + math.log(N_KINDS),
+    )
     events = decode(steps, language.names)
     if len(steps) > 1:
         yield from (_Shift(c, cover) for c in _if_changed(pool, "pattern", events, cover, cost))

@@ -1,7 +1,7 @@
 """Delays that have become longer or shorter, by Mood's test of medians.
 
-A delay is the time from an event to the next, where a case first has those two in a row. Open cases
-are left out, since only their quick steps have happened yet.
+A delay is the time from an event to the next, where a case first has those two in a row, or the
+time that an activity first takes. Open cases are left out: only their quick steps have happened.
 """
 
 import math
@@ -14,6 +14,7 @@ from patterngraph.analysis.changes.results import Change
 from patterngraph.analysis.changes.testing import cost_of, size_of, surprises_of
 from patterngraph.analysis.findings.candidates import ENOUGH
 from patterngraph.analysis.findings.finding import p_value_of
+from patterngraph.analysis.stretches import stretches
 from patterngraph.compiled import Array, pack, unpack
 from patterngraph.ragged import Ragged
 from patterngraph.sequences.notation import Events
@@ -55,20 +56,21 @@ def _median(times: Array, weights: Array) -> float:
 
 def _delays(pool: Pool) -> Iterator[tuple[Events, Array, Array]]:
     """Each with its cases and their times. The first is from end to end."""
-    times, names = pool.database.times, pool.database.names
-    if times is None:
+    names = pool.database.names
+    if pool.database.times is None:
         return
     itemsets, labels = split_itemsets(pool.database.steps)
     cases = np.flatnonzero(~pool.is_open & (labels.sizes > 0))
-    yield (), cases, times[labels.starts[cases + 1] - 1] - times[labels.starts[cases]]
+    yield (), cases, pool.database.durations[cases]
 
-    owners = labels.owners
-    events = np.flatnonzero((owners[1:] == owners[:-1]) & ~pool.is_open[owners[1:]])
-    pairs = pack(labels.values[events], labels.values[events + 1])
-    firsts, kinds = Ragged(pairs, np.arange(len(pairs) + 1)).distinct()
-    by_kind = Ragged.grouped(kinds, events, len(firsts))
+    earlier, later, lengths = stretches(pool.database)
+    owners = labels.owners[later]
+    counted = np.flatnonzero(~pool.is_open[owners])
+    pairs = pack(np.where(earlier == later, -1, labels.values[earlier]), labels.values[later])
+    firsts, kinds = Ragged(pairs[counted], np.arange(len(counted) + 1)).distinct()
+    by_kind = Ragged.grouped(kinds, counted, len(firsts))
     for kind in np.flatnonzero(by_kind.sizes >= FEWEST).tolist():
         own = by_kind.row(kind)
         own = own[np.diff(owners[own], prepend=-1) > 0]
-        ends = tuple(decode(itemsets.row(label), names)[0] for label in unpack(pairs[firsts[kind]]))
-        yield ends, owners[own], times[own + 1] - times[own]
+        ends = [label for label in unpack(pairs[own[0]]) if label >= 0]
+        yield tuple(decode(itemsets.row(end), names)[0] for end in ends), owners[own], lengths[own]

@@ -7,12 +7,10 @@ import numpy as np
 from patterngraph.analysis.unfinished import unfinished
 from patterngraph.compiled import Array
 from patterngraph.progress import Watcher, counted, note, watching
-from patterngraph.ragged import Ragged
 from patterngraph.sequences.appending import append
 from patterngraph.sequences.database import Database
-from patterngraph.sequences.durations import PER_SECOND
-from patterngraph.sequences.notation import item_order
 from patterngraph.sequences.shaping import with_cases
+from patterngraph.sequences.stacking import stacked
 from patterngraph.sequences.steps import ITEM
 
 OPENING = 0.01  # of the cases. An activity with which so many begin can begin a case.
@@ -54,17 +52,7 @@ def with_histories(log: Database, new: Database) -> tuple[Database, Array]:
 
 def running_among(new: Database, log: Database) -> Array:
     """The log shows how long a case can be silent. The present is the last of the new events."""
-    if log.times is None or new.times is None or not (log.has_clock_of(new) and len(new.times)):
-        return np.zeros(len(new), bool)
-    names, logs = tuple(sorted({*log.names, *new.names}, key=item_order)), (log, new)
-    times = [
-        (own - own.max()) / PER_SECOND.get(each.time_unit or "", 1)
-        for each, own in zip(logs, (log.times, new.times), strict=True)
-    ]
-    steps = Ragged.stack([each.in_codes_of(names) for each in logs])
-    both = Database(names, steps, times=np.concatenate(times))
-    if log.weights is not None:
-        both = both.with_column("weight", [*log.weights.tolist(), *[1] * len(new)])
+    both = stacked([log, replace(new, case_table={})])
     return np.asarray(unfinished(both)[len(log) :])
 
 

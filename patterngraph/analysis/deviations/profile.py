@@ -71,7 +71,7 @@ class Profile:
         traces = self.alphabet.traces(database, is_running)
         known = np.append(self.own.traces.merged_into, -1)[twins]
         groups, merged_into = np.unique([traces.merged_into, known], axis=1, return_inverse=True)
-        traces = Traces(traces.items, traces.variants.take(groups[0]), merged_into)
+        traces = traces._replace(variants=traces.variants.take(groups[0]), merged_into=merged_into)
         judgements = self._judge(traces, np.append(self._folds, FOLDS)[groups[1]])
         return self._scored(traces, judgements, groups[1] >= 0)
 

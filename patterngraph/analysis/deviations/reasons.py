@@ -1,7 +1,7 @@
 """A case's worst step in a sentence, with the count that speaks most plainly against it."""
 
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from functools import cached_property
 from typing import NamedTuple
 
@@ -27,6 +27,7 @@ from patterngraph.analysis.deviations.results import (
 from patterngraph.analysis.deviations.successions import Successions
 from patterngraph.analysis.deviations.traces import END, RARE
 from patterngraph.compiled import Array
+from patterngraph.sequences.database import Database
 from patterngraph.sequences.notation import visible
 from patterngraph.sequences.steps import ITEM, JOIN
 
@@ -54,7 +55,18 @@ class _Claim(NamedTuple):
 class _Case(NamedTuple):
     symbols: list[int]
     names: list[str]  # by step
-    events: list[int]  # likewise, from 1. There is one more for the end.
+    events: list[int]  # likewise, from 1, with overlapping steps as one. One more is for the end.
+    numbers: list[int]  # likewise, the case's own events from 0
+    bounds: list[int]  # likewise: the steps that precede it have lower numbers than this
+
+    def precedes(self, step: int, other: int) -> bool:
+        return self.numbers[step] < self.bounds[other]
+
+    def relation(self, event: int) -> str:
+        """How one of `events` stands to the one before it."""
+        low, middle, high = (bisect_left(self.events, event + shift) for shift in (-1, 0, 1))
+        follows = max(self.numbers[low:middle], default=-1) < min(self.bounds[middle:high])
+        return "right after" if follows else "during or right after"
 
     def last(self, symbol: int) -> int:
         return len(self.symbols) - 1 - self.symbols[::-1].index(symbol)
@@ -73,12 +85,18 @@ class Reasons:
         self._profile, self._rules = profile, profile.implications
         self._names = [*map(visible, profile.alphabet.names)]
 
-    def worst_step(self, scored: Scored, names: Sequence[str], position: int) -> Step | None:
+    def worst_step(self, scored: Scored, database: Database, position: int) -> Step | None:
         variant, items = scored.traces.merged_into[position], scored.traces.items.row(position)
-        own = [names[item] for item in (items & ITEM).tolist()]
+        own = [database.names[item] for item in (items & ITEM).tolist()]
         events = np.cumsum(np.append(items, 0) < JOIN).tolist()
+        first, stop = database.split[1].starts[position : position + 2]
+        numbers = scored.traces.items.holding(scored.traces.events).row(position)
         case = _Case(
-            (scored.traces.variants.row(variant) & ITEM).tolist(), [*map(visible, own)], events
+            (scored.traces.variants.row(variant) & ITEM).tolist(),
+            [*map(visible, own)],
+            events,
+            (np.append(numbers, stop) - first).tolist(),
+            (np.append(database.bounds[numbers], stop) - first).tolist(),
         )
         if scored.by_implication[variant]:
             _, kind, step, other = scored.breaches[variant].item()
@@ -98,7 +116,7 @@ class Reasons:
         ]
         best = min(claims, key=lambda each: each.weakness)
         reason = f"{best.text}; {best.doing:,.0f} of {best.such:,.0f} such cases do that."
-        return Step(KINDS[slip.kind], item, events[slip.at], reason)
+        return Step(KINDS[slip.kind], item, case.numbers[slip.at] + 1, reason)
 
     def _far(self, case: _Case, slip: _Slip, item: str) -> Iterator[_Claim]:
         """Claims about the whole case."""
@@ -127,11 +145,11 @@ class Reasons:
                     together[other],
                     rules.having[EXCLUDES, other],
                 )
-            elif slip.kind == EARLY and first < at and case.events[first] < case.events[at]:
+            elif slip.kind == EARLY and case.precedes(first, at):
                 yield _Claim(
                     f"{name} came before {text}", rules.ahead[symbol, other], together[other]
                 )
-            elif slip.kind == LATE and case.events[at] < case.events[first]:
+            elif slip.kind == LATE and case.precedes(at, first):
                 yield _Claim(
                     f"{name} came after {text}", rules.ahead[other, symbol], together[other]
                 )
@@ -166,7 +184,7 @@ class Reasons:
                 context = [symbols[event] for event in range(begin, at)]
                 doing, such = map(self._successions.cases_with, ([*context, symbols[at]], context))
                 earlier = " → ".join(names[event] for event in range(begin, at))
-                text = f"{verdict}: {what} right after {earlier}"
+                text = f"{verdict}: {what} {case.relation(at)} {earlier}"
                 yield _Claim(text, doing, such, len(context) + 1)
 
     @cached_property

@@ -18,7 +18,7 @@ class Step(NamedTuple):
 class Wait(NamedTuple):
     """One that is far longer than usual. Times are in seconds for dates."""
 
-    earlier: str
+    earlier: str | None  # None if it is the later one itself that takes so long
     later: str
     at: int  # the later event
     took: float

@@ -5,7 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from patterngraph.compiled import Array, pack
+from patterngraph.analysis.deviations.linearising import linearised, usual_ranks
+from patterngraph.compiled import Array
 from patterngraph.ragged import Ragged
 from patterngraph.sequences.database import Database
 from patterngraph.sequences.steps import ITEM, JOIN, item_supports
@@ -16,9 +17,10 @@ FEWEST = 3  # cases that such an activity is in
 
 
 class Traces(NamedTuple):
-    """A row ends with END unless its case is running. A step that shares an event has JOIN."""
+    """A row ends with END unless its case is running. A step that overlaps the last has JOIN."""
 
     items: Ragged  # by case, in the order of its symbols
+    events: Array  # by value of `items`
     variants: Ragged  # the distinct rows of symbols, in an order that depends on them alone
     merged_into: Array  # by case
 
@@ -32,18 +34,7 @@ class Alphabet:
         self.names = ["", "", *(database.names[code] for code in commonest)]  # by symbol
         self.supports = dict(zip(database.names, supports.tolist(), strict=True))
 
-        # Activities at one time are put in their usual order, so that a tie is no deviation.
-        self._ranks = dict[str, int]()
-        if len(steps.values) > database.n_itemsets:
-            itemsets, events = database.split
-            owners = events.owners
-            places = (events.values - events.starts[owners] + 0.5) / events.sizes[owners]
-            parts = np.rint(1000 * places)[itemsets.owners]  # whole, so that any order sums alike
-            weights = database.case_weights[owners[itemsets.owners]]
-            totals = np.bincount(itemsets.values, weights).clip(min=1)
-            means = np.bincount(itemsets.values, parts * weights) / totals
-            order = np.argsort(means, stable=True).tolist()
-            self._ranks = {database.names[code]: rank for rank, code in enumerate(order)}
+        self._ranks = usual_ranks(database)
 
     def __len__(self) -> int:
         return len(self.names)
@@ -53,12 +44,7 @@ class Alphabet:
         return np.array([symbol_of.get(name, RARE) for name in names], np.int32)
 
     def traces(self, database: Database, is_running: Array) -> Traces:
-        items = database.steps
-        if len(items.values) > database.n_itemsets:
-            itemsets = database.split[0]
-            ranks = np.array([self._ranks.get(name, len(self._ranks)) for name in database.names])
-            order = np.argsort(pack(itemsets.owners, ranks[itemsets.values]), stable=True)
-            items = items.holding(itemsets.values[order] | items.values & JOIN)
+        items, events = linearised(database, self._ranks)
         symbols = items.holding(
             self.symbols(database.names)[items.values & ITEM] | items.values & JOIN
         )
@@ -68,4 +54,4 @@ class Alphabet:
         firsts, merged_into = (rows := rows.keep(is_kept)).distinct()
         variants = rows.take(firsts)
         order = np.argsort(variants.hashes(), stable=True)
-        return Traces(items, variants.take(order), np.argsort(order)[merged_into])
+        return Traces(items, events, variants.take(order), np.argsort(order)[merged_into])

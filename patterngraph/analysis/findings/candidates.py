@@ -20,7 +20,8 @@ from patterngraph.ragged import Ragged
 from patterngraph.sequences.containment import Batch, Scanner, containing
 from patterngraph.sequences.database import Database
 from patterngraph.sequences.fisher import surprises
-from patterngraph.sequences.steps import JOIN, decode, deduplicate
+from patterngraph.sequences.overlaps import Sequences
+from patterngraph.sequences.steps import JOIN, decode
 
 ENOUGH = -math.log(SIGNIFICANCE)
 FEW = 4  # patterns, which are found sooner one by one
@@ -104,9 +105,11 @@ class Cases:
     There may be several *views* of them. A cover then has all the cases once for each view.
     """
 
-    def __init__(self, language: Language, views: Sequence[Ragged], rows: Array) -> None:
+    def __init__(self, language: Language, views: Sequence[Sequences], rows: Array) -> None:
         self.language, self.n_views = language, len(views)
-        self.variants, self.merged_into = deduplicate(Ragged.stack([v.take(rows) for v in views]))
+        self.variants, self.merged_into = Sequences.stack(
+            [v.take(rows) for v in views]
+        ).deduplicate()
         rows = np.tile(rows, len(views))
         self.attributes = [each._replace(codes=each.codes[rows]) for each in language.attributes]
         starts = range(0, self.variants.n_rows, 64)

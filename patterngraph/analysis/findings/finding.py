@@ -11,10 +11,10 @@ from patterngraph.analysis.findings.outcome import Outcome
 from patterngraph.analysis.findings.results import Subgroup
 from patterngraph.compiled import Array
 from patterngraph.progress import note, stage
-from patterngraph.ragged import Ragged
 from patterngraph.sequences.containment import containing
 from patterngraph.sequences.database import Database
 from patterngraph.sequences.fisher import surprises
+from patterngraph.sequences.overlaps import Sequences
 
 SAMPLE = 20_000  # cases that are searched
 WORK = 70_000_000  # cells of the index that the searches of all classes read, for each kind
@@ -43,7 +43,7 @@ def find(outcome: Outcome, labels: Sequence[str], top: int, max_overlap: float) 
 
 
 def search_for(
-    language: Language, database: Database, is_class: Array, cut: Ragged | None = None
+    language: Language, database: Database, is_class: Array, cut: Sequences | None = None
 ) -> Search:
     """A sample keeps a small class whole. That changes all gains by one factor, and no ranking."""
     weights = database.case_weights
@@ -53,7 +53,7 @@ def search_for(
         chances = np.minimum(wanted / np.maximum(sizes, 1), 1)[is_class.astype(int)]
         weights = np.random.default_rng(0).binomial(weights, chances)
     rows = np.flatnonzero(weights)
-    views = [database.steps] if cut is None else [cut, database.steps]
+    views = [database.sequences] if cut is None else [cut, database.sequences]
     return Search(Cases(language, views, rows), weights[rows], is_class[rows])
 
 
@@ -69,8 +69,8 @@ def _counted(
     None if it held in the sample only.
     """
     question, weights, least = outcome.question, outcome.database.case_weights, math.inf
-    for steps in filter(None, (outcome.cut, outcome.database.steps)):
-        cover = np.all([_cover(language, steps, part) for part in parts], axis=0)
+    for view in filter(None, (outcome.cut, outcome.database.sequences)):
+        cover = np.all([_cover(language, view, part) for part in parts], axis=0)
         counts = np.bincount(outcome.codes[cover], weights[cover], len(question.classes))
         supports = dict(zip(question.classes, counts.astype(int).tolist(), strict=True))
         table = [supports[label]], counts.sum(), question.classes[label], question.n_cases
@@ -81,7 +81,7 @@ def _counted(
     return Subgroup(label, conditions, supports, p_value_of(least - language.cost(parts)))
 
 
-def _cover(language: Language, steps: Ragged, part: Part) -> Array:
+def _cover(language: Language, view: Sequences, part: Part) -> Array:
     if not part.steps:
         return language.attributes[part.attribute].cover(part.number)
-    return np.asarray(containing(steps, np.array(part.steps, np.int32)) ^ (part.kind == "lacks"))
+    return np.asarray(containing(view, np.array(part.steps, np.int32)) ^ (part.kind == "lacks"))

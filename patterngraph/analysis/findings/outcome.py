@@ -6,8 +6,8 @@ from typing import NamedTuple
 from patterngraph.analysis.findings.attributes import Attribute
 from patterngraph.analysis.findings.results import Question
 from patterngraph.compiled import Array
-from patterngraph.ragged import Ragged
 from patterngraph.sequences.database import Database
+from patterngraph.sequences.overlaps import Sequences
 
 
 class Outcome(NamedTuple):
@@ -16,4 +16,4 @@ class Outcome(NamedTuple):
     codes: Array  # by case: the index of its class among the question's
     attributes: Sequence[Attribute]
     # The same cases, cut so that no class has had longer. A finding must hold for these as well.
-    cut: Ragged | None = None
+    cut: Sequences | None = None

@@ -11,7 +11,6 @@ import numpy as np
 from patterngraph.compiled import Array
 from patterngraph.ragged import Ragged
 from patterngraph.sequences.database import Database
-from patterngraph.sequences.ids import hash_sequences
 
 MOST_ROWS = 1_000_000  # into which weighted rows are split
 FINAL = 0.25  # a case that ends on a step with a lower hazard was no longer at risk, and loses it
@@ -27,7 +26,7 @@ def cut_alike(
     cases, weights = _single_cases(database, reaches)
     lengths, reaches = lengths[cases], reaches[cases]
     starts, others = database.split[1].starts[cases], np.flatnonzero(~reaches)
-    hashes = hash_sequences(database.steps, database.names)[cases[others]]
+    hashes = database.sequences.hashes(database.names)[cases[others]]
     others = others[
         np.argsort(hashes, kind="stable")
     ]  # so that the order of the rows does not matter
@@ -40,9 +39,8 @@ def cut_alike(
     whole = database.take(cases, Ragged.ranges(starts, lengths))
     lengths[others] = _draw(cuts.holding(hazards).keep(~is_over).take(others), weights[others], due)
 
-    bounds = database.split[0].starts
-    steps = Ragged.ranges(bounds[starts], bounds[starts + lengths] - bounds[starts])
-    cut = Database(database.names, steps.holding(database.steps.values[steps.values]))
+    bare = Database.of_sequences(database.names, database.sequences)
+    cut = bare.take(cases, Ragged.ranges(starts, lengths))
     if database.weights is not None:
         whole = whole.with_column("weight", weights.tolist())
     return whole, cut, reaches

@@ -32,9 +32,10 @@ def neighbours(sample: Sample, order: Order, members: Array, n_added: int) -> It
         yield from map(order.without, range(len(order)))
     yield from (order.with_pair(*edge, is_ordered=False) for edge in order.edges)
     members = np.flatnonzero(members)
-    own, weights = sample.firsts[sample.rows(order)][:, members], sample.weights[members]
+    own, bounds = (each[sample.rows(order)][:, members] for each in (sample.firsts, sample.bounds))
+    weights = sample.weights[members]
     for earlier, later in _addable_pairs(order):
-        if 2 * weights.sum(where=own[earlier] < own[later]) > weights.sum():
+        if 2 * weights.sum(where=own[earlier] < bounds[later]) > weights.sum():
             yield order.with_pair(earlier, later, is_ordered=True)
     if len(order) == MAX_VERTICES:
         return
@@ -42,11 +43,11 @@ def neighbours(sample: Sample, order: Order, members: Array, n_added: int) -> It
     having = np.bincount(rows.values, weights[rows.owners], len(sample.activities))
     having[sample.rows(order)] = 0
     for row in np.argsort(-having, kind="stable")[: min(n_added, np.count_nonzero(having))]:
-        first = sample.firsts[row, members]
+        first, bound = sample.firsts[row, members], sample.bounds[row, members]
         has = np.flatnonzero(first != ABSENT)
         earlier, later = (
             side @ weights[has] >= MOSTLY * having[row]
-            for side in (own[:, has] < first[has], own[:, has] > first[has])
+            for side in (own[:, has] < bound[has], first[has] < bounds[:, has])
         )
         yield _with_vertex(order, sample.activities[row], earlier, later)
 

@@ -87,7 +87,7 @@ def _places(
     """For each activity that has one, the latest vertex after which it mostly first occurs."""
     places, depths = {}, diagram.paths().sum(axis=0)
     firsts = variants.firsts(np.array(activities, np.int64), own)
-    for activity, first in zip(activities, firsts, strict=True):
+    for activity, first in zip(activities, variants.bounds(firsts, own), strict=True):
         has = np.flatnonzero(first >= 0)
         weights, landed = variants.weights[own[has]], landings[:, has]
         earlier = np.flatnonzero((landed < first[has]) @ weights >= MOSTLY * weights.sum())

@@ -11,9 +11,9 @@ import numpy as np
 
 from patterngraph.analysis.pathways.order import Order
 from patterngraph.analysis.pathways.variants import Variants
-from patterngraph.compiled import ALL, NONE, Array, inlined, kernel, lowest, pack
+from patterngraph.compiled import NONE, ONE, Array, inlined, kernel, lowest, pack
 from patterngraph.ragged import Ragged
-from patterngraph.sequences.ids import hash_sequences
+from patterngraph.sequences.overlaps import overlaps_among
 from patterngraph.sequences.steps import ITEM, split_events
 
 SIZE = 1536  # variants
@@ -41,11 +41,17 @@ class Sample:
         self.n_cases = float(cases.sum())
         self.weights = np.ceil(cases / self.n_cases * WHOLE).astype(np.int32)
         self.n_facts = np.maximum(variants.n_facts[chosen], 1)
-        steps = variants.steps.take(chosen)
+        steps, overlaps = variants.sequences.take(chosen)
         self.activities, self._rows = _commonest(steps, self.weights, len(variants.names))
-        self._positions = _positions(steps, self._rows)
+        self._positions, kept = _positions(steps, self._rows)
+        self._bounds = _bounds(kept, overlaps and overlaps_among(overlaps, kept))
+        self._followers = (
+            np.empty((0, 65), np.uint64) if overlaps is None else _followers(self._bounds)
+        )
         bits = self._positions & -self._positions
         self.firsts = np.where(bits, np.bitwise_count(bits - 1), ABSENT).astype(np.int8)
+        # The events that precede each of `firsts` are those before this one.
+        self.bounds = np.where(bits, self._bounds[np.arange(len(chosen)), self.firsts % 64], 0)
         self._free = np.empty((MAX_VERTICES, len(chosen)), np.uint64)
         self._measured: dict[Order, Measure] = {}
         owners, rows = np.nonzero(bits.T)
@@ -70,22 +76,24 @@ class Sample:
     def order_of(self, variant: int) -> Order:
         """The facts of one variant."""
         rows = np.flatnonzero(self.firsts[:, variant] != ABSENT)[:MAX_VERTICES]
-        firsts = self.firsts[rows, variant]
-        return Order.of(self.activities[rows], firsts[:, None] < firsts)
+        before = self.firsts[rows, variant, None] < self.bounds[rows, variant]
+        return Order.of(self.activities[rows], before)
 
     def widened(self, order: Order, variant: int) -> Order:
         """The order without the facts that keep a variant from being compatible."""
         events = np.empty(len(order), np.int64)
-        _place(self._positions[self.rows(order), variant], order.before, events)
+        bounds = self._bounds[variant]
+        _place(self._positions[self.rows(order), variant], bounds, order.before, events)
         kept = np.flatnonzero(events >= 0)
-        before = order.before & (events[:, None] < events)
+        before = order.before & (events[:, None] < bounds[events])
         return Order.of(order.activities[kept], before[kept].take(kept, axis=1))
 
     def measure(self, order: Order) -> Measure:
         if (found := self._measured.get(order)) is None:
             found = Measure(np.ones(len(self), bool), np.zeros(len(self), np.int16))
             rows = self.rows(order)
-            _measure(self._positions, self.firsts, rows, order.before, self._free, *found)
+            tables = self._positions, self.firsts, self.bounds, self._followers
+            _measure(tables, rows, order.before, self._free, *found)
             self._measured[order] = found
             self.effort += order.n_facts
         return found
@@ -93,7 +101,7 @@ class Sample:
 
 def _draw(variants: Variants) -> tuple[Array, Array]:
     """Evenly spaced cases, in an order that depends only on what their sequences hold."""
-    hashes = hash_sequences(variants.steps, variants.names)
+    hashes = variants.sequences.hashes(variants.names)
     shuffled = np.argsort(hashes)
     weights = variants.weights[shuffled].astype(np.float64)
     if len(variants) > SIZE:
@@ -118,8 +126,8 @@ def _commonest(steps: Ragged, weights: Array, n_items: int) -> tuple[Array, Arra
     return commonest, rows
 
 
-def _positions(steps: Ragged, rows: Array) -> Array:
-    """A word for each activity that has a row, and each variant."""
+def _positions(steps: Ragged, rows: Array) -> tuple[Array, Ragged]:
+    """A word for each activity that has a row, and each variant. Also the events of its bits."""
     itemsets, events = split_events(steps)
     is_known = rows[itemsets.values] >= 0
     activities, event_of = rows[itemsets.values[is_known]], itemsets.owners[is_known]
@@ -130,7 +138,22 @@ def _positions(steps: Ragged, rows: Array) -> Array:
     positions = np.zeros((rows.max(initial=-1) + 1, steps.n_rows), np.uint64)
     words = np.uint64(1) << bits[used].astype(np.uint64)
     np.bitwise_or.at(positions, (activities[used], owners[used]), words)
-    return positions
+    return positions, events.keep(is_kept)
+
+
+def _bounds(kept: Ragged, overlaps: Ragged | None) -> Array:
+    """By variant and bit: the events that precede it have the bits below this one."""
+    bounds = np.tile(np.arange(64, dtype=np.int8), (kept.n_rows, 1))
+    if overlaps is not None:
+        bits = np.arange(len(kept.values)) - kept.starts[kept.owners]
+        bounds[kept.owners, bits] = bits - overlaps.values
+    return bounds
+
+
+def _followers(bounds: Array) -> Array:
+    """By variant and bit, a word with the events that follow it. The 65th stands for no event."""
+    follows = bounds[:, None, :] > np.arange(65, dtype=np.int8)[:, None]
+    return np.packbits(follows, axis=2, bitorder="little").view("<u8")[:, :, 0]
 
 
 def _kept(events: Ragged, activities: Array, event_of: Array) -> Array:
@@ -154,24 +177,25 @@ def _kept(events: Ragged, activities: Array, event_of: Array) -> Array:
 
 @kernel
 def _measure(
-    positions: Array,
-    firsts: Array,
+    tables: tuple[Array, Array, Array, Array],
     rows: Array,
     before: Array,
     free: Array,
     fits: Array,
     common: Array,
 ) -> None:
-    """`free[v]` has the events after the one on which vertex `v` lands."""
+    """`free[v]` has the events that follow the one on which vertex `v` lands."""
+    positions, firsts, bounds, followers = tables
     for vertex in range(len(rows)):
         own, had, first = free[vertex], positions[rows[vertex]], firsts[rows[vertex]]
+        bound = bounds[rows[vertex]]
         for i in range(len(own)):
             own[i] = had[i]
         for earlier in range(vertex):
             if before[earlier, vertex]:
                 other = firsts[rows[earlier]]
                 for i in range(len(own)):
-                    common[i] += np.int16((other[i] < first[i]) & (first[i] != ABSENT))
+                    common[i] += np.int16(other[i] < bound[i])
                 if _is_edge(before, earlier, vertex):
                     allowed = free[earlier]
                     for i in range(len(own)):
@@ -179,7 +203,12 @@ def _measure(
         for i in range(len(own)):
             fits[i] &= own[i] != NONE
             common[i] += np.int16(first[i] != ABSENT)
-            own[i] ^= NONE - own[i]
+        if len(followers):
+            for i in range(len(own)):
+                own[i] = followers[i, lowest(own[i])]
+        else:
+            for i in range(len(own)):
+                own[i] ^= NONE - own[i]
 
 
 @inlined
@@ -191,12 +220,14 @@ def _is_edge(before: Array, earlier: int, later: int) -> bool:
 
 
 @kernel
-def _place(positions: Array, before: Array, events: Array) -> None:
+def _place(positions: Array, bounds: Array, before: Array, events: Array) -> None:
     """The leftmost embedding, in which a vertex that finds no event takes its first one."""
     for vertex in range(len(events)):
         start = 0
         for earlier in range(vertex):
             if before[earlier, vertex]:
                 start = max(start, events[earlier] + 1)
-        later = positions[vertex] & (ALL << np.uint64(start)) if start < 64 else NONE
+        later = positions[vertex]
+        while later and bounds[lowest(later)] < start:
+            later &= later - ONE
         events[vertex] = lowest(later or positions[vertex]) if positions[vertex] else -1

@@ -1,7 +1,8 @@
 """The distinct sequences of a log, and exactly how well a partial order explains each.
 
-A case's *facts* are its distinct activities, and each pair (a, b) whose first a is earlier than
-its first b. A compatible order explains the share of those facts that it has too.
+A case's *facts* are its distinct activities, and each pair (a, b) whose first a precedes its
+first b. The first is the one that ends first. A compatible order explains the share of those
+facts that it has too.
 """
 
 import numpy as np
@@ -21,13 +22,16 @@ class Variants:
     """Sequence `i` is variant `merged_into[i]`, and each variant stands for `weights` cases."""
 
     def __init__(self, database: Database) -> None:
-        firsts, self.merged_into = database.steps.distinct()
-        self.names, self.steps = database.names, database.steps.take(firsts)
+        firsts, self.merged_into = database.sequences.distinct()
+        self.names, self.sequences = database.names, database.sequences.take(firsts)
+        self.steps = self.sequences.steps
         self.code_of = database.code_of
         self.weights = merged_weights(self.merged_into, database.weights)
-        self.embedder = Embedder(Database(self.names, self.steps))
-        self.n_facts = np.zeros(len(firsts), np.int64)
-        _count_facts(self.steps, np.full(len(self.names), -1), self.n_facts)
+        self.embedder = Embedder(Database.of_sequences(self.names, self.sequences))
+        self.n_facts, seen_in = np.zeros(len(firsts), np.int64), np.full(len(self.names), -1)
+        seen_before = np.empty(self.steps.sizes.max(initial=0), np.int64)
+        overlaps = self.sequences.all_overlaps()
+        _count_facts(self.steps, overlaps, seen_in, seen_before, self.n_facts)
 
     def __len__(self) -> int:
         return self.steps.n_rows
@@ -41,8 +45,9 @@ class Variants:
         order = diagram.order(self.code_of)
         firsts = self.firsts(order.activities, chosen)
         common = np.full(len(chosen), len(order), np.int32)
+        bounds = self.bounds(firsts, chosen)
         for first, later in zip(firsts, order.before, strict=True):
-            common += (first < firsts[later]).sum(axis=0, dtype=np.int32)
+            common += (first < bounds[later]).sum(axis=0, dtype=np.int32)
         return common
 
     def closure(self, diagram: Diagram, members: Array) -> Diagram:
@@ -53,7 +58,7 @@ class Variants:
         labels = [*diagram.vertices, *((self.names[activity],) for activity in added.tolist())]
         firsts = self.firsts(np.array([self.code_of[label[0]] for label in labels]), members)
         events = np.vstack([self.landings(diagram, members), firsts[len(diagram.vertices) :]])
-        before = _always_before(firsts) & _always_before(events)
+        before = self._always_before(firsts, members) & self._always_before(events, members)
         before[: len(diagram.vertices), : len(diagram.vertices)] |= diagram.paths()
         return Diagram.merged(labels, before, events)
 
@@ -69,24 +74,34 @@ class Variants:
         _find_firsts(self.steps, chosen, row_of_item, firsts)
         return firsts
 
+    def bounds(self, events: Array, chosen: Array) -> Array:
+        """For rows of events of the chosen variants: those that precede each are before this."""
+        if (overlaps := self.sequences.overlaps) is None:
+            return events
+        return np.asarray(events - overlaps.values[overlaps.starts[chosen] + events] * (events > 0))
+
     def tally(self, chosen: Array) -> Array:
         """By activity, two rows: the cases that have it, and its events."""
         tally = np.zeros((2, len(self.names)), np.int64)
         _tally(self.steps, chosen, self.weights, np.full(len(self.names), -1), tally)
         return tally
 
-
-def _always_before(events: Array) -> Array:
-    return np.array([(row < events).all(axis=1) for row in events])
+    def _always_before(self, events: Array, chosen: Array) -> Array:
+        bounds = self.bounds(events, chosen)
+        return np.array([(row < bounds).all(axis=1) for row in events])
 
 
 @kernel
-def _count_facts(steps: Ragged, seen_in: Array, n_facts: Array) -> None:
+def _count_facts(
+    steps: Ragged, overlaps: Ragged, seen_in: Array, seen_before: Array, n_facts: Array
+) -> None:
     for variant in range(len(n_facts)):
-        n_seen = n_earlier = 0
+        n_seen = n_earlier = event = 0
         for step in row_of(steps, variant):
             if step < JOIN:
-                n_earlier = n_seen
+                seen_before[event] = n_seen
+                n_earlier = seen_before[event - row_of(overlaps, variant)[event]]
+                event += 1
             if seen_in[step & ITEM] != variant:
                 seen_in[step & ITEM] = variant
                 n_seen += 1

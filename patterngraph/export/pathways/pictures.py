@@ -18,6 +18,8 @@ def picture_of_division(division: Division) -> str:
         legend += (
             " its median and its share of the pathway's time, with any repeats of earlier steps."
         )
+        if words.has_work(division.groups):
+            legend += " An edge has the wait from one step's end to the next one's start."
         shares = {f"{name_of(a)} → {name_of(b)}": edge.share for a, b, edge in slowest}
         shares |= words.time_off_edges(division)
         falling = sorted(shares, key=shares.__getitem__, reverse=True)
@@ -31,7 +33,9 @@ def _figure(division: Division, group: Group) -> Figure:
     small_print = {}
     for vertex, label in enumerate(labels):
         reached = f"at {time(timing.reached[vertex], division)}" if timing else ""
-        small_print[vertex] = _joined(reached, words.loop(group, label))
+        work = timing.work[vertex].median if timing and timing.work else 0
+        takes = f"takes {time(work, division)}" if work else ""
+        small_print[vertex] = _joined(reached, takes, words.loop(group, label))
     boxed = [name for name in words.shown_optional(group) if name in group.follows]
     for name in boxed:
         share = f"in {percent(group.optional[name])}"

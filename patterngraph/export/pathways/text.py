@@ -13,6 +13,7 @@ from patterngraph.export.terminal import lay_lanes
 WIDTH = 100  # characters, for running text
 BAR = 10  # characters for all of the time
 _COLUMNS = ["at", "wait", "9 in 10", "of time"]
+_OF_WORK = ["work", *_COLUMNS[2:]]
 
 
 def draw_division(division: Division, count: int | None = None) -> str:
@@ -28,7 +29,8 @@ def draw_division(division: Division, count: int | None = None) -> str:
 
 def draw_group(division: Division, group: Group) -> str:
     timing = group.timing if group.vertices else None
-    rows = [["", *_COLUMNS]] if timing else []
+    has_work = words.has_work([group])
+    rows = [["", *_COLUMNS, *(["", *_OF_WORK] if has_work else ())]] if timing else []
     lanes = lay_lanes(len(group.vertices), group.edges, timing.reached if timing else ())
     for art, vertex in lanes:
         if vertex is None:
@@ -37,10 +39,9 @@ def draw_group(division: Division, group: Group) -> str:
         label = group.vertices[vertex]
         rows.append([f"{art}  {name_of(label)}  {words.loop(group, label)}".rstrip()])
         if timing:
-            rows[-1] += (
-                time(timing.reached[vertex], division),
-                *_wait(timing.waits[vertex], division),
-            )
+            wait = _wait(timing.waits[vertex], division) or [""] * 4
+            rows[-1] += time(timing.reached[vertex], division), *wait
+            rows[-1] += _wait(timing.work[vertex], division) if has_work else ()
     margin = len(lanes[0][0]) if lanes else 1
     if timing and timing.tail and timing.tail.share >= 0.01:
         ended = time(timing.duration.median, division)
@@ -48,7 +49,7 @@ def draw_group(division: Division, group: Group) -> str:
             [f"{'':{margin}}  ({words.ending(timing)})", ended, *_wait(timing.tail, division)]
         )
     lines = [words.title(division, group), f"{group.id}  {', '.join(words.size(division, group))}"]
-    lines += _aligned(rows, "<>>>>")
+    lines += _aligned(rows, "<>>>><>>>")
     lines += (f"{'○':{margin}}  {_optional(group, name)}" for name in words.shown_optional(group))
     if listed := words.other_optional(group, words.shown_optional(group)):
         lines.append(f"{'○':{margin}}  also {listed}")
@@ -110,6 +111,8 @@ def _legend(groups: Sequence[Group]) -> str:
         text += " Times are medians: 'at' counts from the first event, and 'wait' from the latest "
         text += "step that leads there. They do not add up; the shares of the time do."
         text += " A step is timed where it first comes, so the waits after it include its repeats."
+    if words.has_work(groups):
+        text += " A wait ends when its step begins, and 'work' is the time until that step ends."
     return textwrap.fill(text, WIDTH)
 
 

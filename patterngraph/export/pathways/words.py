@@ -3,7 +3,15 @@
 from collections.abc import Collection, Mapping
 from itertools import islice, takewhile
 
-from patterngraph.analysis.figures import REST, VISIBLE, Division, Group, Timing, endings_of
+from patterngraph.analysis.figures import (
+    REST,
+    VISIBLE,
+    Division,
+    Group,
+    Timing,
+    endings_of,
+    work_of,
+)
 from patterngraph.export.svg import duration
 from patterngraph.progress import counted
 from patterngraph.sequences.notation import Itemset, visible
@@ -58,8 +66,13 @@ def size(division: Division, group: Group) -> list[str]:
 def time_off_edges(division: Division) -> dict[str, float]:
     """The shares of the log's time that pass on no edge, by a few words for each."""
     endings = {name: share for name, share in endings_of(division).items() if share >= VISIBLE}
-    left = 1 - sum(edge.share for _, _, edge in division.slowest()) - sum(endings.values())
+    work = work_of(division)
     shares = {f"a pathway's last step → {visible(name)}": share for name, share in endings.items()}
+    shares |= {f"work on {name_of(label)}": work[label] for label in work if work[label] >= VISIBLE}
+    if (other := sum(share for share in work.values() if share < VISIBLE)) >= 0.01:
+        shares[f"{'other ' * (max(work.values()) >= VISIBLE)}work on the pathways' steps"] = other
+    left = 1 - sum(edge.share for _, _, edge in division.slowest()) - sum(endings.values())
+    left -= sum(work.values())
     return shares | ({"other time outside the pathways' steps": left} if left >= 0.01 else {})
 
 
@@ -69,6 +82,10 @@ def ending(timing: Timing) -> str:
         if timing.tail and 2 * share > timing.tail.share:
             return f"until the end, mainly waiting for {visible(name)}"
     return "until the end"
+
+
+def has_work(groups: Collection[Group]) -> bool:
+    return any(work.p90 for group in groups if group.timing for work in group.timing.work)
 
 
 def loop(group: Group, label: Itemset) -> str:

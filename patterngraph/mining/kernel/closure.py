@@ -6,7 +6,7 @@ before i, and before the latest occurrence of those from i on. It fits into item
 between the itemsets before and after i holds both. If one item fits one period in every supporting
 sequence, the pattern is not closed.
 
-If it still fits when the last itemset is pinned to its earliest match, then it fits every
+If it still fits when the last itemset is pinned to the match that begins first, then it fits every
 descendant as well, since their last steps only move later. BIDE's BackScan then prunes the subtree.
 """
 
@@ -63,7 +63,7 @@ def _some_item_fits(
     if pinned and period == 2 * n_itemsets - 1:
         return _some_item_is_on_every(index, stack, node, n_itemsets - 1)
     host = period >> 1 if period & 1 else -1
-    first, beyond = bounds(index, stack, node.start, n_itemsets, period, pinned)
+    first, beyond = bounds(index, stack, node, node.start, n_itemsets, period, pinned)
     for block in range(first >> 6, ((beyond - 1) >> 6) + 1):
         n_items = _propose(
             index, stack, block, window_of(index, stack, block, first, beyond, host), host
@@ -71,7 +71,7 @@ def _some_item_fits(
         match = node.start + 1
         while n_items and match < node.stop:
             if index.owner[stack.blocks[match]] != index.owner[stack.blocks[match - 1]]:
-                start, stop = bounds(index, stack, match, n_itemsets, period, pinned)
+                start, stop = bounds(index, stack, node, match, n_itemsets, period, pinned)
                 n_items = _keep_fitting(index, stack, start, stop, host, n_items)
             match += 1
         stack.counters[0].work += 20 * (match - node.start)

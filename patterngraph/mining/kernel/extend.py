@@ -1,11 +1,11 @@
 """The frequent children of a pattern: those one step longer.
 
 The pattern's matches decide on which events the next step may fall: on any match for an item that
-joins the last itemset, and for a new itemset after the earliest match or, under gaps, within reach
-of any. A child's matches are the allowed events that hold its item. They can be collected along
-either axis of the index, and the cheaper is taken: through the matches of the pattern's siblings,
-as in SPADE (Zaki, 2001), which suits dense data, or through the cells of its own blocks, as in
-PrefixSpan (Pei et al., 2001), which suits large alphabets.
+joins the last itemset, and for a new itemset on one that follows the earliest match or, under gaps,
+is within reach of any. A child's matches are the allowed events that hold its item. They can be
+collected along either axis of the index, and the cheaper is taken: through the matches of the
+pattern's siblings, as in SPADE (Zaki, 2001), which suits dense data, or through the cells of its
+own blocks, as in PrefixSpan (Pei et al., 2001), which suits large alphabets.
 """
 
 from typing import Any
@@ -14,6 +14,7 @@ import numpy as np
 
 from patterngraph.compiled import ALL, NONE, ONE, Bits, inlined, lowest, signed, sort
 from patterngraph.mining.kernel.index import Index, events_between, events_with
+from patterngraph.mining.kernel.precedence import following
 from patterngraph.mining.kernel.stack import Stack, clear_tally, count_once
 from patterngraph.sequences.steps import ITEM, JOIN
 
@@ -39,6 +40,10 @@ def allow(index: Index, stack: Stack, node: Any, join: int, events: Any) -> int:
             while stop < index.first_block[sequence + ONE]:
                 stack.allowed[stop] = events
                 stop += ONE
+            if len(index.overlaps) and mask and events:
+                start = signed(block) * 64 + lowest(mask) + 1
+                for later in range(start >> 6, signed(stop)):
+                    stack.allowed[later] = following(index, later, start)
         previous = signed(sequence)
         cells += signed(index.first_cell[stop] - index.first_cell[block])
     return cells

@@ -6,19 +6,20 @@ descendant, and the subtree is pruned. That is the backward prune of FEAT (Gao, 
 
 Nothing is counted afresh. For each step but its last, a pattern has a difference list: the
 sequences in which the pattern without that step ends earlier, or occurs while the pattern does not.
-For `a b` without `a`, it has `b a b` and `b`, but not `a b`. Once the two end on one event they
-always will, so the lists shrink along a path. Each is kept as a node above the pattern's children,
-with sequences in `blocks`, and in `masks` the event after the shorter pattern's first end.
+For `a b` without `a`, it has `b a b` and `b`, but not `a b`. Once the two have the same matches
+they always will, so the lists shrink along a path. Each is kept as a node above the pattern's
+children, with sequences in `blocks`, and in `masks` the event after the shorter one's first end.
 """
 
 from typing import Any
 
 import numpy as np
 
-from patterngraph.compiled import ALL, NONE, Array, bit, inlined, lowest, signed
+from patterngraph.compiled import ALL, NONE, Array, Bits, bit, inlined, lowest, signed
 from patterngraph.mining.kernel.closure import EMIT, PRUNE, SKIP
 from patterngraph.mining.kernel.extend import push_node
 from patterngraph.mining.kernel.index import Index, events_with
+from patterngraph.mining.kernel.precedence import bound_of, following, least_bound
 from patterngraph.mining.kernel.stack import Stack
 from patterngraph.sequences.steps import ITEM, JOIN
 
@@ -62,7 +63,7 @@ def _follow(index: Index, stack: Stack, depth: int, deleted: int, push: bool) ->
     top, below, step = stack.counters[0], stack.frames[depth + 1], stack.path[depth]
     last, is_new = stack.itemsets[below.itemsets - 1], deleted == depth - 1
     source = stack.nodes[_shortened(stack, depth) if is_new else stack.frames[depth].stop + deleted]
-    is_within = deleted >= last.start
+    may_differ_later = deleted >= last.start or (index.has_itemsets and len(index.overlaps) > 0)
     top.work += 5 * (source.stop - source.start)
     start = filled = np.uint64(top.matches)
     previous, has_loss, serial = -1, False, below.serial
@@ -75,11 +76,14 @@ def _follow(index: Index, stack: Stack, depth: int, deleted: int, push: bool) ->
             if step < JOIN:  # by far the commonest case
                 after = _next_with(index, sequence, earliest, step) + 1
             else:
-                after = _next(index, stack, sequence, earliest - 1, last, deleted, False) + 1
+                since = earliest - 1
+                if len(index.overlaps):  # an event that ends later may begin too early
+                    since = _after_head(index, stack, sequence, below.itemsets - 1, deleted)
+                after = _next(index, stack, sequence, since, last, deleted) + 1
         end = stack.ends[np.uint64(sequence)]
         is_lost, differs = end.serial != serial, end.event != after
-        if is_within and not (is_lost or differs):
-            differs = _next(index, stack, sequence, after, last, deleted, True) >= 0
+        if may_differ_later and not (is_lost or differs):
+            differs = _differs_later(index, stack, sequence, after, last, deleted)
         # No branch depends on these, as none could be predicted. `after` is 0 for no occurrence.
         stack.blocks[filled], stack.masks[filled] = sequence, after
         filled += np.uint64((after > 0) & (is_lost | differs))
@@ -110,27 +114,60 @@ def _shortened(stack: Stack, depth: int) -> int:
 @inlined
 def _next_with(index: Index, sequence: int, start: int, item: int) -> int:
     block, last = start >> 6, signed(index.first_block[np.uint64(sequence + 1)]) - 1
-    window = events_with(index, block, item) & (NONE - bit(start)) if block <= last else NONE
+    window = NONE
+    if block <= last:
+        window = events_with(index, block, item) & following(index, block, start)
     while block < last and window == NONE:
         block += 1
-        window = events_with(index, block, item)
+        window = events_with(index, block, item) & following(index, block, start)
     return signed((block * 64 + lowest(window) + 1) * (window != NONE) - 1)
 
 
 @inlined
-def _next(
-    index: Index, stack: Stack, sequence: int, start: int, last: Any, deleted: int, lacking: bool
-) -> int:
-    """The first event from `start` on that holds the last itemset but for the deleted step, or -1.
+def _holding(index: Index, stack: Stack, block: int, itemset: Any, deleted: int) -> Bits:
+    """The block's events that hold an itemset of the pattern, but for the deleted step."""
+    events = ALL
+    for position in range(itemset.start, itemset.stop):
+        if position != deleted:
+            events &= events_with(index, block, stack.path[position] & ITEM)
+    return events
 
-    With `lacking`, the event must not hold that step's item.
-    """
-    window = NONE - bit(start)
+
+@inlined
+def _next(index: Index, stack: Stack, sequence: int, start: int, itemset: Any, deleted: int) -> int:
+    """The first such event that follows those before `start`, or -1."""
     for block in range(start >> 6, signed(index.first_block[np.uint64(sequence + 1)])):
-        for position in range(last.start, last.stop):
-            events = events_with(index, block, stack.path[position] & ITEM)
-            window &= events if position != deleted else ~events if lacking else ALL
-        if window:
-            return block * 64 + lowest(window)
-        window = ALL
+        events = _holding(index, stack, block, itemset, deleted) & following(index, block, start)
+        if events:
+            return block * 64 + lowest(events)
     return -1
+
+
+@inlined
+def _after_head(index: Index, stack: Stack, sequence: int, n_itemsets: int, deleted: int) -> int:
+    """The event after the first end of the shorter pattern's first itemsets, which do occur."""
+    after = signed(index.first_block[sequence]) * 64
+    for itemset in stack.itemsets[:n_itemsets]:
+        if itemset.start != deleted or itemset.stop > deleted + 1:
+            after = _next(index, stack, sequence, after, itemset, deleted) + 1
+    return after
+
+
+@inlined
+def _differs_later(
+    index: Index, stack: Stack, sequence: int, after: int, last: Any, deleted: int
+) -> bool:
+    """Whether the shorter pattern may have a further match, past the first end that both share.
+
+    Such an event lacks the deleted item, or began before the one at that end.
+    """
+    window = NONE - bit(after)
+    for block in range(after >> 6, signed(index.first_block[np.uint64(sequence + 1)])):
+        events, window = _holding(index, stack, block, last, deleted) & window, ALL
+        if deleted >= last.start and events & ~events_with(
+            index, block, stack.path[deleted] & ITEM
+        ):
+            return True
+        if least_bound(index, block, events) < bound_of(index, after - 1):
+            return True
+    return False

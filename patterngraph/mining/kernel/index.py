@@ -11,12 +11,12 @@ import numpy as np
 
 from patterngraph.compiled import ALL, NONE, ONE, Array, Bits, bit, inlined, kernel, signed
 from patterngraph.ragged import Ragged, row_of
+from patterngraph.sequences.overlaps import Sequences
 from patterngraph.sequences.steps import (
     ITEM,
     JOIN,
     deduplicate,
     item_supports,
-    recode,
     split_events,
 )
 from patterngraph.sequences.weights import merged_weights
@@ -39,22 +39,25 @@ class Index(NamedTuple):
     grid: Array  # masks by block and item, to spare the probing in the longest sequences
     first_gridded: int  # the block with which the grid begins
     reach: Array  # by event under gaps, or else empty: as in `Spaced`
+    overlaps: Array  # by event, as in `Sequences`, or empty if none has any
+    overlapping: Array  # likewise by block: the mask of the events that have one
+    event_shift: Array  # likewise by block: from an event's number to its index in `overlaps`
     n_items: int
     has_itemsets: bool
 
 
 def build_index(
-    sequences: Ragged, min_support: int, reach: Array | None, weights: Array | None
+    sequences: Sequences, min_support: int, reach: Array | None, weights: Array | None
 ) -> tuple[Index, Array, Array]:
     """Also the input's code for each item of the index, and where each input sequence went."""
-    frequent = item_supports(sequences, weights) >= min_support
-    kept = recode(sequences, np.where(frequent, np.cumsum(frequent) - 1, -1).astype(np.int32))
+    frequent = item_supports(sequences.steps, weights) >= min_support
+    kept = sequences.recode(np.where(frequent, np.cumsum(frequent) - 1, -1).astype(np.int32))
     # Short sequences rule out the most, and most tests stop at the first sequence that says no.
     if reach is None:
-        (distinct, merged_into), reach = deduplicate(kept), np.empty((0, 2), np.int32)
+        (distinct, merged_into), reach = kept.deduplicate(), np.empty((0, 2), np.int32)
     else:
-        reaches = _reach_among_kept(sequences, frequent, reach)
-        merged_into = deduplicate(Ragged.beside(kept, reaches))[1]
+        reaches = _reach_among_kept(sequences.steps, frequent, reach)
+        merged_into = deduplicate(Ragged.beside(kept.steps, reaches))[1]
         examples = np.unique(merged_into, return_index=True)[1]
         distinct, reach = kept.take(examples), reaches.take(examples).values.reshape(-1, 2)
     index = _build(distinct, merged_weights(merged_into, weights), reach, int(frequent.sum()))
@@ -70,11 +73,18 @@ def _reach_among_kept(sequences: Ragged, frequent: Array, reach: Array) -> Ragge
     return Ragged(renumbered.astype(np.int32).ravel(), 2 * before[events.starts])
 
 
-def _build(sequences: Ragged, weight: Array, reach: Array, n_items: int) -> Index:
+def _build(given: Sequences, weight: Array, reach: Array, n_items: int) -> Index:
+    sequences, overlaps = given.steps, (given.overlaps or Ragged.of([])).values
     itemsets, events = split_events(sequences)
     blocks = Ragged.sized(np.empty(0), (events.sizes + 63) // 64)
     n_blocks, n_cells = int(blocks.starts[-1]), len(sequences.values) + 1
     n_gridded = min(n_blocks, GRID_CELLS // max(n_items, 1))
+    overlapping, shifts = np.empty(0, np.uint64), np.empty(0, np.int64)
+    if len(overlaps):
+        by_sequence, marked = events.starts - 64 * blocks.starts, np.flatnonzero(overlaps)
+        numbers = (marked - by_sequence[events.owners[marked]]).astype(np.uint64)
+        overlapping, shifts = np.zeros(n_blocks, np.uint64), by_sequence[blocks.owners]
+        np.bitwise_or.at(overlapping, numbers >> 6, ONE << (numbers & 63))
     index = Index(
         weight=weight.astype(np.uint32),
         first_event=events.starts,
@@ -90,6 +100,9 @@ def _build(sequences: Ragged, weight: Array, reach: Array, n_items: int) -> Inde
         grid=np.zeros(n_gridded * n_items, np.uint64),
         first_gridded=n_blocks - n_gridded,
         reach=reach,
+        overlaps=overlaps,
+        overlapping=overlapping,
+        event_shift=shifts,
         n_items=n_items,
         has_itemsets=len(events.values) < len(sequences.values),
     )

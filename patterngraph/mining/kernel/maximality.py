@@ -57,7 +57,7 @@ def _list_frequent(
         if sequence == previous:
             continue
         previous = sequence
-        start, stop = bounds(index, stack, match, n_itemsets, period, pinned)
+        start, stop = bounds(index, stack, node, match, n_itemsets, period, pinned)
         for block in range(start >> 6, ((stop - 1) >> 6) + 1):
             window = window_of(index, stack, block, start, stop, host)
             if window:

@@ -1,28 +1,46 @@
 """BIDE's periods: the events of a sequence on which an item could be put into the pattern.
 
 Period 2i is before itemset i, and 2i + 1 is inside it. An event is numbered 64 * block + bit.
+A period has the events that follow all those before its start, and end before its stop.
 """
+
+from typing import Any
 
 import numpy as np
 
-from patterngraph.compiled import ALL, NONE, Bits, bit, highest, inlined, lowest, signed
-from patterngraph.mining.kernel.index import Index, events_between, events_with, up_to
+from patterngraph.compiled import ALL, NONE, Bits, inlined, lowest, signed
+from patterngraph.mining.kernel.index import Index, events_with, up_to
+from patterngraph.mining.kernel.precedence import following, greatest_bound, least_bound
 from patterngraph.mining.kernel.stack import Stack
 from patterngraph.sequences.steps import ITEM
 
 
 @inlined
 def bounds(
-    index: Index, stack: Stack, match: int, n_itemsets: int, period: int, pinned: bool
+    index: Index, stack: Stack, node: Any, match: int, n_itemsets: int, period: int, pinned: bool
 ) -> tuple[int, int]:
-    """The events that a period spans in a sequence, which is given by its first match."""
-    block = signed(stack.blocks[match])
-    sequence = signed(index.owner[block])
-    end = signed(index.first_block[sequence + 1]) * 64
-    if pinned:
-        end = block * 64 + lowest(stack.masks[match]) + 1
+    """The start and the stop of a period in a sequence, which is given by its first match."""
+    sequence = signed(index.owner[stack.blocks[match]])
+    memo, serial = stack.latest[sequence], stack.counters[0].serial
+    if memo.serial != serial:
+        end = signed(index.first_block[sequence + 1]) * 64
+        if pinned:
+            end = _before_all_matches(index, stack, node, match)
+        memo.serial, memo.itemset = serial, n_itemsets - pinned
+        memo.event = end - signed(index.first_block[sequence]) * 64
     start = _after_earliest(index, stack, sequence, period >> 1)
-    return start, _latest(index, stack, sequence, (period + 1) >> 1, n_itemsets, end)
+    return start, _latest(index, stack, sequence, (period + 1) >> 1)
+
+
+@inlined
+def _before_all_matches(index: Index, stack: Stack, node: Any, first: int) -> int:
+    """The bound of the sequence's match that begins first. It need not be the first to end."""
+    bound = least_bound(index, signed(stack.blocks[first]), stack.masks[first])
+    for match in range(first + 1, node.stop if len(index.overlaps) else 0):
+        if index.owner[stack.blocks[match]] != index.owner[stack.blocks[first]]:
+            break
+        bound = min(bound, least_bound(index, signed(stack.blocks[match]), stack.masks[match]))
+    return bound
 
 
 @inlined
@@ -46,37 +64,31 @@ def _after_earliest(index: Index, stack: Stack, sequence: int, n_itemsets: int) 
     origin = signed(index.first_block[sequence]) * 64
     event: int = origin + memos[known - 1].event if known else origin
     for itemset in range(known, n_itemsets):
-        block, mask, window = (event >> 6) - 1, NONE, NONE - bit(event)
+        block, mask = (event >> 6) - 1, NONE
         while mask == NONE:
             block += 1
-            mask, window = _events_of(index, stack, block, itemset) & window, ALL
+            mask = _events_of(index, stack, block, itemset) & following(index, block, event)
         event = block * 64 + lowest(mask) + 1
         memos[itemset].serial, memos[itemset].event = stack.itemsets[itemset].serial, event - origin
     return event
 
 
 @inlined
-def _latest(
-    index: Index, stack: Stack, sequence: int, itemset: int, n_itemsets: int, end: int
-) -> int:
-    """Where the latest occurrence before `end` of the pattern from `itemset` on begins."""
-    memo, serial = stack.latest[sequence], stack.counters[0].serial
-    origin = signed(index.first_block[sequence]) * 64
-    if memo.serial != serial:
-        memo.serial, memo.itemset, memo.event = serial, n_itemsets, end - origin
-    event: int = origin + memo.event
+def _latest(index: Index, stack: Stack, sequence: int, itemset: int) -> int:
+    """The bound of the pattern from `itemset` on, where it begins last. It goes on from a memo."""
+    memo, origin = stack.latest[sequence], signed(index.first_block[sequence]) * 64
+    bound: int = origin + memo.event
     for earlier in range(memo.itemset - 1, itemset - 1, -1):
-        block, mask, window = ((event - 1) >> 6) + 1, NONE, up_to(event - 1)
-        while mask == NONE:
-            block -= 1
-            mask, window = _events_of(index, stack, block, earlier) & window, ALL
-        event = block * 64 + highest(mask)
-    memo.itemset, memo.event = itemset, event - origin
-    return event
+        block, window, bound = (bound - 1) >> 6, up_to(bound - 1), origin - 1
+        while block * 64 + 63 > bound:
+            events = _events_of(index, stack, block, earlier) & window
+            block, window, bound = block - 1, ALL, greatest_bound(index, block, events, bound)
+    memo.itemset, memo.event = itemset, bound - origin
+    return bound
 
 
 @inlined
 def window_of(index: Index, stack: Stack, block: int, start: int, stop: int, host: int) -> Bits:
-    """The block's events from `start` to before `stop` that hold itemset `host`, if it is one."""
-    mask = events_between(block, start, stop)
+    """The block's events within a period that hold itemset `host`, if it is one."""
+    mask = following(index, block, start) & (up_to(stop - 1) if block == (stop - 1) >> 6 else ALL)
     return mask & _events_of(index, stack, block, host) if host >= 0 else mask

@@ -60,14 +60,21 @@ class Events(NamedTuple):
 
     def by(self, columns: Sequence[int]) -> Order:
         """The first column, with any other parts of its time, is the time. Others break ties."""
+        return self.by_cells(columns, *self.time_cells(columns))
+
+    def time_cells(self, columns: Sequence[int]) -> tuple[pl.Series, list[pl.Series]]:
+        """The times that the columns give, and what breaks their ties."""
         require_in_every_file(self.table, columns)
         self.table.load(columns)
         parts = parts_among(self.table, self.contents, columns) if len(columns) > 1 else {}
         if columns[0] not in parts.values():
             parts = {}
         cells = assemble(self.table, parts, self.rows) if parts else self.cells(columns[0])
+        others = [c for c in columns[1:] if c not in parts.values() and self.contents[c] != "empty"]
+        return cells, [*map(self._key, others)]
+
+    def by_cells(self, columns: Sequence[int], cells: pl.Series, keys: list[pl.Series]) -> Order:
         times = read_times(cells, self.locate, self.options)
-        keys = [self._key(column) for column in columns[1:] if column not in parts.values()]
         if keys:
             times = times._replace(kinds=(*times.kinds, "keyed"))
         first, *others = (self._arranged(cells, times, values, keys) for values in times.values)

@@ -8,7 +8,14 @@ from patterngraph.errors import InputError
 from patterngraph.options.reading import NO_COLUMN, ReadOptions, Role
 from patterngraph.readers.table import case_ids
 from patterngraph.readers.table.cells import Table
-from patterngraph.readers.table.columns import candidates, listing, matching, plain, unsure
+from patterngraph.readers.table.columns import (
+    INSTANCE_NAMES,
+    candidates,
+    listing,
+    matching,
+    plain,
+    unsure,
+)
 from patterngraph.readers.table.contents import DATED, Contents
 from patterngraph.readers.table.header import possible
 from patterngraph.readers.table.paths import looks_like_sequences
@@ -32,6 +39,7 @@ def named(header: list[str], options: ReadOptions) -> set[int]:
     """The columns that have the name of some role."""
     wide = [*options.columns("sequence"), *options.dataset.sequence_columns]
     columns = {column for role in get_args(Role) for column in possible(header, role, options)}
+    columns |= {column for column, name in enumerate(header) if plain(name) in INSTANCE_NAMES}
     return columns | {column for name in wide for column in matching(header, name)}
 
 

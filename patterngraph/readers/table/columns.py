@@ -32,8 +32,10 @@ _USUAL: dict[Role, tuple[str, ...]] = {
         "timestamp eventtime eventtimestamp",
         "time ts date datetime",
     ),
+    "start": ("starttimestamp",),
     "lifecycle": ("lifecycletransition", "lifecycle"),
 }
+INSTANCE_NAMES = ("conceptinstance", "activityinstance", "activityinstanceid")
 _ENTITY = re.compile("(user|session|customer|visitor|page|item)(?:id)?")
 
 # What a name may hint at, where values alone leave that open. Each is looked for in its words.

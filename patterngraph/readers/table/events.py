@@ -18,12 +18,16 @@ from patterngraph.readers.table.case_columns import labels_of, weights_of
 from patterngraph.readers.table.case_ids import cases_of
 from patterngraph.readers.table.cells import Coded, Table, is_flat
 from patterngraph.readers.table.choosing import Chosen, choose, conventions_of
+from patterngraph.readers.table.columns import candidates
 from patterngraph.readers.table.contents import Contents
 from patterngraph.readers.table.lifecycle import Outcome, apply_lifecycle
 from patterngraph.readers.table.ordering import order_events
+from patterngraph.readers.table.span_columns import SpanColumns, find_span_columns
+from patterngraph.readers.table.spans import Timed, describe_intervals, from_columns, from_records
 from patterngraph.readers.table.stacking import refuse_unordered_files, require_in_every_file
 from patterngraph.readers.table.time_words import ANY_YEAR
 from patterngraph.sequences.case_table import CaseTable, take
+from patterngraph.sequences.completion import note_completion
 from patterngraph.sequences.database import Database
 
 
@@ -40,38 +44,37 @@ def read_events(table: Table, options: ReadOptions, chosen: Chosen | None = None
     is_used = np.bincount(cases.codes[kept], minlength=len(cases.names)) > 0
 
     parts = [part.where(kept[part.rows]) for part in parts]
-    lifecycle = apply_lifecycle(table, chosen, parts, cases, options)
-    items = lifecycle.items
-    kept = np.bincount(items.rows, minlength=len(kept)) > 0
-    rows = np.flatnonzero(kept)
-    owners = (np.cumsum(is_used, dtype=np.int32) - 1)[cases.codes[rows]]
-    ordered = Events(table, contents, rows, owners, options)
-    order = order_events(ordered, chosen) if len(rows) else ordered.by_row()
-    if not order.columns and not options.time and not options.dataset.time_columns:
-        refuse_unordered_files(table, rows, owners)
-    arranged, times = order.arranged, order.times
-    _describe(table, chosen, order, lifecycle, is_wide)
+    owners, n_cases = (np.cumsum(is_used, dtype=np.int32) - 1)[cases.codes], int(is_used.sum())
 
-    events = arranged.events[(np.cumsum(kept, dtype=np.int32) - 1)[items.rows]]
-    database = Database.assemble(
-        items.names, items.codes, events, arranged.owners, int(is_used.sum()), lifecycle.awaited
+    def events_of(rows: Array) -> Events:
+        return Events(table, contents, rows, owners[rows], options)
+
+    span = find_span_columns(events_of(of_cases), chosen)
+    starts = span.start if span and span.is_wanted else ()
+    rule, is_windowed = options.lifecycle_rule, options.cuts and not options.cutting().idle
+    has_no_pairs = rule == "intervals" and (starts or is_windowed)
+    lifecycle = apply_lifecycle(
+        table, chosen, parts, cases, options, "complete" if has_no_pairs else rule
     )
-    if grouped := len(rows) - len(arranged.owners):
-        count = counted(grouped, "event")
-        message = f"Grouped {count} with an earlier one of the same case and time"
-        if len(arranged.owners) == len(database) < len(database.steps.values):
-            warn(f"{message}, so no case has an order. --ties=row-order keeps the rows'.")
-        elif len(events) == len(rows) and (repeats := len(rows) - len(database.steps.values)):
-            warn(f"{message}; {repeats:,} of them only repeat an activity.")
-        else:
-            note(f"{message}.")
+    if has_no_pairs and lifecycle.completed and not starts:
+        note_completion("Windows")
+    items = lifecycle.items
+    ordered = events_of(np.flatnonzero(np.bincount(items.rows, minlength=len(kept))))
+    order, timed = _order(ordered, chosen, span, lifecycle)
+    _describe(table, chosen, order, starts, lifecycle, is_wide)
+    database = _assemble(ordered, order, timed, lifecycle, n_cases)
+    end = " ".join(f"--time {table.header[column]!r}" for column in order.columns)
+    describe_intervals(database, end if starts else "--lifecycle=complete")
+
     if options.reads_attributes or options.attribute or options.stored_attributes:
-        ranks = np.full(len(kept), len(rows))  # a record that does not count comes last
-        ranks[rows] = arranged.events
-        theirs = (np.cumsum(is_used) - 1)[cases.codes[of_cases]]
-        by_case = CaseRows(of_cases, theirs, ranks[of_cases], len(database))
+        ranks = np.full(len(kept), len(order.arranged.events))  # what does not count comes last
+        if timed and starts:
+            ranks[items.rows] = timed.spans.ranks
+        else:
+            ranks[ordered.rows] = order.arranged.events
+        by_case = CaseRows(of_cases, owners[of_cases], ranks[of_cases], len(database))
         asked, others, late = read_attributes(
-            table, by_case, _used(table, chosen, order, lifecycle), options
+            table, by_case, [*starts, *_used(table, chosen, order, lifecycle)], options
         )
         activities = {name: items.among(own, len(kept)) for name, own in late.items()}
         database = replace(
@@ -80,11 +83,11 @@ def read_events(table: Table, options: ReadOptions, chosen: Chosen | None = None
             other_attributes=partial(dict, others),
             recorded_with=partial(dict, activities),
         )
-    used = np.flatnonzero(is_used)
+    used, times = np.flatnonzero(is_used), order.times
+    start_columns = tuple(table.header[column] for column in starts)
     return replace(
         database,
         case_ids=[cases.names[code] for code in used.tolist()] if table.has_ids else None,
-        times=arranged.times,
         time_unit=times.unit if times else None,
         case_table=take(case_table, used),
         conventions=replace(
@@ -93,11 +96,64 @@ def read_events(table: Table, options: ReadOptions, chosen: Chosen | None = None
             missing_clock=ordered.missing_clock,
             date_orders=times.orders if times else (),
             time_kinds=times.kinds if times else (),
-            lifecycle=lifecycle.rule,
+            start_columns=start_columns or ((NO_COLUMN,) if span else ()),
+            instance_columns=lifecycle.instance_columns,
+            started=lifecycle.started,
+            lifecycle=options.lifecycle_rule,
             lifecycle_columns=lifecycle.columns,
             completed=lifecycle.completed,
         ),
     )
+
+
+def _order(
+    events: Events, chosen: Chosen, span: SpanColumns | None, lifecycle: Outcome
+) -> tuple[Order, Timed | None]:
+    """With the activities' spans, unless all are instants."""
+    table, options = events.table, events.options
+    if not len(events.rows):
+        return events.by_row(), None
+    if span and span.is_wanted:
+        order, spans = from_columns(events, span)
+        rows = np.searchsorted(events.rows, lifecycle.items.rows)
+        return order, Timed(np.arange(len(rows)), spans.take(rows))
+    is_named = options.time or options.dataset.time_columns
+    if span and not (is_named or candidates(table.header, "time", None)):
+        return events.by(span.end), None
+    order = order_events(events, chosen)
+    if not (order.columns or is_named):
+        refuse_unordered_files(table, events.rows, events.owners)
+    return order, lifecycle.transitions and from_records(events, order, lifecycle)
+
+
+def _assemble(
+    events: Events, order: Order, timed: Timed | None, lifecycle: Outcome, n_cases: int
+) -> Database:
+    items, awaited, rows = lifecycle.items, lifecycle.awaited, events.rows
+    if timed:
+        items = Items(items.rows[timed.records], items.codes[timed.records], items.names)
+        awaited = None if awaited is None else awaited[timed.records]
+        rows = np.flatnonzero(np.bincount(items.rows))
+        database = Database.of_spans(items.names, items.codes, timed.spans, n_cases, awaited)
+        database = database if order.times else database.without_times()
+    else:
+        of_rows, owners, times = order.arranged
+        numbers = np.empty(events.table.n_rows, np.int32)
+        numbers[rows] = of_rows
+        database = Database.assemble(
+            items.names, items.codes, numbers[items.rows], owners, n_cases, awaited
+        )
+        database = replace(database, times=times)
+    if (grouped := len(rows) - database.n_itemsets) > 0:
+        count, n_steps = counted(grouped, "event"), len(database.steps.values)
+        message = f"Grouped {count} with an earlier one of the same case and time"
+        if database.n_itemsets == len(database) < n_steps:
+            warn(f"{message}, so no case has an order. --ties=row-order keeps the rows'.")
+        elif len(items.rows) == len(rows) and (repeats := len(rows) - n_steps):
+            warn(f"{message}; {repeats:,} of them only repeat an activity.")
+        else:
+            note(f"{message}.")
+    return database
 
 
 def _used(table: Table, chosen: Chosen, order: Order, lifecycle: Outcome) -> list[int]:
@@ -167,7 +223,12 @@ def _case_table(table: Table, chosen: Chosen, cases: Coded, kept: Array) -> tupl
 
 
 def _describe(
-    table: Table, chosen: Chosen, order: Order, lifecycle: Outcome, is_wide: bool
+    table: Table,
+    chosen: Chosen,
+    order: Order,
+    starts: Sequence[int],
+    lifecycle: Outcome,
+    is_wide: bool,
 ) -> None:
     def names(columns: Sequence[int]) -> list[str]:
         return [table.header[column] for column in columns]
@@ -178,7 +239,8 @@ def _describe(
         "label": names(chosen.labels),
         "weight": names(chosen.weights),
         "lifecycle": [name for name in lifecycle.columns if name != NO_COLUMN],
-        "time": [] if is_wide else names(order.columns),
+        "start": names(starts),
+        "end" if starts else "time": [] if is_wide else names(order.columns),
     }
     roles = [f"{role} {' and '.join(map(repr, each))}" for role, each in used.items() if each]
     if not chosen.cases:

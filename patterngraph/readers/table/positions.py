@@ -61,6 +61,12 @@ def with_sort_key(events: Events, order: Order, free: list[int]) -> Order:
     return order
 
 
+def sort_keys(events: Events, free: list[int]) -> list[int]:
+    """The column that says it is for sorting, if there is one."""
+    named = [column for column in free if _SORT_KEY.fullmatch(plain(events.table.header[column]))]
+    return [column for column in named if events.contents[column] == "number"][:1]
+
+
 def _one_of(events: Events, orders: list[Order]) -> Order:
     if not all(order.agrees_with(orders[0]) for order in orders):
         raise ask(events, list(dict.fromkeys(tuple(order.columns) for order in orders)))

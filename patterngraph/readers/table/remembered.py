@@ -20,7 +20,7 @@ def names_for(role: Role, header: Sequence[str], options: ReadOptions) -> Sequen
         return used
     if given and (is_present or (role in ("case", "activity") and len(given) != len(used))):
         raise contradiction(how, _as_options(role, given))
-    if given or role in ("label", "lifecycle") or not _must_ask(role, header, options):
+    if given or role in ("label", "lifecycle", "start") or not _must_ask(role, header, options):
         return given
     raise InputError(
         f"The dataset was read {how}, and this table has no such column. If it has another name "

@@ -11,18 +11,20 @@ from patterngraph.readers.table.cells import Coded, Table, coded
 
 COMPLETES = ["complete", "completed", "completion", "end", "ended", "finish", "finished", "done"]
 COMPLETES += ["stop", "stopped"]
-_STARTS = ["start", "started", "begin", "began", "begun", "running", "in progress", "in_progress"]
-_STARTS += ["schedule", "scheduled"]
+ABORTS = ["ate_abort", "abort", "aborted", "failed"]  # they end an activity that has a start
+STARTS = ["start", "started", "begin", "began", "begun"]
+UNDER_WAY = ["running", "in progress", "in_progress"]  # the start, where no record says so
+_OPENINGS = [*STARTS, *UNDER_WAY, "schedule", "scheduled"]
 _OTHERS = ["assign", "assigned", "reassign", "suspend", "suspended", "resume", "resumed", "unknown"]
 _OTHERS += ["withdraw", "ate_abort", "pi_abort", "autoskip", "manualskip"]
-_MISSING = ["nan", "null", "none", "na", "n/a", "<na>"]
+MISSING = ["nan", "null", "none", "na", "n/a", "<na>"]
 
 
 def transitions_of(cells: pl.Series, rows: Array) -> Coded:
     """Those of some rows, in lower case."""
     codes, names = coded(cells)
     lower = pl.Series([*map(_word, names)], dtype=pl.String)
-    recoded, distinct = coded(lower.replace(_MISSING, None))
+    recoded, distinct = coded(lower.replace(MISSING, None))
     return Coded(np.append(recoded, -1)[codes[rows]], distinct)
 
 
@@ -33,11 +35,11 @@ def among(transitions: Coded, words: list[str]) -> Array:
 
 
 def looks_like_transitions(table: Table, column: int) -> bool:
-    return _share_among(table, column, COMPLETES + _STARTS + _OTHERS) > 0.5
+    return _share_among(table, column, COMPLETES + _OPENINGS + _OTHERS) > 0.5
 
 
 def has_only_transitions(table: Table, column: int) -> bool:
-    return _share_among(table, column, COMPLETES + _STARTS) == 1
+    return _share_among(table, column, COMPLETES + _OPENINGS) == 1
 
 
 def come_in_pairs(transitions: Coded, activities: Array) -> bool:
@@ -45,7 +47,7 @@ def come_in_pairs(transitions: Coded, activities: Array) -> bool:
 
     A column with the outcome of each event or case has the same words, but no such pairs.
     """
-    starts = activities[among(transitions, _STARTS)]
+    starts = activities[among(transitions, _OPENINGS)]
     n_paired = np.isin(starts, activities[among(transitions, COMPLETES)]).sum()
     return bool(n_paired and 2 * n_paired >= len(starts))
 

@@ -36,7 +36,7 @@ def sequence_names(table: Table, options: ReadOptions) -> tuple[str, ...]:
 
 
 def read_wide(table: Table, options: ReadOptions) -> Database:
-    for name in ("activity", "time", "lifecycle", "lifecycle_column"):
+    for name in ("activity", "time", "start_time", "lifecycle", "lifecycle_column"):
         if vars(options)[name] is not None:
             raise InputError(f"--{name.replace('_', '-')} does not go with --sequence-column.")
     names = sequence_names(table, options)
@@ -71,7 +71,9 @@ def read_wide(table: Table, options: ReadOptions) -> Database:
     time = _TIME if "time" in steps else NO_COLUMN
     database = read_events(
         replace(events, has_ids=bool(cases), is_declared=True),
-        replace(options, time=time, lifecycle_column=NO_COLUMN, dataset=dataset),
+        replace(
+            options, time=time, start_time=NO_COLUMN, lifecycle_column=NO_COLUMN, dataset=dataset
+        ),
         Chosen(cases or [first + 1], [first], labels, weights),
     )
     conventions = replace(
@@ -82,6 +84,7 @@ def read_wide(table: Table, options: ReadOptions) -> Database:
         activity_columns=(),
         time_columns=(),
         lifecycle_columns=(),
+        start_columns=(),
     )
     return replace(database, conventions=conventions)
 

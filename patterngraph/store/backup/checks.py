@@ -6,7 +6,7 @@ from patterngraph.analysis.figures import Division
 from patterngraph.compiled import Array, unpack
 from patterngraph.pipeline.result import OrdersResult, Result
 from patterngraph.sequences.database import Database
-from patterngraph.sequences.limits import MAX_WEIGHT
+from patterngraph.sequences.limits import MAX_LENGTH, MAX_WEIGHT
 from patterngraph.sequences.steps import ITEM
 
 
@@ -17,6 +17,14 @@ def require(condition: object) -> None:
 
 def check_database(database: Database) -> None:
     require(database.times is None or database.times.shape == (database.n_itemsets,))
+    if database.intervals is not None:
+        require(len(database.counts) == len(database.steps.values))
+        _require_below(database.counts, MAX_LENGTH)
+        require(database.times is None or database.began.shape == database.times.shape)
+    if database.overlaps is not None:
+        events = database.split[1]
+        require(database.overlaps.values.shape == events.values.shape)
+        _require_below(database.overlaps.values, events.values - events.starts[events.owners] + 1)
     if database.weights is not None:
         _require_below(database.weights - 1, MAX_WEIGHT)
         require(database.total_weight <= MAX_WEIGHT)

@@ -107,8 +107,12 @@ def _is_read_alike(version: Row, new: Database) -> bool:
     stored = Conventions.from_properties(version)
     if version["unfinished"] or stored.patterns_only or (version["has_times"] and not stored.ties):
         return False
-    if version["awaited_digest"] and not {*new.conventions.completed} <= {*stored.completed}:
-        return False  # its first 'complete' record cancels an activity's 'start' in every case
+    theirs = new.conventions
+    are_known = {*theirs.completed} <= {*stored.completed} and {*theirs.started} <= {
+        *stored.started
+    }
+    if version["awaited_digest"] and not are_known:
+        return False  # an activity's first such record cancels its other ones in every case
     has = new.case_ids is not None, new.times is not None, new.time_unit
     return has == (version["has_case_ids"], version["has_times"], version["time_unit"])
 
@@ -171,6 +175,7 @@ def _properties(version: Row, old: Database, after: Content) -> Row:
         after.properties()
         | {name: version.get(name) for name in kept}
         | {
+            "has_intervals": version["has_intervals"] or joined.intervals is not None,
             "digest": None,
             "bare_digest": None,
             "awaited_digest": "unknown" if version["awaited_digest"] or joined.awaited else None,

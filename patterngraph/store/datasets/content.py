@@ -6,11 +6,11 @@ from functools import cached_property
 
 import numpy as np
 
-from patterngraph.compiled import Array
+from patterngraph.compiled import Array, pack
 from patterngraph.ragged import Ragged
 from patterngraph.sequences.case_table import COLUMNS
 from patterngraph.sequences.database import Database
-from patterngraph.sequences.ids import hash_sequences, hash_texts
+from patterngraph.sequences.ids import hash_texts
 from patterngraph.store.datasets.attributes import describe_attributes
 from patterngraph.tables import Row
 
@@ -25,10 +25,12 @@ class Content:
     def hashes(self) -> Array:
         """Of each sequence's id, events, times and columns."""
         database, times = self.database, self.database.event_times
-        columns = [hash_texts(database.cases), hash_sequences(database.steps, database.names)]
+        columns = [hash_texts(database.cases), database.sequences.hashes(database.names)]
         if times is not None:
             unit = hash_texts([f"{database.time_unit} {times.values.dtype}"])
             columns.append(times.holding(times.values.view(np.uint64)).hashes() ^ unit)
+        if database.intervals is not None:
+            columns[1] += _interval_hashes(database)
         for name in (name for name in COLUMNS if name in database.case_table):
             mark = "" if name == "label" else f"{name}\0"  # so that no weight passes for a label
             values = ("" if value is None else value for value in database.case_table[name])
@@ -81,11 +83,20 @@ class Content:
             "itemsets": database.n_itemsets,
             "has_case_ids": database.case_ids is not None,
             "has_times": database.times is not None,
+            "has_intervals": database.intervals is not None,
             "time_unit": database.time_unit,
             **{f"has_{name}s": name in database.case_table for name in COLUMNS},
             **describe_attributes(database.attributes),
             **database.conventions.properties(),
         }
+
+
+def _interval_hashes(database: Database) -> Array:
+    """0 for a sequence whose events have only ends."""
+    hashes = database.steps.holding(pack(*database.counts.T)).hashes()
+    if database.times is not None:
+        hashes += database.split[1].holding(database.began.view(np.uint64)).hashes() * np.uint64(5)
+    return np.asarray(hashes * database.have_intervals)
 
 
 def _digest(hashes: Array) -> str:

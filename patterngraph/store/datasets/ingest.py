@@ -72,6 +72,12 @@ class Ingest:
                     f"{', '.join(map(repr, stored)) or 'none'}. Add --replace to make this input "
                     "its new version, or give the dataset's name in place of the file."
                 )
+            if self._input.database.intervals and not dataset["version"]["has_intervals"]:
+                raise ConflictError(
+                    f"Dataset {self.name!r} exists without the starts of its activities, which "
+                    "this input has. Add --replace to store it with them, or --lifecycle=complete "
+                    "to order the activities by their ends."
+                )
             raise ConflictError(
                 f"Dataset {self.name!r} exists and holds other sequences. Add --append to add "
                 "these, or --replace to make them its new version (its runs keep the old one), "

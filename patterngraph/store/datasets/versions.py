@@ -27,6 +27,7 @@ from patterngraph.store.changes.drafts import Change
 from patterngraph.store.connection import Connection
 from patterngraph.store.datasets.attributes import attributes_of
 from patterngraph.store.datasets.content import Content
+from patterngraph.store.datasets.intervals import add_intervals, interval_columns, with_intervals
 from patterngraph.store.legacy.unfinished import with_unfinished
 from patterngraph.store.shapes.version import attribute_properties, key_prefix, version_shape
 from patterngraph.store.transactions.batches import BATCH, Writes, load, split
@@ -136,6 +137,8 @@ def _sequences(content: Content, chosen: Array, positions: Array) -> Iterator[Co
             own = [database.awaited.span(*steps.starts[case : case + 2]) for case in cases]
             awaiting = [each.owners.tolist() or None for each in own]
             awaited = [names[each.values].tolist() or None for each in own]
+        of_cases = [{name: table[name][case] for name in table} for case in cases]
+        add_intervals(of_cases, database, rows)
         yield flat_columns(steps.take(rows), names) | {
             "key": [
                 *map(add, map(key_prefix, ids), hashes[rows].astype(str).tolist(), strict=True)
@@ -143,7 +146,7 @@ def _sequences(content: Content, chosen: Array, positions: Array) -> Iterator[Co
             "id": ids,
             "position": positions[rows].tolist(),
             "times": None if times is None else times.take(rows).lists(),
-            "of_case": [{name: table[name][case] for name in table} for case in cases],
+            "of_case": of_cases,
             "awaiting": awaiting,
             "awaited": awaited,
         }
@@ -199,15 +202,16 @@ def database_of(version: Row, tables: Tables, positions: Array | None = None) ->
     code_of = {name: code for code, name in enumerate(number_of)}
     cases, parts, times = list[str](), list[Ragged](), list[Any]()
     table = {name: list[Any]() for name in COLUMNS if name in tables.shape["sequences"].columns}
-    attributes = list[Any]()
+    attributes, of_intervals = list[Any](), list[list[Array]]()
     for page in tables.pages("sequences"):
         cases += page["id"]
         attributes += page.get("attributes", ())
         parts.append(steps_of(page, code_of))
         times += (moment for row in page["times"] for moment in row or ())
+        of_intervals += [interval_columns(page)] if version.get("has_intervals") else []
         for name in table:
             table[name] += page[name]
-    return Database(
+    database = Database(
         names=tuple(code_of),
         steps=(steps := Ragged.stack(parts)),
         case_ids=cases if version["has_case_ids"] else None,
@@ -219,6 +223,7 @@ def database_of(version: Row, tables: Tables, positions: Array | None = None) ->
         conventions=Conventions.from_properties(version),
         awaited=_awaited(awaited, steps, code_of) if awaited and awaited["position"] else None,
     )
+    return with_intervals(database, of_intervals)
 
 
 def _awaited(columns: Columns, steps: Ragged, code_of: dict[str, int]) -> Ragged:

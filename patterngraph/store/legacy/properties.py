@@ -8,6 +8,8 @@ def complete_version(version: Row) -> Row:
     awaited = "unknown" if version.get("unfinished") else None
     absent: Row = {"digest": None, "time_unit": None, "awaited_digest": awaited, "unfinished": []}
     version = absent | {"total_weight": version["sequences"]} | version
+    if "has_intervals" not in version:
+        version |= {"has_intervals": False, "predates_intervals": not version.get("lifecycle")}
     if version.get("has_times") and not version["time_unit"]:
         # Numbers stay numbers in what is appended, even if they could be taken for dates.
         version["time_kinds"] = version.get("time_kinds") or ["number"]

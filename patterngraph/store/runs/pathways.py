@@ -9,7 +9,7 @@ from operator import itemgetter
 
 from patterngraph.analysis.figures import Delay, Division, Group, Ranked, Timing
 from patterngraph.store.connection import Connection
-from patterngraph.store.shapes.pathways import COUNT, DURATION, IN_LOG, TAIL, WAIT
+from patterngraph.store.shapes.pathways import COUNT, DURATION, IN_LOG, TAIL, WAIT, WORK
 from patterngraph.store.transactions.batches import load
 from patterngraph.store.transactions.tables import Tables
 from patterngraph.store.transactions.writer import Writer
@@ -89,6 +89,7 @@ def _vertices(group: Group) -> list[Row]:
         if timing := group.timing:
             vertices[-1] |= {"reached": timing.reached[position]}
             vertices[-1] |= _named(WAIT, timing.waits[position])
+            vertices[-1] |= _named(WORK, timing.work[position]) if timing.work else {}
     return vertices
 
 
@@ -117,6 +118,7 @@ def _group(row: Row) -> Group:
             waits=[_delay(vertex, WAIT) for vertex in vertices],
             tail=_delay(row, TAIL) if vertices else None,
             endings=_named(row["endings"], row["ending_shares"]),
+            work=[_delay(vertex, WORK) for vertex in vertices if vertex.get(WORK[0]) is not None],
         )
     places = zip(row["optional"], row["optional_after"], strict=True)
     return Group(

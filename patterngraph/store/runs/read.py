@@ -65,7 +65,9 @@ def result(connection: Connection, run: Row) -> Result:
         extents = extents_under_gaps(patterns.steps, spaced(database, job.gaps))
         patterns = replace(patterns, extents=extents)
     elif not job.from_closed:
-        extents, merged_into = Scanner(patterns.steps, patterns.placements).extents(database.steps)
+        extents, merged_into = Scanner(patterns.steps, patterns.placements).extents(
+            database.sequences
+        )
         patterns = replace(patterns, extents=extents, merged_into=merged_into)
     return replace(stored, patterns=patterns)
 

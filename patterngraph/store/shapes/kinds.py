@@ -5,7 +5,7 @@ from dataclasses import fields
 
 from patterngraph.sequences.conventions import Conventions
 from patterngraph.store.shapes import pathways, run
-from patterngraph.store.shapes.version import attribute_properties
+from patterngraph.store.shapes.version import OF_INTERVALS, attribute_properties
 from patterngraph.tables import Row
 lazy from patterngraph.sequences.case_table import COLUMNS
 
@@ -46,7 +46,9 @@ PATHWAY = _kind(
     "HAS_PATHWAY HAS_VERTEX HAS_RETIRED",
     pathways.PROPERTIES,
 )
-VERTEX = _kind("Vertex", "items position reached", "HAS_VERTEX PRECEDES", pathways.WAIT)
+VERTEX = _kind(
+    "Vertex", "items position reached", "HAS_VERTEX PRECEDES", pathways.WAIT + pathways.WORK
+)
 STATE = _kind("State", "round position role emits_as emissions", "HAS_STATE TRANSITION EMITS")
 SYMBOL = _kind("Symbol", "position item", "HAS_SYMBOL EMITS")
 FINDING = _kind("Finding", "", "HAS_FINDING", run.FINDING)
@@ -55,14 +57,17 @@ RULE = _kind("Rule", "position premise conclusion support lift", "HAS_RULE IMPLI
 
 def sequence_kind(version: Row) -> Row:
     attributes = attribute_properties(version.get("attributes", ())).values()
-    return _kind("Sequence", "id items starts times", "HAS_SEQUENCE", [*COLUMNS, *attributes])
+    return _kind(
+        "Sequence", "id items starts times", "HAS_SEQUENCE", [*OF_INTERVALS, *COLUMNS, *attributes]
+    )
 
 
 def version_kind() -> Row:
     return _kind(
         "Version",
         "uid number created digest awaited_digest bare_digest sequences total_weight items "
-        "itemsets has_case_ids has_times time_unit attributes attribute_types is_shaped unfinished",
+        "itemsets has_case_ids has_times time_unit attributes attribute_types is_shaped unfinished "
+        "has_intervals",
         "CURRENT HAS_VERSION MINED_FROM HAS_SEQUENCE HAS_ITEM",
         [*(field.name for field in fields(Conventions)), *(f"has_{name}s" for name in COLUMNS)],
     )

@@ -9,6 +9,7 @@ def prefixed(prefix: str, names: tuple[str, ...]) -> list[str]:
 
 
 DURATION, TAIL, WAIT = (prefixed(each, Delay._fields) for each in ("duration", "tail", "wait"))
+WORK = prefixed("work", Delay._fields)
 IN_LOG = prefixed("log", Ranked._fields)
 PROPERTIES = [
     *("id", "name", "cases", "support", "explained", "sequences"),
@@ -24,7 +25,7 @@ def _picked(names: list[str]) -> str:
 
 
 _VERTICES = f"""[(node)-[:HAS_VERTEX]->(vertex:PatternGraph) |
-  vertex {{.position, .items, .reached, {_picked(WAIT)}}}]"""
+  vertex {{.position, .items, .reached, {_picked(WAIT + WORK)}}}]"""
 _EDGES = f"""[(node)-[:HAS_VERTEX]->(a:PatternGraph)-[edge:PRECEDES]->(b:PatternGraph) |
   edge {{ends: [a.position, b.position], {_picked([*Delay._fields, *IN_LOG])}}}]"""
 # A pathway that lost vertices is left out, so that the table falls short.

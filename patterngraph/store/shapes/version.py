@@ -8,6 +8,8 @@ from patterngraph.tables import Row
 lazy from patterngraph.sequences.case_table import COLUMNS, free_names
 
 MEMBERS = "HAS_SEQUENCE|HAS_ITEM"
+# The properties of a `Sequence` in which some activity has a start.
+OF_INTERVALS = ["start_counts", "end_counts", "begin_times", "overlap_counts"]
 ITEMS_AMONG = """
 MATCH (:PatternGraph {key: $uid})-[:HAS_ITEM]->(item:PatternGraph) WHERE item.name IN $items
 RETURN item.name AS name
@@ -41,13 +43,17 @@ def key_prefix(id: str) -> str:
 
 def attribute_properties(names: Collection[str]) -> dict[str, str]:
     """The property of `Sequence` that each attribute is."""
-    return free_names(names, ["key", "id", "name", "items", "starts", "times", *COLUMNS])
+    return free_names(
+        names, ["key", "id", "name", "items", "starts", "times", *OF_INTERVALS, *COLUMNS]
+    )
 
 
 def version_shape(version: Row, keys: list[str] | None = None) -> Shape:
     """With `keys`, it has only those sequences."""
     of_cases = [name for name in COLUMNS if has_column(version, name)]
     columns = plain("id", "items", "starts", "times", *of_cases)
+    if version.get("has_intervals"):
+        columns |= plain(*OF_INTERVALS)
     if attributes := [*attribute_properties(version.get("attributes", ())).values()]:
         columns["attributes"] = "[name IN $names | node[name]]"
     given, items = {"names": attributes, "keys": keys}, {"name": "endNode(node).name"}
