@@ -14,7 +14,7 @@ import numpy as np
 
 from patterngraph.compiled import ALL, NONE, ONE, Bits, inlined, lowest, signed, sort
 from patterngraph.mining.kernel.index import Index, events_between, events_with
-from patterngraph.mining.kernel.precedence import following
+from patterngraph.mining.kernel.precedence import following, has_overlaps
 from patterngraph.mining.kernel.stack import Stack, clear_tally, count_once
 from patterngraph.sequences.steps import ITEM, JOIN
 
@@ -40,7 +40,7 @@ def allow(index: Index, stack: Stack, node: Any, join: int, events: Any) -> int:
             while stop < index.first_block[sequence + ONE]:
                 stack.allowed[stop] = events
                 stop += ONE
-            if len(index.overlaps) and mask and events:
+            if has_overlaps(index) and mask and events:
                 start = signed(block) * 64 + lowest(mask) + 1
                 for later in range(start >> 6, signed(stop)):
                     stack.allowed[later] = following(index, later, start)

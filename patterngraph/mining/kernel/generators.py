@@ -19,7 +19,7 @@ from patterngraph.compiled import ALL, NONE, Array, Bits, bit, inlined, lowest, 
 from patterngraph.mining.kernel.closure import EMIT, PRUNE, SKIP
 from patterngraph.mining.kernel.extend import push_node
 from patterngraph.mining.kernel.index import Index, events_with
-from patterngraph.mining.kernel.precedence import bound_of, following, least_bound
+from patterngraph.mining.kernel.precedence import bound_of, following, has_overlaps, least_bound
 from patterngraph.mining.kernel.stack import Stack
 from patterngraph.sequences.steps import ITEM, JOIN
 
@@ -63,7 +63,7 @@ def _follow(index: Index, stack: Stack, depth: int, deleted: int, push: bool) ->
     top, below, step = stack.counters[0], stack.frames[depth + 1], stack.path[depth]
     last, is_new = stack.itemsets[below.itemsets - 1], deleted == depth - 1
     source = stack.nodes[_shortened(stack, depth) if is_new else stack.frames[depth].stop + deleted]
-    may_differ_later = deleted >= last.start or (index.has_itemsets and len(index.overlaps) > 0)
+    may_differ_later = deleted >= last.start or (index.has_itemsets and has_overlaps(index))
     top.work += 5 * (source.stop - source.start)
     start = filled = np.uint64(top.matches)
     previous, has_loss, serial = -1, False, below.serial
@@ -77,7 +77,7 @@ def _follow(index: Index, stack: Stack, depth: int, deleted: int, push: bool) ->
                 after = _next_with(index, sequence, earliest, step) + 1
             else:
                 since = earliest - 1
-                if len(index.overlaps):  # an event that ends later may begin too early
+                if has_overlaps(index):  # an event that ends later may begin too early
                     since = _after_head(index, stack, sequence, below.itemsets - 1, deleted)
                 after = _next(index, stack, sequence, since, last, deleted) + 1
         end = stack.ends[np.uint64(sequence)]

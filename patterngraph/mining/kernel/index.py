@@ -5,7 +5,7 @@ and the cell's mask has a bit for each event that holds the item. Beyond a small
 is linear in the input, whatever the size of the alphabet and the length of the sequences.
 """
 
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 import numpy as np
 
@@ -42,6 +42,8 @@ class Index(NamedTuple):
     overlaps: Array  # by event, as in `Sequences`, or empty if none has any
     overlapping: Array  # likewise by block: the mask of the events that have one
     event_shift: Array  # likewise by block: from an event's number to its index in `overlaps`
+    # None for no: as a type of its own it makes a search that has no code for overlaps.
+    has_overlaps: Literal[True] | None
     n_items: int
     has_itemsets: bool
 
@@ -103,6 +105,7 @@ def _build(given: Sequences, weight: Array, reach: Array, n_items: int) -> Index
         overlaps=overlaps,
         overlapping=overlapping,
         event_shift=shifts,
+        has_overlaps=True if len(overlaps) else None,
         n_items=n_items,
         has_itemsets=len(events.values) < len(sequences.values),
     )

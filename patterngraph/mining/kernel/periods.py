@@ -8,9 +8,14 @@ from typing import Any
 
 import numpy as np
 
-from patterngraph.compiled import ALL, NONE, Bits, inlined, lowest, signed
+from patterngraph.compiled import ALL, NONE, Bits, highest, inlined, lowest, signed
 from patterngraph.mining.kernel.index import Index, events_with, up_to
-from patterngraph.mining.kernel.precedence import following, greatest_bound, least_bound
+from patterngraph.mining.kernel.precedence import (
+    following,
+    greatest_bound,
+    has_overlaps,
+    least_bound,
+)
 from patterngraph.mining.kernel.stack import Stack
 from patterngraph.sequences.steps import ITEM
 
@@ -36,7 +41,7 @@ def bounds(
 def _before_all_matches(index: Index, stack: Stack, node: Any, first: int) -> int:
     """The bound of the sequence's match that begins first. It need not be the first to end."""
     bound = least_bound(index, signed(stack.blocks[first]), stack.masks[first])
-    for match in range(first + 1, node.stop if len(index.overlaps) else 0):
+    for match in range(first + 1, node.stop if has_overlaps(index) else 0):
         if index.owner[stack.blocks[match]] != index.owner[stack.blocks[first]]:
             break
         bound = min(bound, least_bound(index, signed(stack.blocks[match]), stack.masks[match]))
@@ -79,10 +84,18 @@ def _latest(index: Index, stack: Stack, sequence: int, itemset: int) -> int:
     memo, origin = stack.latest[sequence], signed(index.first_block[sequence]) * 64
     bound: int = origin + memo.event
     for earlier in range(memo.itemset - 1, itemset - 1, -1):
-        block, window, bound = (bound - 1) >> 6, up_to(bound - 1), origin - 1
-        while block * 64 + 63 > bound:
-            events = _events_of(index, stack, block, earlier) & window
-            block, window, bound = block - 1, ALL, greatest_bound(index, block, events, bound)
+        block, mask, window = ((bound - 1) >> 6) + 1, NONE, up_to(bound - 1)
+        while mask == NONE:
+            block -= 1
+            mask, window = _events_of(index, stack, block, earlier) & window, ALL
+        bound = block * 64 + highest(mask)
+        if has_overlaps(index):  # one that ends earlier may begin later
+            bound = greatest_bound(index, block, mask, origin)
+            while block * 64 - 1 > bound:
+                block -= 1
+                bound = greatest_bound(
+                    index, block, _events_of(index, stack, block, earlier), bound
+                )
     memo.itemset, memo.event = itemset, bound - origin
     return bound
 

@@ -11,8 +11,19 @@ UNBOUNDED = 1 << 62
 
 
 @inlined
+def has_overlaps(index: Index) -> bool:
+    """It is known when a kernel is compiled."""
+    return _is_given(index.has_overlaps)
+
+
+@inlined
+def _is_given(value: bool | None) -> bool:
+    return value is not None
+
+
+@inlined
 def bound_of(index: Index, event: int) -> int:
-    if len(index.overlaps) == 0:
+    if not has_overlaps(index):
         return event
     return event - signed(index.overlaps[event + index.event_shift[event >> 6]])
 
@@ -21,7 +32,7 @@ def bound_of(index: Index, event: int) -> int:
 def following(index: Index, block: int, start: int) -> Bits:
     """The block's events that follow all of the sequence's events before `start`."""
     mask = NONE - bit(start) if block == start >> 6 else ALL
-    left = mask & index.overlapping[block] if len(index.overlaps) else NONE
+    left = mask & index.overlapping[block] if has_overlaps(index) else NONE
     while left:
         if bound_of(index, block * 64 + lowest(left)) < start:
             mask ^= bit(lowest(left))
@@ -35,7 +46,7 @@ def least_bound(index: Index, block: int, events: Bits) -> int:
     least = UNBOUNDED
     while events:
         least = min(least, bound_of(index, block * 64 + lowest(events)))
-        events &= (events - ONE) & index.overlapping[block] if len(index.overlaps) else NONE
+        events &= (events - ONE) & index.overlapping[block] if has_overlaps(index) else NONE
     return least
 
 
