@@ -16,6 +16,7 @@ from playwright.sync_api import sync_playwright
 from patterngraph import Repository, errors
 from patterngraph.cli import main
 from patterngraph.store.address import Address
+from patterngraph.store.server import settings
 from patterngraph.store.server.local import LocalServer
 from patterngraph.store.server.settings import HOST, QUIET, browser_policy
 from tests.graphs import wipe
@@ -46,7 +47,10 @@ def _isolated(tmp_path_factory):
             patch.delenv(name)
         patch.setenv("PATTERNGRAPH_HOME", str(tmp_path_factory.mktemp("unused-home")))
         # Short-lived servers spend more on Java's optimising compiler than they get back.
-        patch.setenv("JAVA_TOOL_OPTIONS", "-XX:TieredStopAtLevel=1")
+        unverified = "-XX:+UnlockDiagnosticVMOptions -XX:-BytecodeVerificationRemote"
+        patch.setenv("JAVA_TOOL_OPTIONS", f"-XX:TieredStopAtLevel=1 {unverified}")
+        # Each test empties the graph, after which Neo4j would plan every statement again.
+        patch.setattr(settings, "QUIET", QUIET | {"dbms.cypher.min_replan_interval": "1d"})
         yield
         assert not LocalServer().stop(), "a test started a server by accident"
 

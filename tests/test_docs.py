@@ -35,7 +35,7 @@ def test_the_commands(cli, cypher, tmp_path):
     assert all(cypher(statement) for statement in blocks(page("cypher"), "cypher"))
 
 
-@pytest.mark.parametrize("name", ["cases", "pathways", "why", "deviations"])
+@pytest.mark.parametrize("name", ["cases", "pathways", "why", "deviations", "intervals"])
 def test_the_questions(cli, tmp_path, name):
     run_all(cli, page(name), tmp_path)
 
@@ -63,7 +63,8 @@ def test_every_link_leads_somewhere():
 
 
 @pytest.mark.parametrize(
-    "name", ["python", "lattices", "models", "dask", "cases", "pathways", "why", "deviations"]
+    "name",
+    ["python", "lattices", "models", "dask", "cases", "pathways", "why", "deviations", "intervals"],
 )
 def test_the_python(name, environment, monkeypatch):
     patterngraph.read(ORDERS)  # or its note about compiling could be among those printed

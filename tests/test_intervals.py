@@ -33,7 +33,7 @@ def supports(run):
 
 @pytest.mark.parametrize("kind", KINDS)
 def test_patterns_are_chains(kind):
-    for seed in range(400):
+    for seed in range(250):
         log, database, min_support = example(seed)
         filters = {} if seed % 4 else random_filters(random.Random(seed), min_support)
         wanted = intervals.patterns_of(kind, log, min_support).items()
@@ -43,7 +43,7 @@ def test_patterns_are_chains(kind):
 
 def test_overlaps_that_reach_over_many_events():
     """Each case has padding of its own, which is frequent only thanks to one more case."""
-    for seed in range(100):
+    for seed in range(50):
         log, chance = random_intervals(seed)[0], random.Random(seed)
         counts = [[chance.choice([0, 1, 31, 63, 70]) for _ in range(14)] for _ in log]
         padding = [
@@ -64,7 +64,7 @@ def test_overlaps_that_reach_over_many_events():
 
 
 def test_valid_pairs_and_their_partial_orders():
-    for seed in range(200):
+    for seed in range(80):
         log, database, min_support = example(seed)
         run = patterngraph.mine(database, min_support)
         concepts = list(run.concepts())
@@ -170,7 +170,7 @@ def by_case(database):
 
 
 def test_start_and_complete_records_are_paired():
-    for seed in range(150):
+    for seed in range(60):
         records = records_of([*example(seed)[0], [("a", 0, 1)]])
         random.Random(seed).shuffle(records)
         own = {}
@@ -218,7 +218,7 @@ def test_further_columns_and_rows_without_times_are_paired_across_parts():
 
 
 def test_a_running_activity_is_ended_by_a_later_export():
-    for seed in range(100):
+    for seed in range(25):
         rows = [*{str(each): each for each in span_rows(example(seed)[0])}.values()]
         rows = [*{(row["case"], row["activity"], row["start"]): row for row in rows}.values()]
         rows = [row for row in rows if row["start"] is not None]

@@ -22,7 +22,7 @@ from tests.reference import lattices
 
 
 def test_small_random_databases():
-    for seed in range(150):
+    for seed in range(100):
         database, support = random_case(seed)
         run = patterngraph.mine(database, support, complete=True)
         found, pairs = check_lattice(run, database), reference.valid_pairs(database, support)

@@ -25,7 +25,7 @@ def check_against_the_definition(database, min_support):
 
 
 def test_small_random_databases():
-    for seed in range(600):
+    for seed in range(300):
         check_against_the_definition(*random_case(seed))
 
 

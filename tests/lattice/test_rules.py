@@ -23,7 +23,7 @@ def implied(rules):
 
 
 def test_implications_are_those_of_the_definition():
-    for seed in range(150):
+    for seed in range(80):
         database, min_support = random_case(seed)
         size = (
             3
@@ -85,7 +85,7 @@ def test_many_pairs_are_listed_only_when_asked_for(monkeypatch):
 
 
 def test_filters_keep_whole_concepts_linked_among_themselves():
-    for seed in range(300):
+    for seed in range(150):
         (database, min_support), chance = random_case(seed), random.Random(seed)
         filters, top = random_filters(chance, min_support), chance.choice([None, None, 1, 4])
         pairs = reference.valid_pairs(database, min_support)

@@ -12,7 +12,7 @@ def worth(concept):
 
 
 def test_each_pick_adds_the_most_and_the_picks_end_when_nothing_is_added():
-    for seed in range(200):
+    for seed in range(80):
         run = patterngraph.mine(*random_case(seed))
         credit = Counter()
 

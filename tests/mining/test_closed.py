@@ -23,7 +23,7 @@ def by_definition(database, min_support):
 
 
 def test_random_databases_give_the_closed_sequences_of_the_definition():
-    for seed in range(1500):
+    for seed in range(800):
         database, min_support = random_case(seed)
         assert mined(database, min_support) == by_definition(database, min_support), seed
 

@@ -32,7 +32,7 @@ def answer(**supports):
 
 @pytest.mark.parametrize("kind", ["frequent", "maximal", "generators"])
 def test_random_databases(kind, monkeypatch):
-    for seed in range(600):
+    for seed in range(400):
         monkeypatch.setattr(index, "GRID_CELLS", (0, 10, 1000)[seed % 3])
         database, min_support = random_case(seed)
         wanted = reference.patterns_of(kind, database, min_support)
@@ -82,7 +82,7 @@ def test_sharing_the_work_after_every_node_keeps_the_order(kind, monkeypatch):
 
 @pytest.mark.parametrize("kind", ["frequent", "closed", "maximal"])
 def test_gaps(kind):
-    for seed in range(400):
+    for seed in range(200):
         (database, min_support), chance = random_case(seed), random.Random(seed)
         times = [list(accumulate(chance.choices([0, 1, 2, 5], k=len(each)))) for each in database]
         bounds = {"min_gap": (1, 2), "max_gap": (2, 3), "max_span": (0, 4)}

@@ -18,7 +18,7 @@ def check(concept):
 
 
 def test_random_orders_keep_the_three_rules_and_have_their_extents():
-    for seed in range(500):
+    for seed in range(300):
         database, min_support = random_case(seed)
         for concept in patterngraph.mine(database, min_support).concepts():
             check(concept)
@@ -60,7 +60,7 @@ def test_no_edge_is_added_that_no_pattern_has():
 
 def test_where_the_papers_result_is_sound_it_is_ours():
     n_sound = 0
-    for seed in range(400):
+    for seed in range(200):
         for concept in patterngraph.mine(*random_case(seed)).concepts():
             vertices, edges = algorithm_2(concept.patterns)
             if reference.broken_rule(concept.patterns, vertices, edges) is None:

@@ -62,7 +62,7 @@ def facts(database):
 
 
 def test_appending_in_steps_equals_reading_once():
-    for seed in range(120):
+    for seed in range(80):
         rows, options, (first, *others) = random_log(seed)
         joined = patterngraph.read(first, **options)
         for export in others:

@@ -23,13 +23,12 @@ pytestmark = pytest.mark.usefixtures("plain_bolt")
 
 
 def test_broken_commands_leave_the_old_state_or_the_new(repository, address, cypher, tmp_path):
+    """scripts/faults tries every job with every fault."""
     arena, chance = Arena(address, cypher, tmp_path, 40), random.Random(1)
     for job, fault in [
-        ("ingest", "kill client"),
         ("link", "cut before commit"),
         ("refresh", "kill client"),
         ("replace", "cut all"),
-        ("restore", "kill client"),
         ("drop", "kill client"),
     ]:
         arena.trial(job, fault, chance)
