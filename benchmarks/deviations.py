@@ -15,7 +15,7 @@ LOGS = {
     "bpi2012.xes.gz": ({"lifecycle": "all"}, False),
     "sepsis.csv": ({}, True),
     "helpdesk.csv": ({}, True),
-    "consulta.csv.gz": ({}, False),
+    "consulta.csv.gz": ({"time": "time:timestamp"}, False),
     "roadtraffic100.csv": ({}, False),
 }
 RATES = 0.05, 0.15, 0.25, 0.35, 0.45

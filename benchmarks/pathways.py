@@ -40,7 +40,7 @@ def main():
     warnings.simplefilter("ignore")
     print_row("Log", "Pathways", "Explained", "By summary", "Search", "Command")
     for path in sorted((arguments.data / "logs").iterdir()):
-        database = patterngraph.read(path)
+        database = patterngraph.read(path, lifecycle="complete")
         found, summary = patterngraph.pathways(database), patterngraph.mine(database).summary()
         shares = (
             explained_share(
@@ -53,7 +53,9 @@ def main():
             sum(each.id != "rest" for each in found),
             *(f"{share:.3f}" for share in shares),
             median_of(5, lambda database=database: time_call(patterngraph.pathways, database)),
-            median_of(5, lambda path=path: time_process(product("pathways", path))),
+            median_of(
+                5, lambda path=path: time_process(product("pathways", path, "--lifecycle=complete"))
+            ),
         )
 
     logs = map(planted_log, range(40))

@@ -28,7 +28,7 @@ print(json.dumps([seconds, peak, counts]))
 OURS = """
 import patterngraph.api.functions, patterngraph.readers.table.events
 def read(path, *columns):
-    database = patterngraph.read(path)
+    database = patterngraph.read(path, lifecycle="complete")
     return len(database), len(database.names)
 """
 PEER = """
