@@ -14,8 +14,9 @@ from patterngraph.sequences.attributes import joined_attributes
 from patterngraph.sequences.case_table import merge
 from patterngraph.sequences.conventions import Conventions
 from patterngraph.sequences.cutting import cut, uncut
-from patterngraph.sequences.database import Database, Records
+from patterngraph.sequences.database import Database
 from patterngraph.sequences.limits import within_limits
+from patterngraph.sequences.records import Records, records_of
 from patterngraph.sequences.rejoining import positions_as_times, rejoined
 from patterngraph.sequences.repeats import kinds_of, repeats
 
@@ -47,7 +48,7 @@ def _joined(old: Database, new: Database, conventions: Conventions) -> Database:
     ids, cases = _joined_cases(old, new)
     n_cases = int(cases.max()) + 1
     names = list(dict.fromkeys(old.names + new.names))
-    before, after = old.records(names), new.records(names)
+    before, after = records_of(old, names), records_of(new, names)
     items = Ragged.stack([before.items, after.items])
     awaited = np.concatenate([before.awaited, after.awaited])
     owners = cases[np.concatenate([before.owners, after.owners + len(old)])]

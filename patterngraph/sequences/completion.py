@@ -7,6 +7,7 @@ import numpy as np
 from patterngraph.progress import note
 from patterngraph.sequences.arranging import arrange
 from patterngraph.sequences.database import Database
+from patterngraph.sequences.records import records_of
 
 
 def note_completion(what: str) -> None:
@@ -23,7 +24,7 @@ def by_completion(database: Database, what: str = "") -> Database:
     if what:
         note_completion(what)
     ended = database.take(np.arange(len(database)), database.split[1].keep(~database.is_running))
-    items, awaited, owners, _ = ended.records(ended.names)
+    items, awaited, owners, _ = records_of(ended, ended.names)
     arranged = arrange(owners, ended.times, database.conventions.groups_ties)
     events = arranged.events[items.owners]
     plain = Database.assemble(

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
 from itertools import repeat
-from typing import Any, Literal, NamedTuple
+from typing import Any, Literal
 
 import numpy as np
 lazy import pandas as pd
@@ -18,7 +18,7 @@ from patterngraph.ragged import Ragged
 from patterngraph.sequences import case_table
 from patterngraph.sequences.case_table import CaseTable, free_names
 from patterngraph.sequences.conventions import Conventions
-from patterngraph.sequences.intervals import END, INSTANT, START, Intervals, Spans, arrange_spans
+from patterngraph.sequences.intervals import END, INSTANT, START, Intervals
 from patterngraph.sequences.notation import Events, Overlapping, item_order, overlaps_of
 from patterngraph.sequences.overlaps import Sequences, overlaps_among
 from patterngraph.sequences.patterns import Patterns
@@ -32,19 +32,6 @@ from patterngraph.sequences.tabulating import (
     polars_frame,
     spread,
 )
-
-
-class Records(NamedTuple):
-    """A database taken apart, as `assemble` takes it."""
-
-    items: Ragged  # by event
-    awaited: Array  # by value of `items`
-    owners: Array  # by event
-    counts: Array  # by value of `items`, as in `Intervals`
-
-    def keep(self, wanted: Array) -> Records:
-        items = self.items.keep(wanted)
-        return Records(items, self.awaited[wanted], self.owners, self.counts[wanted])
 
 
 @dataclass(frozen=True)
@@ -317,22 +304,6 @@ class Database:
         steps = join_events(itemsets.ended(len(self.names)), events.starts)
         return Sequences(steps, self.overlaps).recode(codes)
 
-    def records(self, names: Sequence[str]) -> Records:
-        """With the codes of `names`, which include its own."""
-        code_of = {name: code for code, name in enumerate(names)}
-        codes = np.array([code_of[name] for name in self.names], np.int32)
-        itemsets, events = split_events(self.steps)
-        items = itemsets.holding(codes[itemsets.values])
-        if self.awaited is None:
-            return Records(
-                items, np.full(len(items.values), -1, np.int32), events.owners, self.counts
-            )
-        copies = Ragged.sized(np.empty(0), np.maximum(self.awaited.sizes, 1))
-        awaited = np.full(copies.starts[-1], -1, np.int32)
-        awaited[self.awaited.sizes[copies.owners] > 0] = codes[self.awaited.values]
-        items = Ragged(items.values[copies.owners], copies.starts[items.starts])
-        return Records(items, awaited, events.owners, self.counts[copies.owners])
-
     @staticmethod
     def assemble(
         names: Sequence[str],
@@ -366,22 +337,6 @@ class Database:
         awaits = ~np.isin(step_of, step_of[awaited < 0])
         by_step = Ragged.grouped(step_of[awaits], codes[awaited[awaits]], len(keys)).unique()
         return replace(database, awaited=by_step if awaits.any() else None)
-
-    @staticmethod
-    def of_spans(
-        names: Sequence[str], items: Array, spans: Spans, n_sequences: int, awaited: Array | None
-    ) -> Database:
-        """As `assemble`, from a span for each record."""
-        (events, owners, times), began, overlaps = arrange_spans(spans, n_sequences)
-        database = Database.assemble(names, items, events, owners, n_sequences, awaited)
-        itemsets, has_any = database.split[0], overlaps.values.any()
-        codes = np.array([database.code_of.get(name, 0) for name in names], np.int64)
-        steps = np.searchsorted(pack(itemsets.owners, itemsets.values), pack(events, codes[items]))
-        counts = [np.bincount(steps, spans.recorded & half > 0) for half in (START, END)]
-        intervals = Intervals.of(np.stack(counts, axis=1), began)
-        return replace(
-            database, times=times, intervals=intervals, overlaps=overlaps if has_any else None
-        )
 
     @staticmethod
     def of(sequences: Sequence[Events]) -> Database:

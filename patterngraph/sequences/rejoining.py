@@ -10,8 +10,9 @@ import numpy as np
 
 from patterngraph.compiled import Array
 from patterngraph.sequences.conventions import Conventions
-from patterngraph.sequences.database import Database, Records
+from patterngraph.sequences.database import Database
 from patterngraph.sequences.pairing import Halves, paired
+from patterngraph.sequences.records import Records, assemble_spans
 from patterngraph.sequences.repeats import kinds_of, repeats
 
 
@@ -55,6 +56,4 @@ def rejoined(
         owners[events], moments[kept], is_start[kept], ranks, events, is_activity[record]
     )
     left, spans = paired(halves, *keys)
-    return Database.of_spans(
-        names, items.values[record[left]], spans, n_cases, awaited[record[left]]
-    )
+    return assemble_spans(names, items.values[record[left]], spans, n_cases, awaited[record[left]])

@@ -29,7 +29,8 @@ from patterngraph.store.datasets.attributes import attributes_of
 from patterngraph.store.datasets.content import Content
 from patterngraph.store.datasets.intervals import add_intervals, interval_columns, with_intervals
 from patterngraph.store.legacy.unfinished import with_unfinished
-from patterngraph.store.shapes.version import attribute_properties, key_prefix, version_shape
+from patterngraph.store.property_names import attribute_properties
+from patterngraph.store.shapes.version import key_prefix, version_shape
 from patterngraph.store.transactions.batches import BATCH, Writes, load, split
 from patterngraph.store.transactions.tables import Columns, Tables, in_graph
 from patterngraph.tables import Row

@@ -1,7 +1,7 @@
 """The migration from schema 2, in which an attribute could have a name that intervals now use."""
 
 from patterngraph.store.connection import Connection
-from patterngraph.store.shapes.version import OF_INTERVALS, attribute_properties
+from patterngraph.store.property_names import OF_INTERVALS, attribute_properties
 from patterngraph.store.transactions.batches import load, split
 
 _VERSIONS = """

@@ -4,8 +4,8 @@ from collections.abc import Collection
 from dataclasses import fields
 
 from patterngraph.sequences.conventions import Conventions
+from patterngraph.store.property_names import OF_INTERVALS, attribute_properties
 from patterngraph.store.shapes import pathways, run
-from patterngraph.store.shapes.version import OF_INTERVALS, attribute_properties
 from patterngraph.tables import Row
 lazy from patterngraph.sequences.case_table import COLUMNS
 

@@ -1,15 +1,12 @@
 """What a version consists of: its tables, and the statements that find and delete its parts."""
 
-from collections.abc import Collection
-
 from patterngraph.store.legacy.properties import has_column
+from patterngraph.store.property_names import OF_INTERVALS, attribute_properties
 from patterngraph.store.transactions.tables import Listing, Shape, plain
 from patterngraph.tables import Row
-lazy from patterngraph.sequences.case_table import COLUMNS, free_names
+lazy from patterngraph.sequences.case_table import COLUMNS
 
 MEMBERS = "HAS_SEQUENCE|HAS_ITEM"
-# The properties of a `Sequence` in which some activity has a start.
-OF_INTERVALS = ["start_counts", "end_counts", "begin_times", "overlap_counts"]
 ITEMS_AMONG = """
 MATCH (:PatternGraph {key: $uid})-[:HAS_ITEM]->(item:PatternGraph) WHERE item.name IN $items
 RETURN item.name AS name
@@ -39,13 +36,6 @@ _SOME_SEQUENCES = "UNWIND $keys AS key MATCH (node:PatternGraph {key: key})"
 def key_prefix(id: str) -> str:
     """A sequence's key is its dataset's uid, then this, and then a colon and its hash."""
     return f"s{id[:100]}"
-
-
-def attribute_properties(names: Collection[str]) -> dict[str, str]:
-    """The property of `Sequence` that each attribute is."""
-    return free_names(
-        names, ["key", "id", "name", "items", "starts", "times", *OF_INTERVALS, *COLUMNS]
-    )
 
 
 def version_shape(version: Row, keys: list[str] | None = None) -> Shape:
