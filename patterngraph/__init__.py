@@ -27,6 +27,7 @@ lazy from patterngraph.api.functions import (
     mine_to_file,
     pathways,
     read,
+    report,
     why,
 )
 lazy from patterngraph.api.hmm_model import Model
@@ -80,6 +81,7 @@ __all__ = [
     "mine_to_file",
     "pathways",
     "read",
+    "report",
     "why",
 ]
 

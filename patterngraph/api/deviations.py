@@ -98,6 +98,11 @@ class Deviations(Sequence[Deviation], Tabular):
             self._at(position)._asdict(), self._database, position, self._slow.get(position)
         )
 
+    def row_if_odd(self, position: int) -> Row | None:
+        """For the case at a position in the input, if it deviates or has a very slow step."""
+        is_odd = self.scores[position] > 0.5 or position in self._slow
+        return self._at(position)._asdict() if is_odd else None
+
     def rows(self) -> Iterator[Row]:
         return (each._asdict() for each in self)
 

@@ -25,11 +25,13 @@ from patterngraph.options.keywords import (
     SourceCaseKeywords,
     SourceKeywords,
     SourceOutcomeKeywords,
+    SourceReportKeywords,
     SyntheticKeywords,
 )
 from patterngraph.options.outcome import OUTCOME_OPTIONS
 from patterngraph.options.paths import name_of
 from patterngraph.options.reading import READ_OPTIONS, ReadOptions
+from patterngraph.options.report import REPORT_OPTIONS
 from patterngraph.options.shaping import CASE_OPTIONS, SHAPING_OPTIONS, SIDE_OPTIONS
 from patterngraph.options.support import SupportLike
 from patterngraph.options.synthetic import SyntheticOptions
@@ -116,6 +118,20 @@ def deviations(
     """
     with Repository() as repository:
         return repository.deviations(source, file, running=running, **options)
+
+
+@takes(REPORT_OPTIONS | SHAPING_OPTIONS | READ_OPTIONS)
+def report(
+    source: Source,
+    path: str | PathLike[str],
+    *,
+    min_support: SupportLike | None = None,
+    overwrite: bool = False,
+    **options: Unpack[SourceReportKeywords],
+) -> None:
+    """Write one page on whatever `cases` takes. It has case ids only `with_cases`."""
+    with Repository() as repository:
+        repository.report(source, path, min_support=min_support, overwrite=overwrite, **options)
 
 
 @takes(MINE_OPTIONS)

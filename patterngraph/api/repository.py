@@ -7,18 +7,21 @@ import os
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from functools import cached_property
+from glob import glob
 from pathlib import Path
 from typing import Any, Literal, Self, Unpack
 
+from patterngraph.api.backend import Backend
 from patterngraph.api.changes import Changes, find_changes
 from patterngraph.api.concepts import Concepts
 from patterngraph.api.deviations import Deviations, find_deviations
 from patterngraph.api.findings import Findings, explain_outcome
 from patterngraph.api.pathways import Pathways, find_pathways
 from patterngraph.api.queries import fetchable
-from patterngraph.api.run import REPORT_LIMIT, Run
+from patterngraph.api.run import Run
 from patterngraph.api.stored_backend import StoredBackend
 from patterngraph.errors import ConflictError, InputError, NotFoundError
+from patterngraph.export.destination import Destination
 from patterngraph.options.declaring import takes
 from patterngraph.options.job import FIT_OPTIONS, MINE_OPTIONS, USUAL_PATHWAYS, Job
 from patterngraph.options.keywords import (
@@ -27,13 +30,15 @@ from patterngraph.options.keywords import (
     SourceCaseKeywords,
     SourceKeywords,
     SourceOutcomeKeywords,
+    SourceReportKeywords,
     StoredFitKeywords,
     StoredMineKeywords,
 )
 from patterngraph.options.outcome import OUTCOME_OPTIONS
-from patterngraph.options.paths import names_dataset
+from patterngraph.options.paths import STANDARD_INPUT, names_dataset
 from patterngraph.options.reading import READ_OPTIONS, ReadOptions
-from patterngraph.options.shaping import CASE_OPTIONS, SHAPING_OPTIONS, SIDE_OPTIONS
+from patterngraph.options.report import REPORT_OPTIONS
+from patterngraph.options.shaping import CASE_OPTIONS, SHAPING_OPTIONS, SIDE_OPTIONS, ShapingOptions
 from patterngraph.options.support import SupportLike
 from patterngraph.options.target import TARGET_OPTIONS, Target
 from patterngraph.progress import counted, note
@@ -50,6 +55,7 @@ lazy from patterngraph.analysis.pathways.dividing import divide
 lazy from patterngraph.api.backups import back_up, restore
 lazy from patterngraph.api.cases import Cases, list_cases
 lazy from patterngraph.api.links import link, unlink
+lazy from patterngraph.api.report import mined_for_report, page_of
 lazy from patterngraph.api.rules import Rules
 lazy from patterngraph.pipeline.jobs import run_job
 lazy from patterngraph.pipeline.sources import cases_for, read_source
@@ -380,15 +386,37 @@ class Repository:
     ) -> None:
         self.run(run).export(path, with_sequences=with_sequences, overwrite=overwrite)
 
+    @takes(REPORT_OPTIONS | SHAPING_OPTIONS | READ_OPTIONS)
     def report(
         self,
-        run: str,
+        source: Source,
         path: str | os.PathLike[str],
         *,
-        max_concepts: int = REPORT_LIMIT,
+        min_support: SupportLike | None = None,
         overwrite: bool = False,
+        **options: Unpack[SourceReportKeywords],
     ) -> None:
-        self.run(run).report(path, max_concepts=max_concepts, overwrite=overwrite)
+        """Write the page of a run. A file or a dataset is mined for it, and nothing is stored."""
+        destination = Destination.of(path, "report", ["html"], overwrite)
+        backend: Backend
+        if self._names_run(source):
+            ReadOptions.of(options).refuse("a run")
+            if min_support is not None or ShapingOptions.of(options):
+                raise InputError("A run is reported as it was mined. Give its dataset or a file.")
+            backend = StoredBackend(self._connection, str(source))
+        else:
+            backend = mined_for_report(
+                self._fetchable(source), min_support, options, self.load_source
+            )
+        given = {**options, "before": self._opened(options.get("before"))}
+        destination.write_text(page_of(Run(backend), backend, given, self.load_source))
+
+    def _names_run(self, source: Source) -> bool:
+        """A run may have any name, but a file of that name comes first."""
+        if not isinstance(source, str) or source == STANDARD_INPUT:
+            return False
+        is_free = names_dataset(source) or not (os.path.exists(source) or glob(source))
+        return bool(is_free and self._exists and catalog.find_run(self._connection, source))
 
     def link(self, run: str, to: str | None = None, *, concepts: Iterable[str] = ()) -> Row:
         """Make `(node)-[:FOLLOWS]->(:Pathway)` for each case, and likewise for the `concepts`.

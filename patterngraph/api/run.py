@@ -25,11 +25,13 @@ from patterngraph.options.keywords import (
     CompareKeywords,
     OutcomeKeywords,
     ReadKeywords,
+    ReportKeywords,
     ShapingKeywords,
 )
 from patterngraph.options.kinds import noun_of
 from patterngraph.options.outcome import OUTCOME_OPTIONS
 from patterngraph.options.reading import READ_OPTIONS, ReadOptions
+from patterngraph.options.report import REPORT_OPTIONS
 from patterngraph.options.shaping import CASE_OPTIONS, SHAPING_OPTIONS, SIDE_OPTIONS, ShapingOptions
 from patterngraph.options.support import Support, SupportLike
 from patterngraph.options.values import count_of
@@ -39,9 +41,10 @@ lazy from patterngraph.api.cases import Cases, list_cases
 lazy from patterngraph.api.hmm_model import Model
 lazy from patterngraph.api.matches import Matches
 lazy from patterngraph.api.partial_order import Explanation
+lazy from patterngraph.api.report import page_of
 lazy from patterngraph.api.rules import Rules
 lazy from patterngraph.export.features import features_of
-lazy from patterngraph.export.report import report
+lazy from patterngraph.export.page.writing import in_frame
 lazy from patterngraph.export.writers import destination_of_run, write_result
 lazy from patterngraph.hmm.evaluation import evaluate
 lazy from patterngraph.pipeline.shaping import shape_sequence
@@ -49,7 +52,7 @@ lazy from patterngraph.pipeline.sources import read_new_cases
 lazy from patterngraph.readers.source import Source
 lazy from patterngraph.sequences.database import Database
 
-REPORT_LIMIT = 10_000  # concepts on a page
+IN_NOTEBOOK = 2_000  # concepts on the page that a run shows there
 
 
 class Run:
@@ -310,18 +313,22 @@ class Run:
         """The whole lattice."""
         return self.concepts().to_networkx()
 
+    @takes(REPORT_OPTIONS)
     def report(
         self,
         path: str | PathLike[str],
         *,
-        max_concepts: int = REPORT_LIMIT,
         overwrite: bool = False,
+        **options: Unpack[ReportKeywords],
     ) -> None:
-        """Write one self-contained HTML page: the summary and the most frequent other concepts."""
-
+        """Write one page that needs no network. It has case ids only `with_cases`."""
         destination = Destination.of(path, "report", ["html"], overwrite)
-        limit = count_of(max_concepts, "--max-concepts", least=0)
-        destination.write_text(report(self.name, self._orders.result().with_orders(), limit))
+        destination.write_text(page_of(self, self._backend, options))
+
+    def _repr_html_(self) -> str | None:
+        if not self.n_concepts:
+            return None
+        return in_frame(page_of(self, self._backend, {"max_concepts": IN_NOTEBOOK}))
 
     def export(
         self,

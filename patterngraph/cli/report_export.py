@@ -1,34 +1,39 @@
 """The commands report and export."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
-from patterngraph.api.run import REPORT_LIMIT
 from patterngraph.cli import options
 from patterngraph.cli.startup import open_repository
+from patterngraph.options.reading import READ_OPTIONS
+from patterngraph.options.report import REPORT_OPTIONS
+from patterngraph.options.shaping import SHAPING_OPTIONS
 from patterngraph.progress import note
 
 app = typer.Typer()
 
 
 @app.command()
+@options.taking(REPORT_OPTIONS | SHAPING_OPTIONS | READ_OPTIONS)
 def report(
-    run: options.RunName,
+    source: Annotated[
+        Any, typer.Argument(metavar="FILE...|DATASET|RUN", help="Whose cases to show.")
+    ],
+    *,
     out: Annotated[Path, typer.Option(metavar="FILE", help="An .html file.")],
-    max_concepts: Annotated[
-        int, typer.Option(metavar="N", help="Of a larger run, take the most frequent.")
-    ] = REPORT_LIMIT,
+    min_support: Annotated[str | None, options.min_support("as for mine")] = None,
     overwrite: options.Overwrite = False,
+    given: options.Given,
 ) -> None:
-    """Write one self-contained page for exploring a run.
+    """Write one page to explore and to pass on. A file needs no database.
 
     \b
-    Example: patterngraph report orders --out orders.html
+    Example: patterngraph report examples/orders.csv --out orders.html
     """
     with open_repository() as repository:
-        repository.report(run, out, max_concepts=max_concepts, overwrite=overwrite)
+        repository.report(source, out, min_support=min_support, overwrite=overwrite, **given)
     note(f"Wrote {out}.")
 
 

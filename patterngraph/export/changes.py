@@ -51,18 +51,27 @@ def sentence(comparison: Comparison, change: Change) -> str:
     return f"{subject} {verb} from {was} to {percent(after)} ({change.cases[1]:,})"
 
 
-def draw_changes(comparison: Comparison, count: int) -> str:
-    (n_before, n_after), changes = comparison.totals, comparison.changes
-    heading = f"{counted(n_before, 'case')} before and {n_after:,} after"
+def heading(comparison: Comparison) -> str:
+    n_before, n_after = comparison.totals
+    sizes = f"{counted(n_before, 'case')} before and {n_after:,} after"
     if comparison.n_added:
-        heading += f", of which {comparison.n_added:,} are new or changed"
-    lines = [
-        f"{heading}. {'The largest changes:' if changes else 'Nothing changed significantly.'}"
-    ]
+        sizes += f", of which {comparison.n_added:,} are new or changed"
+    verdict = "The largest changes:" if comparison.changes else "Nothing changed significantly."
+    return f"{sizes}. {verdict}"
+
+
+def draw_changes(comparison: Comparison, count: int) -> str:
+    changes, lines = comparison.changes, [heading(comparison)]
     for number, change in enumerate(changes[:count], 1):
         lines.append(f"  {number}. {sentence(comparison, change)} ({chance(change.p_value)}).")
     if changes[count:]:
         lines.append(f"  And {counted(len(changes) - count, 'smaller change')}.")
+    return "\n".join([*lines, *new_activities(comparison, count)])
+
+
+def new_activities(comparison: Comparison, count: int) -> list[str]:
+    """A sentence on those that the first `count` changes do not name, if there are any."""
+    changes = comparison.changes
     hidden = {
         c.events[0][0]: c.cases[1]
         for c in changes[count:]
@@ -71,5 +80,5 @@ def draw_changes(comparison: Comparison, count: int) -> str:
     if new := hidden | dict(comparison.rare):
         listed = (f"{visible(name)} ({counted(new[name], 'case')})" for name in islice(new, NAMED))
         more = f" and {len(new) - NAMED:,} more" if len(new) > NAMED else ""
-        lines.append(f"{'Other' if changes else 'Rare'} new activities: {', '.join(listed)}{more}.")
-    return "\n".join(lines)
+        return [f"{'Other' if changes else 'Rare'} new activities: {', '.join(listed)}{more}."]
+    return []

@@ -33,7 +33,7 @@ def sentence(question: Question, subgroup: Subgroup) -> str:
     rate, otherwise = question.rates(subgroup)
     counts = f"{subgroup.class_supports[subgroup.label]:,} of {subgroup.support:,}"
     return (
-        f"{_description(subgroup)}: {percent(rate)} {question.phrases[subgroup.label]} "
+        f"{description(subgroup)}: {percent(rate)} {question.phrases[subgroup.label]} "
         f"({counts}), against {percent(otherwise)} otherwise"
     )
 
@@ -82,7 +82,7 @@ def _verdict(shown: Sequence[Subgroup]) -> str:
     return f"Nothing significant sets them apart.{best}"
 
 
-def _description(subgroup: Subgroup) -> str:
+def description(subgroup: Subgroup) -> str:
     words = {"has": "with", "lacks": "without"}
     tests = [_test(each) for each in subgroup.conditions if not each.pattern]
     parts = [f"{words[c.kind]} {in_words(c.pattern)}" for c in subgroup.conditions if c.pattern]
@@ -110,7 +110,7 @@ def _figure(question: Question, subgroup: Subgroup) -> Figure:
             dashed += own
             small_print[own[0]] = "never" if len(own) == 1 else "never in this order"
     doubt = "" if subgroup.is_significant else " It is not significant."
-    heading = [_description(subgroup), f"Share that {question.phrases[subgroup.label]}.{doubt}"]
+    heading = [description(subgroup), f"Share that {question.phrases[subgroup.label]}.{doubt}"]
     drawn = figure(labels, edges, marks=Marks(heading, small_print, dashed))
 
     sizes = subgroup.support, question.n_cases - subgroup.support

@@ -90,6 +90,18 @@ class CompareKeywords(SourceKeywords, total=False):  # SideOptions
     after_where: str | Sequence[str] | None
 
 
+class ReportKeywords(TypedDict, total=False):  # ReportOptions
+    with_cases: bool
+    before: object
+    max_concepts: int
+    reaches: Item | None
+    by: str | None
+
+
+class SourceReportKeywords(SourceKeywords, ReportKeywords):
+    pass
+
+
 class MineKeywords(
     ReadKeywords, ShapingKeywords, total=False
 ):  # Job, FilterOptions, GapOptions, LatticeOptions

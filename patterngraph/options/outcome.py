@@ -9,6 +9,7 @@ from patterngraph.options.shaping import CASE_OPTIONS
 from patterngraph.options.values import ITEM, count, number
 
 USUAL_OVERLAP = 0.5
+MOST_CLASSES = 50
 
 
 def _expression(given: Any, flag: str) -> str:

@@ -14,7 +14,7 @@ from patterngraph.analysis.findings.results import Question
 from patterngraph.analysis.unfinished import chances, unfinished, with_their_cohort
 from patterngraph.compiled import Array
 from patterngraph.errors import InputError
-from patterngraph.options.outcome import OutcomeOptions, one_outcome
+from patterngraph.options.outcome import MOST_CLASSES, OutcomeOptions, one_outcome
 from patterngraph.options.shaping import CaseOptions, ShapingOptions
 from patterngraph.pipeline.cases import with_delay
 from patterngraph.pipeline.shaping import require_activity, require_known, shape_events, shape_new
@@ -26,7 +26,6 @@ from patterngraph.sequences.notation import visible
 from patterngraph.sequences.shaping import first_bounds, with_cases, with_items
 from patterngraph.sequences.steps import ITEM
 
-MOST_CLASSES = 50
 NAMED = 10  # in a note
 RISK = 0.1  # the chance of reaching the activity later, from which a case is still open
 KNOWN = 0.9  # the share of cases that have an attribute in time, from which all count as having it

@@ -19,7 +19,7 @@ from patterngraph.sequences import case_table
 from patterngraph.sequences.case_table import CaseTable, free_names
 from patterngraph.sequences.conventions import Conventions
 from patterngraph.sequences.intervals import END, INSTANT, START, Intervals
-from patterngraph.sequences.notation import Events, Overlapping, item_order, overlaps_of
+from patterngraph.sequences.notation import Events, Overlapping, item_order, overlaps_of, write
 from patterngraph.sequences.overlaps import Sequences, overlaps_among
 from patterngraph.sequences.patterns import Patterns
 from patterngraph.sequences.steps import JOIN, decode, join_events, split_events
@@ -32,6 +32,7 @@ from patterngraph.sequences.tabulating import (
     polars_frame,
     spread,
 )
+from patterngraph.tables import html_table
 
 
 @dataclass(frozen=True)
@@ -74,6 +75,10 @@ class Database:
         if self.weights is not None:
             sequences += f" counted as {self.total_weight:,}"
         return ", ".join([sequences, *others])
+
+    def _repr_html_(self) -> str:
+        rows = ({"id": self.cases[at], "sequence": write(self[at])} for at in range(len(self)))
+        return html_table(rows, ["id", "sequence"], len(self), f"{self}.")
 
     @cached_property
     def n_itemsets(self) -> int:

@@ -22,6 +22,13 @@ LEAST_P = 1e-300
 
 
 def find(outcome: Outcome, labels: Sequence[str], top: int, max_overlap: float) -> list[Subgroup]:
+    return [subgroup for subgroup, _ in find_with_cases(outcome, labels, top, max_overlap)]
+
+
+def find_with_cases(
+    outcome: Outcome, labels: Sequence[str], top: int, max_overlap: float
+) -> list[tuple[Subgroup, Array]]:
+    """Each with whether a case is one of its own."""
     database, classes = outcome.database, [*outcome.question.classes]
     language = Language.of(database, outcome.attributes, len(classes))
     subgroups, is_narrowed = [], False
@@ -33,7 +40,7 @@ def find(outcome: Outcome, labels: Sequence[str], top: int, max_overlap: float) 
             chosen = choose(search, top, max_overlap, WORK // max(2, len(classes)))
             is_narrowed |= max(search.missed.values()) > min((c.gain for c in chosen), default=0)
             own = filter(None, (_counted(outcome, language, label, c.parts) for c in chosen))
-            subgroups += sorted(own, key=lambda each: not each.is_significant)
+            subgroups += sorted(own, key=lambda each: not each[0].is_significant)
             advance(1)
     if len(database) > SAMPLE:
         note(f"The search saw a sample of {SAMPLE:,} cases. All figures are of all cases.")
@@ -63,7 +70,7 @@ def p_value_of(evidence: float) -> float:
 
 def _counted(
     outcome: Outcome, language: Language, label: str, parts: Sequence[Part]
-) -> Subgroup | None:
+) -> tuple[Subgroup, Array] | None:
     """Its counts are of the cases as they are, and its p-value is that of the weaker view.
 
     None if it held in the sample only.
@@ -78,7 +85,7 @@ def _counted(
             return None
         least = min(least, surprises(*table)[0])
     conditions = sorted(map(language.condition, parts), key=lambda each: each.kind)
-    return Subgroup(label, conditions, supports, p_value_of(least - language.cost(parts)))
+    return Subgroup(label, conditions, supports, p_value_of(least - language.cost(parts))), cover
 
 
 def _cover(language: Language, view: Sequences, part: Part) -> Array:
