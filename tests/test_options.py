@@ -15,6 +15,7 @@ from patterngraph.options.declaring import flag
 from patterngraph.options.job import FIT_OPTIONS, MINE_OPTIONS
 from patterngraph.options.outcome import OUTCOME_OPTIONS
 from patterngraph.options.reading import READ_OPTIONS
+from patterngraph.options.report import REPORT_OPTIONS
 from patterngraph.options.shaping import CASE_OPTIONS, SHAPING_OPTIONS, SIDE_OPTIONS
 from patterngraph.options.synthetic import SyntheticOptions
 from patterngraph.options.target import TARGET_OPTIONS
@@ -33,6 +34,7 @@ SOURCE_OPTIONS = SHAPING_OPTIONS | READ_OPTIONS
         (patterngraph.cases, keywords.SourceCaseKeywords, CASE_OPTIONS | READ_OPTIONS),
         (patterngraph.why, keywords.SourceOutcomeKeywords, OUTCOME_OPTIONS | SOURCE_OPTIONS),
         (patterngraph.compare, keywords.CompareKeywords, SIDE_OPTIONS | SOURCE_OPTIONS),
+        (patterngraph.report, keywords.SourceReportKeywords, REPORT_OPTIONS | SOURCE_OPTIONS),
         (patterngraph.generate, keywords.SyntheticKeywords, SyntheticOptions.declared()),
         (patterngraph.Repository.mine, keywords.StoredMineKeywords, MINE_OPTIONS | TARGET_OPTIONS),
         (patterngraph.Repository.fit, keywords.StoredFitKeywords, FIT_OPTIONS | TARGET_OPTIONS),

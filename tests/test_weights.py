@@ -15,6 +15,7 @@ from patterngraph.sequences.appending import append
 from patterngraph.sequences.weights import quantiles
 from tests import reference
 from tests.examples import random_case, random_filters, random_sequence
+from tests.pages import contents_of
 
 
 def twins(seed):
@@ -184,7 +185,7 @@ def test_files(tmp_path):
         (10**8, ["0"]),
     ]
     run.report(tmp_path / "out.html")
-    assert "100,000,000 of 100,000,003 cases" in (tmp_path / "out.html").read_text("utf-8")
+    assert sum(contents_of(tmp_path / "out.html")["weight"]) == 100_000_003
     with pytest.warns(DataWarning, match="no weights"):
         run.export(tmp_path / "out.cxt")
 

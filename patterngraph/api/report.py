@@ -8,6 +8,7 @@ import numpy as np
 from patterngraph.api.backend import Backend
 from patterngraph.api.deviations import Deviations
 from patterngraph.errors import ConflictError, InputError
+from patterngraph.export.destination import Destination
 from patterngraph.export.page.answers import Answers, Explained
 from patterngraph.export.page.writing import write_page
 from patterngraph.options.job import Job
@@ -17,6 +18,7 @@ from patterngraph.options.reading import ReadOptions
 from patterngraph.options.report import ReportOptions
 from patterngraph.options.shaping import CaseOptions, ShapingOptions
 from patterngraph.options.support import Support, SupportLike
+from patterngraph.progress import counted, warn
 from patterngraph.sequences.database import Database
 lazy from patterngraph.analysis.changes.comparing import compare
 lazy from patterngraph.analysis.findings.finding import find_with_cases
@@ -40,6 +42,20 @@ def mined_for_report(
     )
     result = run_job(read_source(source, job, load), job)
     return MemoryBackend(name_of(source) or "sequences", result)
+
+
+def write_report(
+    destination: Destination,
+    run: Source,
+    backend: Backend,
+    given: Mapping[str, Any],
+    load: Load | None = None,
+) -> None:
+    destination.write_text(page_of(run, backend, given, load))
+    limit, count = ReportOptions.of(given).max_concepts, backend.properties.n_concepts
+    if limit < count:
+        cut = f"the summary and the {counted(limit, 'most frequent partial order')}"
+        warn(f"The page holds {cut}, of {count:,}. --max-concepts takes more.")
 
 
 def page_of(

@@ -55,7 +55,7 @@ lazy from patterngraph.analysis.pathways.dividing import divide
 lazy from patterngraph.api.backups import back_up, restore
 lazy from patterngraph.api.cases import Cases, list_cases
 lazy from patterngraph.api.links import link, unlink
-lazy from patterngraph.api.report import mined_for_report, page_of
+lazy from patterngraph.api.report import mined_for_report, write_report
 lazy from patterngraph.api.rules import Rules
 lazy from patterngraph.pipeline.jobs import run_job
 lazy from patterngraph.pipeline.sources import cases_for, read_source
@@ -409,7 +409,7 @@ class Repository:
                 self._fetchable(source), min_support, options, self.load_source
             )
         given = {**options, "before": self._opened(options.get("before"))}
-        destination.write_text(page_of(Run(backend), backend, given, self.load_source))
+        write_report(destination, Run(backend), backend, given, self.load_source)
 
     def _names_run(self, source: Source) -> bool:
         """A run may have any name, but a file of that name comes first."""

@@ -41,7 +41,7 @@ lazy from patterngraph.api.cases import Cases, list_cases
 lazy from patterngraph.api.hmm_model import Model
 lazy from patterngraph.api.matches import Matches
 lazy from patterngraph.api.partial_order import Explanation
-lazy from patterngraph.api.report import page_of
+lazy from patterngraph.api.report import page_of, write_report
 lazy from patterngraph.api.rules import Rules
 lazy from patterngraph.export.features import features_of
 lazy from patterngraph.export.page.writing import in_frame
@@ -323,7 +323,7 @@ class Run:
     ) -> None:
         """Write one page that needs no network. It has case ids only `with_cases`."""
         destination = Destination.of(path, "report", ["html"], overwrite)
-        destination.write_text(page_of(self, self._backend, options))
+        write_report(destination, self, self._backend, options)
 
     def _repr_html_(self) -> str | None:
         if not self.n_concepts:

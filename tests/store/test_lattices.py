@@ -10,6 +10,7 @@ from patterngraph import InputError
 from tests.examples import ORDERS, random_sequence
 from tests.lattice.checks import check_lattice, plain
 from tests.lattice.test_descriptions import Neighbours, Whim
+from tests.pages import contents_of
 from tests.reference import lattices
 
 PLANS = [
@@ -88,5 +89,5 @@ def test_the_command(cli, tmp_path):
     ]
     assert [[row["placements"] for row in rows] for rows in found] == [[["at start"]], []]
     cli("report", run, "--out", tmp_path / "report.html")
-    assert "At start:" in (tmp_path / "report.html").read_text()
+    assert "At start:" in str(contents_of(tmp_path / "report.html"))
     assert "where a pattern" in cli("export", run, "--out", tmp_path / "a.spmf", fails=True).stderr

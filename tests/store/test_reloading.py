@@ -16,6 +16,7 @@ from patterngraph.sequences.extents import members
 from patterngraph.sequences.steps import encode
 from tests import reference
 from tests.examples import random_case
+from tests.pages import contents_of
 from tests.store.fixtures import fill
 
 
@@ -41,7 +42,7 @@ def test_an_export_has_what_the_graph_has_even_if_that_differs_from_today(
     assert rows[0]["edges"] == [[0, 1], [0, 2], [1, 2], [1, 3], [2, 3]]
     assert (rows[0]["p_value"], rows[-1]["generators"]) == (0.125, [[["e"], ["e"]]])
     repository.report("r", tmp_path / "out.html")
-    assert (tmp_path / "out.html").read_text().count('<a class="card" href="#') == 1
+    assert contents_of(tmp_path / "out.html")["summary"] == [last]
 
 
 def test_nothing_is_mined_or_built_to_read_a_run(repository, tmp_path, monkeypatch):

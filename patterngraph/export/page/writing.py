@@ -13,7 +13,7 @@ from string import Template
 
 from patterngraph.export.page.answers import Answers
 from patterngraph.export.page.contents import contents_of
-from patterngraph.progress import counted, note, warn
+from patterngraph.progress import counted, note
 from patterngraph.sequences.notation import visible
 from patterngraph.tables import Row
 
@@ -30,9 +30,6 @@ def write_page(answers: Answers, max_concepts: int, with_cases: bool) -> str:
     contents, script = contents_of(answers, max_concepts, with_cases), _script()
     if contents["sampled"]:
         note(f"The page holds a sample of {counted(contents['sampled'], 'case')}, and says so.")
-    if len(contents["concepts"]) < contents["allConcepts"]:
-        cut = f"the summary and the {counted(max_concepts, 'most frequent partial order')}"
-        warn(f"The page holds {cut}, of {contents['allConcepts']:,}. --max-concepts takes more.")
     packed = gzip.compress(json.dumps(contents, separators=(",", ":")).encode(), 4, mtime=0)
     return Template(_own("page.html")).substitute(
         name=escape(visible(answers.name)),
@@ -84,6 +81,8 @@ def _what_it_holds(answers: Answers, contents: Row, with_cases: bool) -> list[st
     sentences = [f"This page holds {cases}, each with its {held}."]
     if not with_cases:
         sentences.append("It holds no case ids and no attribute values.")
+    if "offset" in answers.result.database.conventions.time_kinds:
+        sentences.append("Times are in UTC.")
     if shaping := answers.result.job.shaping:
         shown = replace(shaping, where="…") if shaping.where and not with_cases else shaping
         sentences.append(f"The cases were shaped with {visible(str(shown))}.")

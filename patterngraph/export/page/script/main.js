@@ -3,7 +3,7 @@ import { address, follow, go, href } from "./address.js";
 import { el, replace } from "./dom.js";
 import { select } from "./filters.js";
 import { conceptWithId, log } from "./log.js";
-import { link, panel } from "./parts.js";
+import { link, panel, remark } from "./parts.js";
 import { toolbar } from "./toolbar.js";
 import { activitiesView } from "./views/activities.js";
 import { casesView, caseView } from "./views/cases.js";
@@ -60,7 +60,11 @@ follow(({ scroll, stays }) => {
   replace("tabs", tabs);
   replace("filters", hasCases && toolbar(selection));
   replace("view", drawn(view, selection.rows));
-  for (const each of document.querySelectorAll(".picture")) each.scrollLeft = (each.scrollWidth - each.clientWidth) / 2;
+  for (const each of document.querySelectorAll(".picture")) {
+    const hidden = each.scrollWidth - each.clientWidth;
+    each.scrollLeft = hidden / 2;
+    if (hidden > 8) each.before(remark("↔ Scroll sideways for the whole picture."));
+  }
   if (focused !== searchBox || !stays) searchBox.value = address.get("q") ?? "";
   if (stays) {
     document.getElementById(focused?.id ?? "")?.focus({ preventScroll: true });

@@ -50,6 +50,7 @@ export function picture(boxes, arrows) {
     "svg",
     { viewBox: `${left} ${top} ${width} ${height}`, width, style: `min-width:${SMALLEST * width}px`, role: "group" },
     arrows.map((arrow, at) => drawArrow(arrow, edges[at])),
+    arrows.map(({ note, kind = "" }, at) => note && shape("text", { x: edges[at].x, y: (edges[at].y ?? 0) + 4, class: `small note ${kind}` }, note)),
     boxes.map((box, at) => drawBox(box, texts[at], nodes[at])),
   );
   return el("div", { class: "picture" }, drawing);
@@ -70,7 +71,7 @@ function drawBox({ activities, note, link, kind = "" }, lines, { x = 0, y = 0, w
 }
 
 /** A curve through the middles of the route's legs, and a head. @param {Arrow} arrow @param {import("./dagre.js").Edge} edge */
-function drawArrow({ note, kind = "" }, { points = [], x, y = 0 }) {
+function drawArrow({ kind = "" }, { points = [] }) {
   const [before, tip] = points.slice(-2);
   const length = Math.hypot(tip.x - before.x, tip.y - before.y) || 1;
   const [dx, dy] = [(tip.x - before.x) / length, (tip.y - before.y) / length];
@@ -84,6 +85,5 @@ function drawArrow({ note, kind = "" }, { points = [], x, y = 0 }) {
   return [
     shape("path", { d: `M${points[0].x} ${points[0].y}${bends.join("")}`, class: `edge ${kind}` }),
     shape("g", { class: `edge ${kind === "optional" ? "" : kind}` }, shape("path", { d: head, class: "head" })),
-    note && shape("text", { x, y: y + 4, class: `small ${kind}` }, note),
   ];
 }

@@ -16,6 +16,7 @@ const toChain = (names) => ({ view: "activities", chain: JSON.stringify(names) }
 export function activitiesView(rows) {
   /** @type {string[]} */
   const names = JSON.parse(address.get("chain") ?? "[]");
+  if (!Array.isArray(names)) throw new SyntaxError("A chain is a list.");
   if (!names.length) return activitiesPanel(rows, 50);
   return [funnel(names, rows), sideBySide(neighbours(names, rows, false), neighbours(names, rows, true))];
 }

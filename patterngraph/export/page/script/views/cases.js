@@ -3,7 +3,7 @@ import { address, href } from "../address.js";
 import { el } from "../dom.js";
 import { beginTimes, byCourse, courseOf, durationOf, endTimes, firstEvent, grouped, log, medianDuration, ranked, weightOf } from "../log.js";
 import { diagramWithId, embedder, fitting } from "../matching.js";
-import { bar, classShares, eventsOf, firstOf, link, panel, remark, sideBySide, table, toCases } from "../parts.js";
+import { bar, classShares, eventsOf, firstOf, link, oneBelowAnother, panel, remark, sideBySide, table, toCases } from "../parts.js";
 import { picture } from "../picture.js";
 import { isRunning } from "../timing.js";
 import { caseName, count, exactly, lasting, moment, nameOf, nCases, percent } from "../words.js";
@@ -91,16 +91,19 @@ export function caseView() {
   const diagram = chosen && fitting(chosen)(row) ? chosen : pathway;
   const landings = embedder(diagram)(log.course[row]);
   const boxes = diagram.vertices.map((activities, vertex) => ({ activities, note: `step ${landings[vertex] + 1}`, link: href({ view: "cases", fits: diagram.id }) }));
-  return sideBySide(
-    timeline(row, landings),
-    boxes.length > 0 &&
-      panel(
-        "tied",
-        diagram === pathway ? link({ view: "pathways", open: pathway.id }, titleOf(pathway)) : "The diagram in this case",
-        remark("Each box names its step in the timeline, where that step is bold."),
-        picture(boxes, diagram.edges.map(([from, to]) => ({ from, to }))),
-      ),
+  const tied = panel(
+    "tied",
+    diagram === pathway ? link({ view: "pathways", open: pathway.id }, titleOf(pathway)) : "The diagram in this case",
+    boxes.length > 0 && [
+      remark("Each box names its step in the timeline, where that step is bold."),
+      picture(boxes, diagram.edges.map(([from, to]) => ({ from, to }))),
+    ],
   );
+  const values = log.attributes
+    .filter(({ codes }) => codes[row] >= 0)
+    .map(({ name, values, codes }) => [name, toCases({ attribute: [JSON.stringify([name, "is", values[codes[row]]])] }, `${values[codes[row]]}`)]);
+  const attributes = values.length > 0 && panel("attributes", "Attributes", table(["Name", "Value"], values));
+  return sideBySide(timeline(row, landings), oneBelowAnother(tied, attributes));
 }
 
 /** @param {number} row @param {number[]} landings */
@@ -127,14 +130,13 @@ function timeline(row, landings) {
   const facts = [
     log.clock && `Started ${moment(log.started[row])}, and took ${lasting(durationOf(row))}`,
     log.class[row] >= 0 && `Class ${log.classes[log.class[row]]}`,
-    ...log.attributes.map(({ name, values, codes }) => codes[row] >= 0 && `${name}: ${values[codes[row]]}`),
   ];
   return panel(
     "case",
     caseName(row),
     remark(facts.filter(Boolean).join(" · ")),
     deviation && el("p", { class: "odd" }, deviation.deviates && `${deviation.reason ?? "It deviates, though no one step accounts for that."} `, deviation.slow),
-    table(["Step", log.clock !== null && "After", log.lengths.length > 0 && "Took"], lines),
+    table(["Step", log.clock !== null && "Since start", log.lengths.length > 0 && "Took"], lines),
     more,
   );
 }

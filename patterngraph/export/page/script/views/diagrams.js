@@ -80,7 +80,10 @@ function surplus(diagram, other) {
   const vertices = twins.flatMap((own, vertex) => (own.some((each) => each < 0 || each !== own[0]) ? [vertex] : []));
   const edges = diagram.edges.filter(([a, b]) => !vertices.includes(a) && !vertices.includes(b) && !later[twins[a][0]].has(twins[b][0]));
   const words = [
-    ...vertices.map((vertex) => (names[vertex].some((name) => !name.endsWith("#1")) ? "a further " : "") + nameOf(diagram.vertices[vertex])),
+    ...vertices.map((vertex) => {
+      const isRepeat = names[vertex].some((name) => !name.endsWith("#1"));
+      return (isRepeat ? "a further " : "") + nameOf(diagram.vertices[vertex]) + (names[vertex].length > 1 ? " at once" : "");
+    }),
     ...edges.map(([a, b]) => `${nameOf(diagram.vertices[a])} before ${nameOf(diagram.vertices[b])}`),
   ];
   return { vertices, edges, words: aFew([...new Set(words)]) || "a longer chain of the same steps" };
@@ -105,7 +108,7 @@ export function diagramView(rows) {
       [cases, ` cases (${part}) have at least these steps`],
       log.course.length > 0 &&
         el("p", {}, "They may have others too. ", toCases({ only: concept.id }, count(exact)), ` (${percent(exact, total)}) have these steps and no others.`),
-      difference && el("p", { id: "difference" }, isMoreSpecific ? "Marked in green, it adds: " : "Marked in green is where it does without: ", el("b", {}, difference.words)),
+      difference && el("p", { id: "difference" }, isMoreSpecific ? "Marked in green, it adds: " : "Marked in green is where it no longer asks for: ", el("b", {}, difference.words)),
       classShares(own, { fits: concept.id }),
       picture(boxes, arrows),
       concept.remarks.map((text) => el("p", {}, text)),
@@ -144,7 +147,7 @@ function relatives(kind, concept, found, all, rows) {
   const [shown, more] = firstOf(found, 8);
   const lines = shown.map((other) => {
     const { cases, part } = share(other, activeFilters().length ? rows : []);
-    const words = kind === "general" ? `Without ${surplus(concept, other).words}` : `With ${surplus(other, concept).words}`;
+    const words = kind === "general" ? `Need not have ${surplus(concept, other).words}` : `With ${surplus(other, concept).words}`;
     return [link({ view: "diagram", open: other.id, beside: concept.id }, words), cases, part];
   });
   return panel(

@@ -29,13 +29,14 @@ export function findingsView(rows) {
     return panel(
       `findings-${outcome}`,
       [toCases({ outcome: `${outcome}` }, count(hits)), ` of ${nCases(all)} (${percent(hits, all)}) ${phrase}`],
-      lines.length ? table(["Cases", "Of these", "Of the others"], lines) : remark("Nothing significant sets them apart."),
+      lines.length ? table(["Cases", "Of these", "Of the others"], lines) : remark(`Nothing significant${log.ids ? "" : " in their steps"} sets them apart.`),
     );
   });
   return [
     panels,
     remark(
       "A finding goes with the outcome, and need not be its cause. ",
+      !log.ids && "Only steps were looked at, since this page holds no attributes. ",
       leftOut > 0 && `Left out: ${nCases(leftOut)} without an outcome, such as those that may not have ended. `,
       activeFilters().length > 0 && "The counts are of the chosen cases. The findings and their p-values are of the whole log.",
     ),
