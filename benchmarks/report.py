@@ -16,8 +16,8 @@ WANDER = """async count => {
     let seed = 1;
     const times = [];
     for (let step = 0; step < count; step++) {
-        const within = [...document.querySelectorAll("#view a")];
-        const links = step % 4 && within.length ? within : [...document.querySelectorAll("#tabs a")];
+        const within = document.querySelectorAll("#view a");
+        const links = step % 4 && within.length ? within : document.querySelectorAll("#tabs a");
         const link = links[(seed = (seed * 48271) % 2147483647) % links.length];
         const start = performance.now();
         link.dispatchEvent(new MouseEvent("click", { bubbles: true, cancelable: true }));

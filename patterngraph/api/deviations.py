@@ -16,6 +16,7 @@ lazy from patterngraph.analysis.deviations.histories import running_among, with_
 lazy from patterngraph.analysis.deviations.profile import Profile
 lazy from patterngraph.analysis.deviations.reasons import Reasons
 lazy from patterngraph.analysis.deviations.waits import Waits
+lazy from patterngraph.compiled import Array
 lazy from patterngraph.export.deviations import draw_case, draw_deviations, slow_sentence
 lazy from patterngraph.pipeline.sources import Load, read_beside
 lazy from patterngraph.readers.source import Source
@@ -42,14 +43,18 @@ class Deviations(Sequence[Deviation], Tabular):
     """A `Deviation` for each case, the oddest first."""
 
     def __init__(
-        self, profile: Profile, new: Database | None = None, running: bool = False
+        self,
+        profile: Profile,
+        new: Database | None = None,
+        running: bool = False,
+        only: Array | None = None,
     ) -> None:
         self._profile, self._reasons = profile, Reasons(profile)
         if new is None and not running:
             self._database, self._running, self._scored = (
                 profile.database,
                 profile.is_running,
-                profile.own,
+                profile.own(only),
             )
         else:
             own = profile.database, np.arange(len(profile.database))
@@ -98,10 +103,14 @@ class Deviations(Sequence[Deviation], Tabular):
             self._at(position)._asdict(), self._database, position, self._slow.get(position)
         )
 
-    def row_if_odd(self, position: int) -> Row | None:
-        """For the case at a position in the input, if it deviates or has a very slow step."""
-        is_odd = self.scores[position] > 0.5 or position in self._slow
-        return self._at(position)._asdict() if is_odd else None
+    @staticmethod
+    def odd_among(profile: Profile, cases: Array) -> list[Row | None]:
+        """For each of some of the log's cases, its row if it deviates or has a very slow step."""
+        found = Deviations(profile, only=cases)
+        return [
+            found._at(at)._asdict() if found.scores[at] > 0.5 or at in found._slow else None
+            for at in cases.tolist()
+        ]
 
     def rows(self) -> Iterator[Row]:
         return (each._asdict() for each in self)

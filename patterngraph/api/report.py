@@ -1,6 +1,7 @@
 """Gathering the answers that a report shows."""
 
 from collections.abc import Mapping
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -76,8 +77,8 @@ def page_of(
     if asked.reaches or asked.by or (has_events and 2 <= len(database.classes) <= MOST_CLASSES):
         answers = answers._replace(explained=_explain(database, asked, options.with_cases))
     if has_events:
-        deviations = Deviations(backend.profile())
-        answers = answers._replace(division=backend.pathways(), deviation_at=deviations.row_if_odd)
+        deviations = partial(Deviations.odd_among, backend.profile())
+        answers = answers._replace(division=backend.pathways(), deviations=deviations)
     if backend.result() is not result:
         raise ConflictError(f"Run {answers.name!r} was replaced while it was read. Try again.")
     return write_page(answers, options.max_concepts, options.with_cases)

@@ -12,6 +12,7 @@ from patterngraph.analysis.unfinished import unfinished
 from patterngraph.compiled import Array
 from patterngraph.errors import InputError
 from patterngraph.progress import stage
+from patterngraph.ragged import Ragged
 from patterngraph.resources.threads import workers
 from patterngraph.sequences.database import Database
 from patterngraph.sequences.weights import merged_weights, quantiles
@@ -43,7 +44,7 @@ class Profile:
             raise InputError("What came from --from-closed has no cases to learn from.")
         self.database, self.alphabet = database, Alphabet(database)
         self.is_running = unfinished(database)
-        traces = self.alphabet.traces(database, self.is_running)
+        self.traces = traces = self.alphabet.traces(database, self.is_running)
         variants, self.counts = (
             traces.variants,
             merged_weights(traces.merged_into, database.weights),
@@ -62,24 +63,35 @@ class Profile:
 
         with stage("Learning what is usual"), workers(None) as (threads, _):
             self._models = [*threads.map(without, range(FOLDS + 1))]
-        judgements = self._judge(traces, self._folds)
-        self._threshold = _threshold(judgements["odds"], self.counts)
-        self.own = self._scored(traces, judgements, np.ones(variants.n_rows, bool))
+        self._judgements = np.zeros(variants.n_rows, JUDGEMENT)
+        self._judgements[rows] = self._judge(variants.take(rows), self._folds[rows])
+        self._is_judged = learned > 0
+        self._threshold = _threshold(self._judgements["odds"][rows], learned[rows])
+
+    def own(self, cases: Array | None = None) -> Scored:
+        """The log's own scores. With `cases`, others that have not been judged yet score 0."""
+        variants, merged_into = self.traces.variants, self.traces.merged_into
+        rows = np.unique(merged_into if cases is None else merged_into[cases])
+        rows = rows[~self._is_judged[rows]]
+        self._judgements[rows] = self._judge(variants.take(rows), self._folds[rows])
+        self._is_judged[rows] = True
+        scored = self._scored(self.traces, self._judgements, np.ones(variants.n_rows, bool))
+        return scored._replace(scores=scored.scores * self._is_judged)
 
     def score(self, database: Database, is_running: Array, twins: Array) -> Scored:
         """`twins` has for each case the position of the same case in the log, or -1."""
         traces = self.alphabet.traces(database, is_running)
-        known = np.append(self.own.traces.merged_into, -1)[twins]
+        known = np.append(self.traces.merged_into, -1)[twins]
         groups, merged_into = np.unique([traces.merged_into, known], axis=1, return_inverse=True)
         traces = traces._replace(variants=traces.variants.take(groups[0]), merged_into=merged_into)
-        judgements = self._judge(traces, np.append(self._folds, FOLDS)[groups[1]])
+        judgements = self._judge(traces.variants, np.append(self._folds, FOLDS)[groups[1]])
         return self._scored(traces, judgements, groups[1] >= 0)
 
-    def _judge(self, traces: Traces, folds: Array) -> Array:
+    def _judge(self, variants: Ragged, folds: Array) -> Array:
         judgements = np.zeros(len(folds), JUDGEMENT)
         for fold, model in enumerate(self._models):
             rows = np.flatnonzero(folds == fold)
-            judgements[rows] = judge(model, traces.variants.take(rows))
+            judgements[rows] = judge(model, variants.take(rows))
         return judgements
 
     def _scored(self, traces: Traces, judgements: Array, are_counted: Array) -> Scored:

@@ -189,7 +189,7 @@ class Reasons:
 
     @cached_property
     def _successions(self) -> Successions:
-        return Successions(self._profile.own.traces.variants, self._profile.counts, CONTEXT + 1)
+        return Successions(self._profile.traces.variants, self._profile.counts, CONTEXT + 1)
 
 
 def _slip_of(case: _Case, kind: int, step: int, other: int, supports: Array) -> _Slip:

@@ -23,6 +23,6 @@ class Answers(NamedTuple):
     name: str
     result: OrdersResult
     division: Division | None = None
-    deviation_at: Callable[[int], Row | None] = lambda _: None  # for a case that is odd or slow
+    deviations: Callable[[Array], Sequence[Row | None]] = lambda _: ()  # of the cases given
     explained: Explained | None = None
     comparison: Comparison | None = None

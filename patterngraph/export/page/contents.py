@@ -92,8 +92,8 @@ def _deviations(answers: Answers, cases: Array) -> list[Row]:
     rows = [
         {"case": row, "item": found["item"] and visible(found["item"])}
         | {field: found[field] for field in fields}
-        for row, case in enumerate(cases.tolist())
-        if (found := answers.deviation_at(case))
+        for row, found in enumerate(answers.deviations(cases))
+        if found
     ]
     return sorted(rows, key=lambda row: -row["score"])
 

@@ -30,8 +30,10 @@ for (const row of allCases) {
 }
 export const workTimes = log.lengths.map((ticks) => ticks * log.tick);
 
+const durations = Float64Array.from(allCases, (row) => (courseOf(row).labels.length ? endTimes[firstEvent[row + 1] - 1] : 0));
+
 /** @param {number} row */
-export const durationOf = (row) => (courseOf(row).labels.length ? endTimes[firstEvent[row + 1] - 1] : 0);
+export const durationOf = (row) => durations[row];
 
 /** The distinct activities of each course. */
 export const activitiesIn = log.courses.map((course) => [

@@ -44,7 +44,8 @@ function coursesPanel(rows) {
   const [weights, total] = [byCourse(rows), weightOf(rows)];
   const all = ranked(weights);
   const [shown, more] = firstOf(all, log.ids ? 10 : 20);
-  const members = new Map(grouped(rows.filter((row) => shown.includes(log.course[row])), (row) => log.course[row]));
+  const isShown = new Set(shown);
+  const members = new Map(grouped(rows.filter((row) => isShown.has(log.course[row])), (row) => log.course[row]));
   const lines = shown.map((course) => {
     const own = (members.get(course) ?? []).toSorted((a, b) => durationOf(a) - durationOf(b));
     return [

@@ -1,7 +1,7 @@
 // The first view: how the cases divide, where their time goes, and their activities.
 import { address, go, href } from "../address.js";
 import { el } from "../dom.js";
-import { byActivity, grouped, log, medianDuration, ranked, weightOf } from "../log.js";
+import { allCases, byActivity, grouped, log, medianDuration, ranked, weightOf } from "../log.js";
 import { followingExactly } from "../matching.js";
 import { bar, classShares, firstOf, legend, link, oneBelowAnother, panel, remark, sideBySide, table, timedParts, toCases } from "../parts.js";
 import { picture } from "../picture.js";
@@ -95,10 +95,12 @@ function pathwayPanel(pathway, rows, total) {
   );
 }
 
+const slowestOfAll = log.clock ? slowSteps(allCases) : [];
+
 /** @param {number[]} rows */
 function slowPanel(rows) {
   const total = totalTime(rows);
-  const [steps, more] = firstOf(slowSteps(rows), 8);
+  const [steps, more] = firstOf(rows === allCases ? slowestOfAll : slowSteps(rows), 8);
   const lines = steps.map((step) => {
     const later = nameOf(log.labels[step.later]);
     const words = step.earlier < 0 ? `Work on ${later}` : `${nameOf(log.labels[step.earlier])} → ${later}`;
