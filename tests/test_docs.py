@@ -35,7 +35,7 @@ def test_the_commands(cli, cypher, tmp_path):
     assert all(cypher(statement) for statement in blocks(page("cypher"), "cypher"))
 
 
-@pytest.mark.parametrize("name", ["cases", "pathways", "why", "deviations", "intervals"])
+@pytest.mark.parametrize("name", ["cases", "pathways", "why", "deviations", "intervals", "report"])
 def test_the_questions(cli, tmp_path, name):
     run_all(cli, page(name), tmp_path)
 
@@ -57,7 +57,7 @@ def test_every_link_leads_somewhere():
     for path in [ROOT / "README.md", *ROOT.glob("docs/*.md")]:
         for file, anchor in re.findall(r"\]\(([\w./-]*)#?([\w-]*)\)", path.read_text("utf-8")):
             target = path.parent / file if file else path
-            titles = re.findall("^#+ (.*)", target.read_text("utf-8").lower(), re.MULTILINE)
+            titles = re.findall("^#+ (.*)", target.read_text("utf-8", "ignore").lower(), re.MULTILINE)
             anchors = [re.sub(r"[^\w -]", "", title).replace(" ", "-") for title in titles]
             assert anchor in ["", *anchors], (path.name, file, anchor)
 
@@ -77,7 +77,7 @@ def test_the_python(name, environment, monkeypatch):
     assert outcome.attempted > 0 == outcome.failed
 
 
-def test_the_readme_shows_the_real_picture():
+def test_the_docs_show_the_real_picture():
     drawn = patterngraph.pathways(ORDERS, 4)
     shown = (ROOT / "docs/orders.svg").read_text(encoding="utf-8")
     texts = re.compile(">([^<>]+)</text>")

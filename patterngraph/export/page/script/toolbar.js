@@ -10,7 +10,8 @@ const SUGGESTED = 200; // values of an attribute
 /** @param {ReturnType<typeof import("./filters.js").select>} selection */
 export function toolbar({ rows, chips }) {
   const weight = weightOf(rows);
-  const size = chips.length ? `${count(weight)} of ${nCases(log.total)} (${percent(weight, log.total)})` : nCases(log.total);
+  const all = log.sampled ? `${exactly(log.total)} cases` : nCases(log.total);
+  const size = chips.length ? `${count(weight)} of ${all} (${percent(weight, log.total)})` : all;
   const adding = el("details", { toggle: () => adding.children.length < 2 && adding.append(form()) }, el("summary", {}, "Filter"));
   return [
     el("b", { id: "size" }, toCases({}, size)),

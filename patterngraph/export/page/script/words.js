@@ -5,8 +5,7 @@ const numbers = new Intl.NumberFormat("en");
 
 /** A number of cases. In a sample it is an estimate. @param {number} weight */
 export function count(weight) {
-  const isExact = !log.sampled || Math.round(weight) === log.total;
-  return isExact ? exactly(weight) : `≈${exactly(Number(weight.toPrecision(3)))}`;
+  return log.sampled ? `≈${exactly(Number(weight.toPrecision(3)))}` : exactly(weight);
 }
 
 /** @param {number} value */
@@ -15,9 +14,10 @@ export const exactly = (value) => numbers.format(Math.round(value));
 /** @param {number} weight */
 export const nCases = (weight) => `${count(weight)} ${Math.round(weight) === 1 ? "case" : "cases"}`;
 
-/** Only none is 0%, and only all is 100%. @param {number} part @param {number} whole */
+/** Only none is 0%, and only all is 100%. A sample can show neither. @param {number} part @param {number} whole */
 export function percent(part, whole) {
   const share = Number((whole ? part / whole : 0).toFixed(12));
+  if (log.sampled && (share === 0 || share === 1)) return `≈${100 * share}%`;
   if (share > 0 && share < 0.01) return "<1%";
   return share > 0.99 && share < 1 ? ">99%" : `${Math.round(100 * share)}%`;
 }

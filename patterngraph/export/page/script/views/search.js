@@ -23,7 +23,8 @@ export function searchView(rows) {
   const concepts = log.concepts.filter((each) => each.id === typed || each.vertices.some((own) => own.some((activity) => wanted.has(activity))));
   const [diagrams, moreDiagrams] = firstOf(concepts, 3);
   if (!found.length && !cases.length && !concepts.length) {
-    return panel("missing", `No activity ${log.ids ? "or case " : ""}has “${typed}” in its name`, link({ view: "activities" }, "See all activities"));
+    const orCase = log.sampled ? "or sampled case " : "or case ";
+    return panel("missing", `No activity ${log.ids ? orCase : ""}has “${typed}” in its name`, link({ view: "activities" }, "See all activities"));
   }
   return [
     log.course.length > 0 && [activities.map((activity) => itsPathways(activity, rows)), moreActivities],
