@@ -57,7 +57,9 @@ def test_every_link_leads_somewhere():
     for path in [ROOT / "README.md", *ROOT.glob("docs/*.md")]:
         for file, anchor in re.findall(r"\]\(([\w./-]*)#?([\w-]*)\)", path.read_text("utf-8")):
             target = path.parent / file if file else path
-            titles = re.findall("^#+ (.*)", target.read_text("utf-8", "ignore").lower(), re.MULTILINE)
+            titles = re.findall(
+                "^#+ (.*)", target.read_text("utf-8", "ignore").lower(), re.MULTILINE
+            )
             anchors = [re.sub(r"[^\w -]", "", title).replace(" ", "-") for title in titles]
             assert anchor in ["", *anchors], (path.name, file, anchor)
 
