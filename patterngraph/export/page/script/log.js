@@ -76,7 +76,7 @@ const areWeightsEqual = log.weight.every((weight) => weight === log.weight[0]);
 /** Of one value for each of some cases. @param {number[]} rows @param {number[]} values */
 export function median(rows, values) {
   if (areWeightsEqual) {
-    const sorted = Float64Array.from(values).sort();
+    const sorted = new Float64Array(values).sort();
     return (sorted[(sorted.length - 1) >> 1] + sorted[sorted.length >> 1]) / 2 || 0;
   }
   const order = values.map((_, index) => index).sort((a, b) => values[a] - values[b]);

@@ -6,7 +6,7 @@ import { medianTime, timeDiagram, totalTime } from "./timing.js";
 import { count, exactly, hueOf, lasting, nameOf, percent } from "./words.js";
 
 const SLOW = 0.1; // the share of the time from which a wait stands out
-const LONGEST_COURSE = 40; // events that a list shows of one
+const LONGEST_COURSE = 20; // events that a list shows of one
 
 /** @param {Changes} changes @param {Child[]} children */
 export const link = (changes, ...children) => el("a", { href: href(changes) }, children);

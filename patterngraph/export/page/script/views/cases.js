@@ -21,7 +21,7 @@ export function casesView(rows) {
 
 /** @param {number[]} rows @param {string[]} ids */
 function listPanel(rows, ids) {
-  const [shown, more] = firstOf(log.clock ? rows.toSorted((a, b) => durationOf(b) - durationOf(a)) : rows, 20);
+  const [shown, more] = firstOf(log.clock ? rows.toSorted((a, b) => durationOf(b) - durationOf(a)) : rows, 15);
   const lines = shown.map((row) => [
     [toCase(row, ids[row]), deviationOf.get(row)?.deviates && el("span", { class: "odd" }, " deviates"), el("div", {}, eventsOf(courseOf(row)))],
     log.clock !== null && moment(log.started[row], 10),
@@ -43,7 +43,7 @@ function listPanel(rows, ids) {
 function coursesPanel(rows) {
   const [weights, total] = [byCourse(rows), weightOf(rows)];
   const all = ranked(weights);
-  const [shown, more] = firstOf(all, log.ids ? 10 : 20);
+  const [shown, more] = firstOf(all, log.ids ? 5 : 20);
   const isShown = new Set(shown);
   const members = new Map(grouped(rows.filter((row) => isShown.has(log.course[row])), (row) => log.course[row]));
   const lines = shown.map((course) => {

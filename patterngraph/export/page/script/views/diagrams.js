@@ -30,7 +30,7 @@ function share(concept, rows) {
 
 /** @param {Concept} concept @param {number[]} rows */
 export function card(concept, rows) {
-  const { own, cases, part } = share(concept, rows);
+  const { own, cases, part } = share(concept, activeFilters().length || log.classes.length ? rows : []);
   const target = href({ view: "diagram", open: concept.id });
   const boxes = concept.vertices.map((activities) => ({ activities, link: target }));
   return el(
