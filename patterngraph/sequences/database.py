@@ -19,7 +19,7 @@ from patterngraph.sequences import case_table
 from patterngraph.sequences.case_table import CaseTable, free_names
 from patterngraph.sequences.conventions import Conventions
 from patterngraph.sequences.intervals import END, INSTANT, START, Intervals
-from patterngraph.sequences.notation import Events, Overlapping, item_order, overlaps_of, write
+from patterngraph.sequences.notation import Events, Overlapping, item_order, overlaps_of, write_case
 from patterngraph.sequences.overlaps import Sequences, overlaps_among
 from patterngraph.sequences.patterns import Patterns
 from patterngraph.sequences.steps import JOIN, decode, join_events, split_events
@@ -77,7 +77,7 @@ class Database:
         return ", ".join([sequences, *others])
 
     def _repr_html_(self) -> str:
-        rows = ({"id": self.cases[at], "sequence": write(self[at])} for at in range(len(self)))
+        rows = ({"id": self.cases[at], "sequence": write_case(self[at])} for at in range(len(self)))
         return html_table(rows, ["id", "sequence"], len(self), f"{self}.")
 
     @cached_property

@@ -218,6 +218,10 @@ def test_a_notebook_shows_the_page_in_a_frame(page, run):
 def test_a_notebook_shows_tables_and_datasets(page, run):
     page.set_content(patterngraph.read({AWKWARD[0]: [AWKWARD[1]]})._repr_html_())
     expect(page.locator("td").first).to_have_text(AWKWARD[0])
+    rows = [("repair", 9, 12), ("call", 10, 11)]
+    rows = [{"case": "1", "activity": name, "start": a, "end": b} for name, a, b in rows]
+    page.set_content(patterngraph.read(rows, start_time="start", time="end")._repr_html_())
+    expect(page.locator("td").last).to_have_text("call ‖ repair")
     for rows in (run.match_many(ORDERS), run.cases(), run.deviations()):
         page.set_content(rows._repr_html_())
         expect(page.locator("caption")).to_have_text("The first 20 of 400 rows.")
