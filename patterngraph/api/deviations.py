@@ -54,7 +54,7 @@ class Deviations(Sequence[Deviation], Tabular):
             self._database, self._running, self._scored = (
                 profile.database,
                 profile.is_running,
-                profile.own(only),
+                profile.own if only is None else profile.among(only),
             )
         else:
             own = profile.database, np.arange(len(profile.database))

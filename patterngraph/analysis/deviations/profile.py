@@ -1,5 +1,6 @@
 """What a log usually does, learned from the log itself, and a score for each case against that."""
 
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -68,10 +69,13 @@ class Profile:
         self._is_judged = learned > 0
         self._threshold = _threshold(self._judgements["odds"][rows], learned[rows])
 
-    def own(self, cases: Array | None = None) -> Scored:
-        """The log's own scores. With `cases`, others that have not been judged yet score 0."""
-        variants, merged_into = self.traces.variants, self.traces.merged_into
-        rows = np.unique(merged_into if cases is None else merged_into[cases])
+    @cached_property
+    def own(self) -> Scored:
+        return self.among(np.arange(len(self.database)))
+
+    def among(self, cases: Array) -> Scored:
+        """The scores of some of the log's cases. Others that have not been judged yet score 0."""
+        variants, rows = self.traces.variants, np.unique(self.traces.merged_into[cases])
         rows = rows[~self._is_judged[rows]]
         self._judgements[rows] = self._judge(variants.take(rows), self._folds[rows])
         self._is_judged[rows] = True

@@ -28,7 +28,7 @@ def contents_of(answers: Answers, max_concepts: int, with_ids: bool) -> Row:
     pathways = np.zeros(len(database), np.int64)
     for number, group in enumerate(groups):
         pathways[group.members] = number
-    classes = database.class_codes if database.classes else np.full(len(database), -1)
+    classes = database.class_codes
     held = Held(pathways[:0], pathways[:0])
     if groups:
         traits = [classes, *([explained.codes] if explained else [])]
@@ -79,11 +79,11 @@ def _concepts(result: OrdersResult, limit: int) -> list[Row]:
             "vertices": _coded(row["vertices"], database),
             "limits": [
                 {"events": _coded(each.events, database), "placement": each.placement}
-                for each in limits_of(row)
+                for each in limits
             ],
-            "remarks": [*map(visible, remarks(limits_of(row)))],
+            "remarks": [*map(visible, remarks(limits))],
         }
-        for row, count in zip(rows, n_successors, strict=True)
+        for row, limits, count in zip(rows, map(limits_of, rows), n_successors, strict=True)
     ]
 
 

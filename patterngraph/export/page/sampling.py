@@ -6,8 +6,8 @@ from typing import NamedTuple
 import numpy as np
 
 from patterngraph.compiled import Array
-from patterngraph.ragged import Ragged
 from patterngraph.sequences.database import Database
+from patterngraph.sequences.repeats import kinds_of
 from patterngraph.sequences.steps import ITEM
 
 MOST_STEPS = 600_000  # in a page
@@ -24,8 +24,8 @@ def hold(database: Database, pathways: Array, traits: Sequence[Array], with_ids:
     """Without ids or times, cases are merged if their events, pathway and `traits` are the same."""
     held = Held(np.arange(len(database)), database.case_weights)
     if not with_ids and database.times is None:
-        keys = np.column_stack([database.sequences.distinct()[1], pathways, *traits])
-        firsts, groups = Ragged.sized(keys.ravel(), np.full(len(keys), keys.shape[1])).distinct()
+        groups = kinds_of(database.sequences.distinct()[1], pathways, *traits)
+        firsts = np.unique(groups, return_index=True)[1]
         held = Held(firsts, np.bincount(groups, held.weights).astype(np.int64))
     if len(held.cases) > MOST_ROWS or database.steps.sizes[held.cases].sum() > MOST_STEPS:
         held = _sample(database, held, pathways[held.cases])
