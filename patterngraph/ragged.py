@@ -7,7 +7,18 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import DTypeLike
 
-from patterngraph.compiled import NONE, Array, inlined, kernel, mix, pack, pasted, signed, unpack
+from patterngraph.compiled import (
+    NONE,
+    Array,
+    inlined,
+    kernel,
+    mix,
+    pack,
+    pasted,
+    prefetch,
+    signed,
+    unpack,
+)
 
 
 class Ragged(NamedTuple):
@@ -176,6 +187,12 @@ def spans(weights: Array, limit: int) -> Iterator[tuple[int, int]]:
 def row_of(rows: Ragged, index: int) -> Array:
     """`Ragged.row` for kernels."""
     return rows.values[rows.starts[index] : rows.starts[index + 1]]
+
+
+@inlined
+def prefetch_rows(rows: Ragged, indices: Array) -> None:
+    for index in indices:
+        prefetch(rows.values, rows.starts[index])
 
 
 @inlined

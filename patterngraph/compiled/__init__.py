@@ -9,7 +9,8 @@ from typing import Any, cast
 
 import numba
 import numpy as np
-from numba.core import event
+from llvmlite import ir
+from numba.core import cgutils, event
 from numba.extending import intrinsic, register_jitable
 from numpy.typing import NDArray
 
@@ -24,6 +25,7 @@ ONE: Bits = np.uint64(1)
 ALL: Bits = ~NONE
 
 signed = cast(Callable[[Any], int], np.int64)  # the way from an unsigned value to plain arithmetic
+unsigned = cast(Callable[[Any], Any], np.uint64)  # an index of this type is not tested for its sign
 
 _OPTIONS: dict[str, Any] = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
 
@@ -101,6 +103,22 @@ def _counting(instruction: str, *flags: bool) -> Callable[[Bits], int]:
 count_bits = _counting("ctpop")
 lowest = _counting("cttz", False)  # the position of the lowest set bit
 _leading_zeros = _counting("ctlz", False)
+
+
+def _generate_prefetch(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+    data = context.make_array(signature.args[0])(context, builder, arguments[0]).data
+    address = builder.bitcast(builder.gep(data, [arguments[1]]), cgutils.voidptr_t)
+    flags = [cgutils.int32_t(flag) for flag in (0, 3, 1)]  # to read, to keep, as data
+    shape = ir.FunctionType(ir.VoidType(), [each.type for each in (address, *flags)])
+    function = cgutils.get_or_insert_function(builder.module, shape, "llvm.prefetch.p0")
+    builder.call(function, [address, *flags])
+
+
+# Has the processor begin to load `array[index]`, so that cache misses overlap. Any index is safe.
+prefetch = cast(
+    Callable[[Array, Any], None],
+    intrinsic(lambda context, array, index: (numba.void(array, numba.int64), _generate_prefetch)),
+)
 
 
 @inlined

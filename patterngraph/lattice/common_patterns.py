@@ -9,17 +9,26 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from patterngraph.compiled import NONE, ONE, Array, Bits, bit, count_bits, inlined, lowest, sort
-from patterngraph.lattice.prefilter import BYTES, Prefilter, ruled_out, tabulate
+from patterngraph.compiled import (
+    NONE,
+    ONE,
+    Array,
+    Bits,
+    bit,
+    count_bits,
+    inlined,
+    lowest,
+    prefetch,
+    unsigned,
+)
+from patterngraph.lattice.diffsets import STRIDE, Forest
 from patterngraph.ragged import Ragged, row_of
-from patterngraph.sequences.extents import HALF, MEMBERS, group_of, is_subset, missing, seek
+from patterngraph.sequences.extents import MEMBERS, group_of, is_subset
 
-FEW = 6  # so few extents are tested faster one by one than together
-
-# For one pattern, the extents of the batch that it is common to, and those for which it is
+# For one node, the extents of the batch that it is common to, and those for which it is
 # superseded: a common pattern with a support above the extent's is known to contain it.
-# While it waits in a queue, `queued` is the extents that it is there for.
-MARKS = np.dtype([("common", np.uint64), ("superseded", np.uint64), ("queued", np.uint64)])
+MARKS = np.dtype([("common", np.uint64), ("superseded", np.uint64)])
+SUBSET_COST = 4  # of testing one word of an extent, against reading one sequence of a diffset
 
 
 class Family(NamedTuple):
@@ -28,165 +37,182 @@ class Family(NamedTuple):
     steps: Ragged
     supports: Array
     extents: Ragged
-    subpatterns: Ragged
-    branches: Ragged  # a forest of links to larger patterns
-    prefilter: Prefilter
+    forest: Forest
     roots: Ragged  # by sequence, if it is the first of an extent: the roots that it contains
-    concept_of: Array  # by pattern: the concept with its extent
-    own: Ragged  # by concept: the patterns with its extent
+    own: Ragged  # by concept: the nodes with its extent
+    rank_of: Array  # by pattern: its concept's number in the lattice
 
 
 class Batch(NamedTuple):
-    """Working memory. Between batches, `marks`, `memberships` and `groups` are zero."""
+    """Working memory. Between batches, the first three are zero."""
 
-    marks: Array  # by pattern
-    found: Array  # a list of patterns
-    candidates: Array  # those of one extent, as pack(support, pattern)
+    marks: Array  # by node
+    is_queued: Array  # by node
     memberships: Array  # by sequence: the extents of the batch that hold it
-    groups: Array  # by group of 32 sequences: those in any extent of the batch
-    union: Array  # the same, as an extent
-    table: Array  # as `tabulate` fills it
+    witnesses: Array  # by extent of the batch: a pattern that has it
+    nodes: Array  # a list
+    common: Array  # for each of `nodes`: some extents that it is common to
 
     @staticmethod
     def sized(n_patterns: int, n_sequences: int) -> Batch:
-        n_groups = n_sequences // 32 + 1
         return Batch(
-            marks=np.zeros(n_patterns + 1, MARKS),
-            found=np.empty(n_patterns + 1, np.int64),
-            candidates=np.empty(n_patterns + 1, np.int64),
-            memberships=np.zeros(32 * n_groups, np.uint64),
-            groups=np.zeros(n_groups, np.uint64),
-            union=np.empty(n_groups + 1, np.uint64),
-            table=np.zeros((BYTES, 256), np.uint64),
+            marks=np.zeros(n_patterns, MARKS),
+            is_queued=np.zeros(n_patterns, bool),
+            memberships=np.zeros(n_sequences, np.uint64),
+            witnesses=np.empty(64, np.int64),
+            nodes=np.empty(n_patterns + 1, np.uint32),
+            common=np.empty(n_patterns + 1, np.uint64),
         )
 
 
 @inlined
 def find_common(family: Family, batch: Batch, start: int, stop: int) -> int:
-    """List in `batch.found` the patterns common to any of the concepts from `start` to `stop`.
+    """List the nodes common to any of the concepts from `start` to `stop`, and count them.
 
-    Each comes with its `common` bits less the superseded ones. Returns how many there are.
+    Each comes with those of the concepts for which it is not superseded.
     """
-    n_words = _transpose(family, batch, start, stop)
-    tabulate(family.prefilter, batch.memberships, batch.table)
+    for concept in range(start, stop):
+        node = family.own.values[family.own.starts[concept]]
+        batch.witnesses[concept - start] = family.forest.patterns[node]
+    _toggle_memberships(family, batch, stop - start)
     _mark_subpatterns(family, batch, start, stop)
-    n_found = _walk(family, batch, batch.union[:n_words], start, stop)
-    for word in batch.union[:n_words]:
-        batch.groups[group_of(word)] = NONE
-        for sequence in range(group_of(word) * 32, group_of(word) * 32 + 32):
-            batch.memberships[sequence] = NONE
+    n_found = _walk(family, batch, _find_roots(family, batch, stop - start))
+    _toggle_memberships(family, batch, stop - start)
 
-    for pattern in batch.found[:n_found]:
-        concept, common = family.concept_of[pattern], batch.marks[pattern].common
-        if start <= concept < stop:
-            common &= ~bit(concept - start)
-        for smaller in row_of(family.subpatterns, pattern):
-            batch.marks[smaller].superseded |= common
+    for found in range(n_found):  # what was not tested has passed its marks on already
+        if batch.common[found]:
+            for smaller in row_of(family.forest.subpatterns, batch.nodes[found]):
+                batch.marks[unsigned(smaller)].superseded |= batch.common[found]
     n_kept = 0
-    for pattern in batch.found[:n_found]:
-        marks = batch.marks[pattern]
-        marks.common &= ~marks.superseded
-        marks.superseded = NONE
-        batch.found[n_kept] = pattern
-        n_kept += marks.common != NONE
+    for node in batch.nodes[:n_found]:
+        marks = batch.marks[node]
+        batch.nodes[n_kept], batch.common[n_kept] = node, marks.common & ~marks.superseded
+        n_kept += batch.common[n_kept] != NONE
+        marks.common = marks.superseded = NONE
     return n_kept
 
 
 @inlined
-def _transpose(family: Family, batch: Batch, start: int, stop: int) -> int:
-    """Fill `memberships` and `union`, and return the length of the latter."""
-    n_words = 0
-    for concept in range(start, stop):
-        for word in row_of(family.extents, _witness(family, concept)):
-            group, members = group_of(word), word & MEMBERS
-            batch.union[n_words] = np.uint64(group) << HALF
-            n_words += batch.groups[group] == NONE
-            batch.groups[group] |= members
+def _toggle_memberships(family: Family, batch: Batch, size: int) -> None:
+    for number in range(size):
+        for word in row_of(family.extents, batch.witnesses[number]):
+            members = word & MEMBERS
             while members:
-                batch.memberships[group * 32 + lowest(members)] |= bit(concept - start)
+                batch.memberships[unsigned(32 * group_of(word) + lowest(members))] ^= bit(number)
                 members &= members - ONE
-    sort(batch.union[:n_words])
-    for i in range(n_words):
-        batch.union[i] |= batch.groups[group_of(batch.union[i])]
-    return n_words
 
 
 @inlined
 def _mark_subpatterns(family: Family, batch: Batch, start: int, stop: int) -> None:
     """A concept's own patterns are common to it, and so is all that they link to, untested."""
-    queue, head, tail = batch.found, 0, 0
+    links, queue, head, tail = family.forest.subpatterns, batch.nodes, 0, 0
     for concept in range(start, stop):
-        for pattern in row_of(family.own, concept):
-            batch.marks[pattern].common, batch.marks[pattern].queued = bit(concept - start), ONE
-            queue[tail] = pattern
-            tail += 1
+        for node in row_of(family.own, concept):
+            tail = _pass_on(family, batch, node, bit(concept - start), NONE, tail)
     while head != tail:
-        marks = batch.marks[queue[head]]
-        marks.queued = NONE
-        for smaller in row_of(family.subpatterns, queue[head]):
-            below = batch.marks[smaller]
-            if marks.common & ~below.common and not below.queued:
-                below.queued = ONE
-                queue[tail] = smaller
-                tail = tail + 1 if tail + 1 < len(queue) else 0
-            below.common |= marks.common
-        head = head + 1 if head + 1 < len(queue) else 0
+        node, head = queue[head], head + 1 if head + 1 < len(queue) else 0
+        if head + 8 < tail:
+            prefetch(links.starts, queue[head + 8])
+            prefetch(links.values, links.starts[queue[head + 4]])
+        batch.is_queued[node] = False
+        common = batch.marks[node].common
+        tail = _pass_on(family, batch, node, common, common, tail)
+    for concept in range(start, stop):
+        for own in row_of(family.own, concept):
+            batch.marks[own].common |= bit(concept - start)
 
 
 @inlined
-def _walk(family: Family, batch: Batch, union: Array, start: int, stop: int) -> int:
-    """Complete the `common` bits, and list the patterns that have any."""
-    queue, n_queued = batch.found, 0
-    for concept in range(start, stop):
-        word = family.extents.values[family.extents.starts[_witness(family, concept)]]
-        for root in row_of(family.roots, group_of(word) * 32 + lowest(word)):
-            queue[n_queued] = root
-            n_queued += batch.marks[root].queued == NONE
-            batch.marks[root].queued |= bit(concept - start)
-    n_found = n_done = 0
-    while n_done < n_queued:
-        pattern = queue[n_done]
-        n_done += 1
-        marks, extent = batch.marks[pattern], row_of(family.extents, pattern)
-        marks.common |= _included(family, batch, union, start, extent, marks.queued & ~marks.common)
-        marks.queued = NONE
-        if marks.common:
-            batch.found[n_found] = pattern
-            n_found += 1
-            for link in range(family.branches.starts[pattern], family.branches.starts[pattern + 1]):
-                possible = marks.common & ~ruled_out(family.prefilter, batch.table, link)
-                if possible != NONE:
-                    larger = family.branches.values[link]
-                    queue[n_queued], batch.marks[larger].queued = larger, possible
-                    n_queued += 1
+def _pass_on(
+    family: Family, batch: Batch, node: Any, common: Bits, superseded: Bits, tail: int
+) -> int:
+    """Mark the node's subpatterns, and queue those that are newly common to any extent."""
+    for link in row_of(family.forest.subpatterns, node):
+        smaller = unsigned(link)
+        marks = batch.marks[smaller]
+        is_new = (common & ~marks.common != NONE) & ~batch.is_queued[smaller]
+        batch.nodes[unsigned(tail)] = smaller
+        batch.is_queued[smaller] |= is_new
+        tail = tail + is_new if tail + is_new < len(batch.nodes) else 0
+        marks.common |= common
+        marks.superseded |= superseded
+    return tail
+
+
+@inlined
+def _find_roots(family: Family, batch: Batch, size: int) -> int:
+    """List and mark the roots that are common to any extent. Returns how many there are."""
+    n_found = 0
+    for number in range(size):
+        word = family.extents.values[family.extents.starts[batch.witnesses[number]]]
+        for root in row_of(family.roots, 32 * group_of(word) + lowest(word)):
+            marks = batch.marks[root]
+            marks.common |= _included(family, batch, root, bit(number) & ~marks.common)
+            if marks.common and not batch.is_queued[root]:
+                batch.is_queued[root] = True
+                batch.nodes[n_found], batch.common[n_found] = root, NONE
+                n_found += 1
+    for found in batch.nodes[:n_found]:
+        batch.is_queued[found] = False
     return n_found
 
 
 @inlined
-def _included(
-    family: Family, batch: Batch, union: Array, start: int, extent: Array, candidates: Bits
-) -> Bits:
-    """Those of the candidates that hold no sequence outside `extent`."""
-    at = done = 0
-    while count_bits(candidates) > FEW:
-        if done == len(union):
-            return candidates
-        group = group_of(union[done])
-        at = seek(extent, at, group)
-        outside = missing(union[done], extent[at])
-        while outside:
-            candidates &= ~batch.memberships[np.uint64(group * 32 + lowest(outside))]
-            outside &= outside - ONE
-        done += 1
-    included = NONE
-    while candidates:
-        member = lowest(candidates)
-        if is_subset(row_of(family.extents, _witness(family, start + member)), extent):
-            included |= bit(member)
-        candidates &= candidates - ONE
-    return included
+def _walk(family: Family, batch: Batch, n_found: int) -> int:
+    """Go on from the roots. A node is listed with the extents for which it passed a test."""
+    first_branch, n_done = family.forest.first_branch, 0
+    n_words = len(row_of(family.extents, batch.witnesses[0]))
+    while n_done < n_found:
+        parent = unsigned(batch.nodes[n_done])
+        possible = batch.marks[parent].common
+        n_done += 1
+        _look_ahead(family, batch, n_done, n_found)
+        for node in range(unsigned(first_branch[parent]), unsigned(first_branch[parent + ONE])):
+            marks = batch.marks[node]
+            passed = _test(family, batch, node, possible & ~marks.common, n_words)
+            marks.common |= passed
+            batch.nodes[unsigned(n_found)], batch.common[unsigned(n_found)] = node, passed
+            n_found += marks.common != NONE
+    return n_found
 
 
 @inlined
-def _witness(family: Family, concept: int) -> Any:
-    return family.own.values[family.own.starts[concept]]
+def _look_ahead(family: Family, batch: Batch, n_done: int, n_found: int) -> None:
+    """Each of three loads needs the one before it, so each is begun for a nearer node."""
+    forest, last = family.forest, n_found - 1
+    prefetch(forest.first_branch, batch.nodes[min(n_done + 12, last)])
+    branch = forest.first_branch[batch.nodes[min(n_done + 8, last)]]
+    prefetch(batch.marks, branch)
+    prefetch(forest.diffsets.starts, branch)
+    branch = forest.first_branch[batch.nodes[min(n_done + 4, last)]]
+    prefetch(forest.diffsets.values, forest.diffsets.starts[branch])
+
+
+@inlined
+def _test(family: Family, batch: Batch, node: Any, candidates: Bits, n_words: int) -> Bits:
+    """Those of the candidates that hold no sequence of the node's diffset."""
+    diffsets = family.forest.diffsets
+    start, stop = diffsets.starts[node], diffsets.starts[node + ONE]
+    at = start
+    while candidates and at < stop:
+        if at - start > SUBSET_COST * n_words * count_bits(candidates):
+            break
+        for offset in range(STRIDE):
+            candidates &= ~batch.memberships[diffsets.values[unsigned(at + offset)]]
+        at += STRIDE
+    if at < stop or stop - start == family.forest.longest:
+        return _included(family, batch, node, candidates)
+    return candidates
+
+
+@inlined
+def _included(family: Family, batch: Batch, node: Any, candidates: Bits) -> Bits:
+    """Those of the candidates that lie within the node's extent, tested one by one."""
+    included = NONE
+    while candidates:
+        number = lowest(candidates)
+        whole = row_of(family.extents, family.forest.patterns[node])
+        if is_subset(row_of(family.extents, batch.witnesses[number]), whole):
+            included |= bit(number)
+        candidates &= candidates - ONE
+    return included

@@ -1,6 +1,6 @@
 """What a search may spend, and how it says that it needs more."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -21,7 +21,11 @@ class OverBudgetError(BudgetError):
     def __init__(self, min_support: int, excess: str, supports: Array) -> None:
         self.refusal = f"At support {min_support:,}, {excess}."
         super().__init__(f"{self.refusal} Raise --min-support.")
-        self.min_support, self.supports = min_support, supports
+        self.min_support, self._excess, self.supports = min_support, excess, supports
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """A Dask worker may raise it."""
+        return OverBudgetError, (self.min_support, self._excess, self.supports)
 
 
 class Spending(NamedTuple):

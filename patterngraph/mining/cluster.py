@@ -1,7 +1,7 @@
-"""Handing the tasks of a search to Dask's workers."""
+"""Handing the tasks of a search, and the spans of later stages, to Dask's workers."""
 
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from concurrent.futures import CancelledError
 from contextlib import contextmanager, nullcontext, suppress
 from functools import partial
@@ -15,6 +15,7 @@ from patterngraph.mining.kernel.stack import Task
 from patterngraph.mining.tasks import TreeParameters
 from patterngraph.progress import stage
 from patterngraph.resources.release import __version__
+from patterngraph.resources.threads import Threads, Work, map_spans
 from patterngraph.sequences.overlaps import Sequences
 
 try:
@@ -25,14 +26,15 @@ except ImportError:
 
 TURN, SHORT_TURN = 0.5, 0.03  # seconds of a call: the short one while some workers have none
 CONNECTING, PATIENCE = 10, 60  # seconds without a scheduler, and without any worker
+SPANS_EACH = 3  # of a later stage, for each of the two calls that a thread has under way
 RECOUNT = 1  # seconds after which the workers' threads are counted again
 
 
-class Cluster:
+class Cluster(Threads):
     def __init__(self, client: Any) -> None:
         self._client = client
         self._shipment: Any = None
-        self._shipped: tuple[object, ...] = None, None, None
+        self._shipped: tuple[object, ...] = ()
         self._n_workers, self._next_count = 0, 0.0
 
     @property
@@ -44,21 +46,26 @@ class Cluster:
                 self._n_workers = self._count_threads()
         return self._n_workers
 
-    def ship(self, sequences: Sequences, reach: Array | None, weights: Array | None) -> None:
-        """The scheduler keeps them, so that they outlast any worker. Later searches reuse them."""
-        if all(map(is_, (*sequences, reach, weights), self._shipped, strict=False)):
+    def ship(self, make: Callable[..., Any], *inputs: Any) -> None:
+        """The scheduler keeps the inputs, so that they outlast any worker. Like ones are reused."""
+        if len(inputs) == len(self._shipped) and all(map(is_, inputs, self._shipped, strict=True)):
             return
         self.recall()
         with (
             _explained(),
             dask.config.set({"distributed.admin.large-graph-warning-threshold": "1TB"}),
         ):
-            unpack = partial(worker.Shipment, __version__, sequences, reach, weights)
+            unpack = partial(worker.Shipment, __version__, make, *inputs)
             self._shipment = self._client.submit(unpack, pure=False)
-        self._shipped = *sequences, reach, weights
+        self._shipped = inputs
+
+    def ship_sequences(
+        self, sequences: Sequences, reach: Array | None, weights: Array | None
+    ) -> None:
+        self.ship(worker.Searches, sequences, reach, weights)
 
     def recall(self) -> None:
-        """Free the workers of the sequences."""
+        """Free the workers of the shipment."""
         if self._shipment is not None and self._client.status == "running":
             with suppress(ServerError), _explained():
                 self._client.run(worker.forget, self._shipment.key, on_error="ignore")
@@ -67,13 +74,25 @@ class Cluster:
         self, parameters: TreeParameters, tasks: list[Task], min_support: int, needs_tasks: bool
     ) -> worker.Outcome:
         call = worker.Call(parameters, tasks, min_support, SHORT_TURN if needs_tasks else TURN)
-        search = partial(worker.search, self._shipment.key, call)
-        answer = self._result(search)
+        return cast(worker.Outcome, self._ask(call))
+
+    def spread[Part](
+        self, title: str, total: int, make: Callable[..., Work[Part]], *inputs: Any
+    ) -> list[Part]:
+        self.ship(worker.spans_of, make, *inputs)
+
+        def work(start: int, stop: int, halt: Array) -> tuple[int, list[Part]]:
+            return stop, self._ask(start, stop)
+
+        spans = map_spans(title, total, work, 2 * self.n_workers, SPANS_EACH)
+        return [part for parts in spans for part in parts]
+
+    def _ask(self, *question: Any) -> Any:
+        ask = partial(worker.answer, self._shipment.key, question)
+        answer = self._result(ask)
         if isinstance(answer, str):
-            answer = self._result(
-                search, self._shipment, workers=[answer], allow_other_workers=True
-            )
-        return cast(worker.Outcome, answer)
+            return self._result(ask, self._shipment, workers=[answer], allow_other_workers=True)
+        return answer
 
     def _result(self, *call: Any, **placing: Any) -> Any:
         with _explained():
@@ -125,6 +144,6 @@ def _explained() -> Iterator[None]:
     except (Exception, CancelledError) as error:  # whatever a worker raised comes as it is
         said = str(error).strip().partition("\n")[0][:300]
         raise ServerError(
-            f"Dask could not finish the search ({type(error).__name__}: {said}). The scheduler "
+            f"Dask could not finish the job ({type(error).__name__}: {said}). The scheduler "
             f"must stay up, and it and every worker need patterngraph {__version__}."
         ) from error

@@ -21,7 +21,7 @@ from patterngraph.mining.tree_size import TreeSizeEstimator
 from patterngraph.options.kinds import MAX_PATTERNS, NOUNS
 from patterngraph.progress import Advance, stage
 from patterngraph.ragged import Ragged
-from patterngraph.resources.threads import per_thread, thread_count, workers
+from patterngraph.resources.threads import Threads, per_thread, thread_count, workers
 from patterngraph.sequences.overlaps import Sequences
 from patterngraph.sequences.patterns import Patterns
 
@@ -48,6 +48,10 @@ class SearchOptions:
     def unfiltered(self) -> SearchOptions:
         return replace(self, filters=Filters())
 
+    @property
+    def workers(self) -> Threads:
+        return self.cluster or Threads(self.threads)
+
     def total_weight(self, sequences: Sequences) -> int:
         """The highest support that there can be."""
         return sequences.n_rows if self.weights is None else int(self.weights.sum())
@@ -58,7 +62,7 @@ def search_all(sequences: Sequences, min_support: int, options: SearchOptions) -
     parameters = TreeParameters(options.kind, min_support, options.filters, options.with_extents)
     with stage(f"Mining {NOUNS[options.kind]}s at support {min_support:,}") as advance:
         if options.cluster:
-            options.cluster.ship(sequences, options.reach, options.weights)
+            options.cluster.ship_sequences(sequences, options.reach, options.weights)
         tree = Tree(sequences, options.reach, parameters, options.weights)
         scheduler = _Scheduler(tree, options, advance)
         steps, by_part, extents = zip(*scheduler.run(), strict=True)

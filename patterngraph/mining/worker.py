@@ -1,15 +1,18 @@
 """What runs in a Dask worker.
 
-A call searches for a fraction of a second, and returns its patterns with the tasks that are left.
-Nothing depends on its having run, so Dask can run it again when a worker dies.
+A call searches for a short time, and returns its patterns with the tasks that are left. In a later
+stage it works through a span of concepts. Nothing depends on its having run, so Dask can run it
+again when a worker dies.
 """
 
 import threading
 import time
+from collections.abc import Callable
 from copy import deepcopy
 from functools import partial
 from typing import Any, NamedTuple
 
+import numpy as np
 lazy from distributed import get_worker
 
 from patterngraph.compiled import Array
@@ -17,10 +20,10 @@ from patterngraph.errors import ServerError
 from patterngraph.mining.kernel.stack import Task
 from patterngraph.mining.tasks import Searcher, SliceResult, Tree, TreeParameters
 from patterngraph.resources.release import __version__
-from patterngraph.resources.threads import per_thread
+from patterngraph.resources.threads import Work, cover, per_thread
 from patterngraph.sequences.overlaps import Sequences
 
-ABANDONED = 600  # seconds after which unused sequences are taken for those of a killed job
+ABANDONED = 600  # seconds after which an unused shipment is taken for that of a killed job
 Results = list[tuple[Task, SliceResult]]
 
 
@@ -37,27 +40,44 @@ class Outcome(NamedTuple):
 
 
 class Shipment:
-    """A job's sequences, with the tree of the search that was last made in them."""
+    """The inputs of a stage, and what this worker makes of them when it is first called."""
 
-    def __init__(
-        self, release: str, sequences: Sequences, reach: Array | None, weights: Array | None = None
-    ) -> None:
+    def __init__(self, release: str, make: Callable[..., Callable[..., Any]], *inputs: Any) -> None:
         if release != __version__:
             raise ServerError(f"A Dask worker has patterngraph {__version__}, and not {release}.")
-        # Arrays arrive read-only, for which every kernel would be compiled again.
-        self._sequences = deepcopy(sequences)
-        self._reach = None if reach is None else reach.copy()
-        self._weights = None if weights is None else weights.copy()
-        self._parameters: TreeParameters | None = None
+        self._make, self._inputs = make, inputs
+        self._made: Callable[..., Any] | None = None
         self._lock, self.last_used = threading.Lock(), time.monotonic()
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Shipment, (__version__, self._sequences, self._reach, self._weights)
+        return Shipment, (__version__, self._make, *self._inputs)
 
-    def search(self, call: Call) -> Outcome:
+    def answer(self, *question: Any) -> Any:
+        with self._lock:
+            # Arrays arrive read-only, for which every kernel would be compiled again.
+            self._made = self._made or self._make(*deepcopy(self._inputs))
+        self.last_used = time.monotonic()
+        return self._made(*question)
+
+
+def spans_of[Part](
+    make: Callable[..., Work[Part]], *inputs: Any
+) -> Callable[[int, int], list[Part]]:
+    work = make(get_worker().state.nthreads, *inputs)
+    return lambda start, stop: cover(work, start, stop, np.zeros(1, np.uint8), lambda units: None)
+
+
+class Searches:
+    """A job's sequences, with the tree of the search that was last made in them."""
+
+    def __init__(self, sequences: Sequences, reach: Array | None, weights: Array | None) -> None:
+        self._sequences, self._reach, self._weights = sequences, reach, weights
+        self._parameters: TreeParameters | None = None
+        self._lock = threading.Lock()
+
+    def __call__(self, call: Call) -> Outcome:
         searcher, results = self._searcher(call.parameters), Results()
-        waiting, self.last_used = list(call.tasks), time.monotonic()
-        deadline = self.last_used + call.seconds
+        waiting, deadline = list(call.tasks), time.monotonic() + call.seconds
         while waiting and (time.monotonic() < deadline or not results):
             task = waiting.pop()
             results += _slices(searcher, task, call.min_support, deadline)
@@ -77,16 +97,15 @@ class Shipment:
 _kept: dict[str, Shipment] = {}
 
 
-def search(key: str, call: Call, shipment: Shipment | None = None) -> Outcome | str:
-    """A worker that lacks the sequences answers with its address, to be called again with them."""
-
+def answer(key: str, question: tuple[Any, ...], shipment: Shipment | None = None) -> Any:
+    """A worker that lacks the shipment answers with its address, to be called again with it."""
     if shipment:
         for other, each in list(_kept.items()):
             if each.last_used < time.monotonic() - ABANDONED:
                 forget(other)
         _kept.setdefault(key, shipment)
     kept = _kept.get(key)
-    return kept.search(call) if kept else str(get_worker().address)
+    return kept.answer(*question) if kept else str(get_worker().address)
 
 
 def forget(key: str) -> None:

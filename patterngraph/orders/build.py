@@ -14,7 +14,7 @@ from patterngraph.orders.graph import Graph, share_ends
 from patterngraph.orders.merge import merge_all
 from patterngraph.orders.path_check import PathCheck
 from patterngraph.ragged import Ragged, row_of
-from patterngraph.resources.threads import map_spans
+from patterngraph.resources.threads import Threads, Work
 from patterngraph.sequences.steps import split_itemsets
 
 MOST_PATHS = 2**53
@@ -44,9 +44,18 @@ class _Buffers(NamedTuple):
     edges: Ragged
 
 
-def build_orders(patterns: Ragged, intents: Ragged, threads: int | None = None) -> Orders:
+def build_orders(patterns: Ragged, intents: Ragged, workers: Threads) -> Orders:
     """`patterns` must be sorted by their steps, and each intent must list them in that order."""
     itemsets, words = split_itemsets(patterns)
+    parts = workers.spread(
+        "Building partial orders", intents.n_rows, _builder, itemsets, words, intents
+    )
+    return Orders(itemsets, words, *(Ragged.stack(column) for column in zip(*parts, strict=True)))
+
+
+def _builder(
+    threads: int | None, itemsets: Ragged, words: Ragged, intents: Ragged
+) -> Work[_Buffers]:
     lengths = words.sizes
 
     def work(start: int, stop: int, halt: Array) -> tuple[int, _Buffers]:
@@ -62,8 +71,7 @@ def build_orders(patterns: Ragged, intents: Ragged, threads: int | None = None) 
             width += width // 2
         return stop, _Buffers(vertices.head(done), edges.head(done))
 
-    parts = map_spans("Building partial orders", intents.n_rows, work, threads)
-    return Orders(itemsets, words, *(Ragged.stack(column) for column in zip(*parts, strict=True)))
+    return work
 
 
 @kernel

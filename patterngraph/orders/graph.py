@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from patterngraph.compiled import NONE, Array, inlined, mix, signed
-from patterngraph.ragged import Ragged, equal, row_of
+from patterngraph.ragged import Ragged, equal, prefetch_rows, row_of
 
 # A vertex's targets are the first `degree` from `first` in an array of targets.
 VERTEX = np.dtype([(field, np.int32) for field in ("label", "first", "degree", "merged", "ring")])
@@ -46,6 +46,7 @@ class Graph(NamedTuple):
 def share_ends(words: Ragged, intent: Array, graph: Graph) -> int:
     """Build the graph of some sorted rows of labels. Returns the number of its last vertex."""
     n_positions, n_slots = 1, 2
+    prefetch_rows(words, intent)
     for pattern in intent:
         n_positions += len(row_of(words, pattern))
     while n_slots < 2 * n_positions:

@@ -10,7 +10,7 @@ space is a subset of the path's. A merge adds visits until that holds again, and
 cannot go on within its space. On a cycle the space keeps shrinking, so cycles are caught too.
 """
 
-from patterngraph.compiled import Array, inlined, signed
+from patterngraph.compiled import ALL, ONE, Array, bit, inlined, lowest, signed
 from patterngraph.orders.graph import Graph
 from patterngraph.orders.path_check import PathCheck, meet, prepare, spread, within
 from patterngraph.ragged import Ragged
@@ -28,17 +28,31 @@ def merge_all(itemsets: Ragged, graph: Graph, size: int, check: PathCheck, halt:
     prepare(itemsets, graph, size, check, width)
     n_visits = _visit_all(graph, size, check, width, halt)
     for vertex in range(size):
-        for host in range(vertex):
-            if graph.vertices[host].label != graph.vertices[vertex].label:
-                continue
-            if n_visits == FULL or halt[0]:
-                return False
-            is_representative = graph.vertices[host].merged == host
-            if is_representative and _may_merge(graph, check, vertex, host, width):
-                n_visits = _try_merge(graph, check, vertex, host, n_visits, width)
-                if graph.vertices[vertex].merged == host:
-                    break
+        if n_visits == FULL or halt[0]:
+            return False
+        n_visits = _merge_into_earlier(graph, check, vertex, n_visits, width)
     return n_visits != FULL
+
+
+@inlined
+def _merge_into_earlier(
+    graph: Graph, check: PathCheck, vertex: int, n_visits: int, width: int
+) -> int:
+    """With the first vertex that it can. One that lies below it would make a cycle."""
+    own = graph.vertices[vertex]
+    for word in range((vertex >> 6) + 1):
+        hosts = check.supersets[vertex, word] & ~check.below[vertex, word]
+        hosts &= bit(vertex) - ONE if word == vertex >> 6 else ALL
+        while hosts:
+            host = 64 * word + lowest(hosts)
+            hosts &= hosts - ONE
+            other = graph.vertices[host]
+            is_host = other.label == own.label and other.merged == host
+            if is_host and _may_merge(graph, check, vertex, host, width):
+                n_visits = _try_merge(graph, check, vertex, host, n_visits, width)
+                if own.merged == host:
+                    return n_visits
+    return n_visits
 
 
 @inlined

@@ -24,6 +24,8 @@ class PathCheck(NamedTuple):
     supersets: Array  # by vertex: those whose label includes its own
     tail: Array  # by vertex: where an embedding of one longest path from it can begin
     height: Array  # by vertex: the length of that path
+    twin: Array  # by vertex: the first with its label
+    firsts: Array  # a list of those
     last_visit: Array  # by vertex
     visits: Array
     space: Array  # by visit: the vertices where an embedding of the path can go on
@@ -32,9 +34,11 @@ class PathCheck(NamedTuple):
     def sized(width: int, n_visits: int) -> PathCheck:
         """Buffers for graphs of fewer than `64 * width` vertices."""
         below, above, supersets, tail = np.empty((4, 64 * width, width), np.uint64)
-        height, last_visit = np.empty((2, 64 * width), np.int32)
+        height, twin, firsts, last_visit = np.empty((4, 64 * width), np.int32)
         visits, space = np.empty(n_visits, VISIT), np.empty((n_visits, width), np.uint64)
-        return PathCheck(below, above, supersets, tail, height, last_visit, visits, space)
+        return PathCheck(
+            below, above, supersets, tail, height, twin, firsts, last_visit, visits, space
+        )
 
 
 @inlined
@@ -44,6 +48,7 @@ def prepare(itemsets: Ragged, graph: Graph, size: int, check: PathCheck, width: 
         check.last_visit[vertex] = -1
         for word in range(width):
             check.below[vertex, word] = check.above[vertex, word] = NONE
+            check.supersets[vertex, word] = NONE
         own = graph.vertices[vertex]
         for edge in range(own.first, own.first + own.degree):
             _inherit(check.below, vertex, graph.targets[edge], width)
@@ -51,8 +56,8 @@ def prepare(itemsets: Ragged, graph: Graph, size: int, check: PathCheck, width: 
         own = graph.vertices[vertex]
         for edge in range(own.first, own.first + own.degree):
             _inherit(check.above, graph.targets[edge], vertex, width)
+    _find_supersets(itemsets, graph, size, check, width)
     for vertex in range(size):
-        _find_supersets(itemsets, graph, size, check, vertex, width)
         _trace_tail(graph, check, vertex, width)
 
 
@@ -65,17 +70,27 @@ def _inherit(sets: Array, heir: int, giver: int, width: int) -> None:
 
 @inlined
 def _find_supersets(
-    itemsets: Ragged, graph: Graph, size: int, check: PathCheck, vertex: int, width: int
+    itemsets: Ragged, graph: Graph, size: int, check: PathCheck, width: int
 ) -> None:
-    label, twin = graph.vertices[vertex].label, 0
-    while graph.vertices[twin].label != label:
-        twin += 1
-    for word in range(width):
-        check.supersets[vertex, word] = check.supersets[twin, word] if twin < vertex else NONE
-    if twin == vertex:
-        for other in range(size):
-            if contains(row_of(itemsets, graph.vertices[other].label), row_of(itemsets, label)):
-                check.supersets[vertex, other >> 6] |= bit(other)
+    """Labels are compared once, by the first vertices that have them."""
+    n_labels = 0
+    for vertex in range(size):
+        check.firsts[n_labels], number = vertex, 0
+        while graph.vertices[check.firsts[number]].label != graph.vertices[vertex].label:
+            number += 1
+        n_labels += number == n_labels
+        check.twin[vertex] = check.firsts[number]
+        check.supersets[check.twin[vertex], vertex >> 6] |= bit(vertex)
+    for first in check.firsts[:n_labels]:
+        label = row_of(itemsets, graph.vertices[first].label)
+        for other in check.firsts[: n_labels if len(label) > 1 else 0]:
+            smaller = row_of(itemsets, graph.vertices[other].label)
+            if len(smaller) < len(label) and contains(label, smaller):
+                for word in range(width):
+                    check.supersets[other, word] |= check.supersets[first, word]
+    for vertex in range(size):
+        for word in range(width):
+            check.supersets[vertex, word] = check.supersets[check.twin[vertex], word]
 
 
 @inlined

@@ -48,7 +48,7 @@ def of_valid_pairs(
     searched = _narrowed(database, options.filters)
     excluding = replace(options, filters=options.filters.exclusions)
     patterns = closed_sequences(searched, min_support, excluding)
-    lattice = valid_pairs(patterns, job.threads)
+    lattice = valid_pairs(patterns, options.workers)
     return _finish(database, job, min_support, patterns, lattice, options)
 
 
@@ -118,7 +118,7 @@ def _finish(
     options.filters.check_max_support(min_support)
     if job.filters or job.top:
         patterns, lattice = _selected(database, job, patterns, lattice, options.filters)
-    orders = build_orders(patterns.steps, lattice.drawn(patterns.steps), job.threads)
+    orders = build_orders(patterns.steps, lattice.drawn(patterns.steps), options.workers)
     generators = None
     if job.with_generators:  # at one support, both searches give the sequences the same numbers
         found = find(

@@ -6,11 +6,15 @@ from collections.abc import Callable, Generator, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager
 from itertools import islice
+from typing import Any
 
 import numpy as np
 
 from patterngraph.compiled import Array
-from patterngraph.progress import pass_on, stage
+from patterngraph.progress import Advance, pass_on, stage
+
+# `work(start, stop, halt)` returns where it got to, which may be short of `stop`, and its result.
+type Work[Part] = Callable[[int, int, Array], tuple[int, Part]]
 
 
 def thread_count(threads: int | None) -> int:
@@ -53,26 +57,39 @@ def ahead[Part](parts: Iterator[Part]) -> Generator[Part]:
 
 
 def map_spans[Part](
-    title: str,
-    total: int,
-    work: Callable[[int, int, Array], tuple[int, Part]],
-    threads: int | None,
+    title: str, total: int, work: Work[Part], threads: int | None, spans_each: int = 32
 ) -> list[Part]:
-    """Cover `range(total)` with calls of `work(start, stop, halt)`, and list the results in order.
-
-    A call returns where it got to, which may be short of `stop`, and its result. There is always
-    at least one call.
-    """
-    size = max(256, total // (32 * thread_count(threads)))
+    """Cover `range(total)` with calls of `work`, at least one, and list the results in order."""
+    size = max(256, total // (spans_each * thread_count(threads)))
     with stage(title, total) as advance, workers(threads) as (pool, halt):
 
-        def cover(start: int) -> list[Part]:
-            stop, parts = min(start + size, total), list[Part]()
-            while (start < stop or not parts) and not halt[0]:
-                reached, part = work(start, stop, halt)
-                parts.append(part)
-                advance(reached - start)
-                start = reached
-            return parts
+        def from_start(start: int) -> list[Part]:
+            return cover(work, start, min(start + size, total), halt, advance)
 
-        return [part for parts in pool.map(cover, range(0, total or 1, size)) for part in parts]
+        spans = pool.map(from_start, range(0, total or 1, size))
+        return [part for parts in spans for part in parts]
+
+
+def cover[Part](
+    work: Work[Part], start: int, stop: int, halt: Array, advance: Advance
+) -> list[Part]:
+    parts = list[Part]()
+    while (start < stop or not parts) and not halt[0]:
+        reached, part = work(start, stop, halt)
+        parts.append(part)
+        advance(reached - start)
+        start = reached
+    return parts
+
+
+class Threads:
+    """Runs the stages after the search in this process. A Dask `Cluster` runs them in others."""
+
+    def __init__(self, count: int | None = None) -> None:
+        self._count = count
+
+    def spread[Part](
+        self, title: str, total: int, make: Callable[..., Work[Part]], *inputs: Any
+    ) -> list[Part]:
+        """As `map_spans`. Each process that takes part calls `make(threads, *inputs)` once."""
+        return map_spans(title, total, make(self._count, *inputs), self._count)

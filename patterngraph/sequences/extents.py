@@ -13,11 +13,13 @@ from patterngraph.compiled import (
     Array,
     Bits,
     bit,
+    count_bits,
     inlined,
     kernel,
     lowest,
     pack,
     signed,
+    unsigned,
 )
 from patterngraph.ragged import Ragged, row_of
 
@@ -47,6 +49,12 @@ def weigh(extents: Ragged, weights: Array) -> Array:
     totals = np.zeros(extents.n_rows, np.int64)
     _weigh(extents, weights, totals)
     return totals
+
+
+def count_members(extents: Ragged) -> Array:
+    counts = np.zeros(extents.n_rows, np.int64)
+    _count_members(extents, counts)
+    return counts
 
 
 def as_bits(extents: Ragged, n_sequences: int) -> Array:
@@ -123,9 +131,11 @@ def is_subset(part: Array, whole: Array) -> bool:
         return False
     at = 0
     for word in part:
-        at = seek(whole, at, group_of(word))
-        if missing(word, whole[at]):
+        if group_of(whole[unsigned(at)]) != group_of(word):
+            at = seek(whole, at, group_of(word))
+        if missing(word, whole[unsigned(at)]):
             return False
+        at = min(at + 1, len(whole) - 1)
     return True
 
 
@@ -151,6 +161,13 @@ def _intersect_all(extents: Ragged, groups: Ragged, common: Ragged) -> None:
     for row in range(len(groups.starts) - 1):
         size = intersect(extents, row_of(groups, row), common.values[common.starts[row] :])
         common.starts[row + 1] = common.starts[row] + size
+
+
+@kernel
+def _count_members(extents: Ragged, counts: Array) -> None:
+    for row in range(len(counts)):
+        for word in row_of(extents, row):
+            counts[row] += count_bits(word & MEMBERS)
 
 
 @kernel

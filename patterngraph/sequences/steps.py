@@ -31,6 +31,11 @@ def event_steps(sequences: Ragged) -> tuple[Ragged, Array]:
 
 def split_itemsets(sequences: Ragged) -> tuple[Ragged, Ragged]:
     """The steps of each distinct itemset, and the sequences as rows of numbers of those."""
+    if sequences.values.max(initial=0) < JOIN:  # then items need no hashing
+        is_used = np.bincount(sequences.values) > 0
+        items, ranks = np.flatnonzero(is_used), np.cumsum(is_used, dtype=np.int32) - 1
+        alone = Ragged.alone(len(items)).holding(items.astype(np.int32))
+        return alone, sequences.holding(ranks[sequences.values])
     itemsets, starts = event_steps(sequences)
     firsts, numbers = itemsets.distinct()
     return itemsets.take(firsts), Ragged(numbers.astype(np.int32), starts)

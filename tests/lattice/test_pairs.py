@@ -3,12 +3,13 @@ import random
 import pytest
 
 import patterngraph
+from patterngraph.lattice import diffsets
 from patterngraph.options.job import Job
 from patterngraph.options.support import Support
 from patterngraph.pipeline.jobs import run_job
 from tests import reference
 from tests.examples import DATA, expected, extent_of, random_case, random_sequence
-from tests.reference import parse
+from tests.reference import contains, parse
 
 
 def check_against_the_definition(database, min_support):
@@ -34,6 +35,32 @@ def test_databases_that_fill_several_words_and_batches(seed):
     chance = random.Random(seed)
     database = [random_sequence(chance, "abcd", 7, 1 + seed % 2) for _ in range(150)]
     check_against_the_definition(database, 3)
+
+
+def test_diffsets_that_are_cut_short(monkeypatch):
+    monkeypatch.setattr(diffsets, "ALLOWANCE", diffsets.STRIDE)
+    chance = random.Random(0)
+    check_against_the_definition([random_sequence(chance, "abcde", 6, 1) for _ in range(70)], 3)
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_long_patterns_of_many_items(seed):
+    """Blocks of 25 items make patterns that fill a word of bits, and items that share a mask."""
+    chance = random.Random(seed)
+    blocks = [[[f"{block}{n}"] for n in range(25)] for block in "abcd"]
+    short = [[chance.choice("abcd") for _ in range(5)] for _ in range(8)]
+    database = [[event for name in row for event in blocks[ord(name) - 97]] for row in short]
+    run = patterngraph.mine(database, 2)
+    having = {
+        pattern.events: {n for n, row in enumerate(run.database) if contains(row, pattern.events)}
+        for pattern in run.patterns()
+    }
+    assert max(map(len, having)) > 64
+    for concept in run.concepts():
+        extent = extent_of(concept)
+        common = [pattern for pattern, theirs in having.items() if theirs >= extent]
+        maximal = [p for p in common if not any(q != p and contains(q, p) for q in common)]
+        assert sorted(concept.patterns) == sorted(maximal)
 
 
 def described(text):

@@ -10,8 +10,10 @@ import pytest
 
 import patterngraph
 from patterngraph import BudgetError, InputError, ServerError
+from patterngraph.lattice import pairs
 from patterngraph.mining import cluster, tasks, worker
 from patterngraph.mining.filters import Filters
+from patterngraph.orders import build
 from patterngraph.progress import Watcher, watching
 from tests import reference
 from tests.conftest import run_command
@@ -23,7 +25,7 @@ LARGE = [random.Random(seed).choices("abcdefghij", k=30) for seed in range(300)]
 @pytest.fixture(scope="module")
 def client():
     """Two worker processes. All sockets are on loopback."""
-    patterngraph.mine(ORDERS, kind="closed")  # compiles, which the workers then need not
+    patterngraph.mine(ORDERS)  # compiles, which the workers then need not
     quiet = {"dashboard_address": "127.0.0.1:0", "scheduler_kwargs": {"dashboard": False}}
     with (
         distributed.LocalCluster(
@@ -44,11 +46,11 @@ def test_calls_that_end_at_any_node_find_each_pattern_once(kind, monkeypatch):
     for seed in range(40):
         sequences, min_support = random_case(seed)
         database = patterngraph.read(sequences)
-        shipment = worker.Shipment(patterngraph.__version__, database.sequences, None)
+        searches = worker.Searches(database.sequences, None, None)
         parameters = tasks.TreeParameters(kind, min_support, Filters(), False)
         waiting, found = [[tasks.WHOLE_TREE]], []
         while waiting:
-            results, rest = shipment.search(worker.Call(parameters, waiting.pop(), min_support, 0))
+            results, rest = searches(worker.Call(parameters, waiting.pop(), min_support, 0))
             waiting += rest
             found += (([*t.prefix, t.low], r.found.patterns.lists()) for t, r in results)
         rows = [row for _, part in sorted(found, key=lambda each: each[0]) for row in part]
@@ -82,11 +84,26 @@ def test_the_sequences_reach_each_worker_once_a_job(client, monkeypatch):
 
     client.run(lambda dask_worker: dask_worker.transfer_incoming_log.clear())
     monkeypatch.setattr(cluster, "SHORT_TURN", 0)
-    options = {"min_support": 70, "with_generators": True}
-    far, near = (patterngraph.mine(LARGE, scheduler=where, **options) for where in (client, None))
-    assert far.concepts().ids == near.concepts().ids
+    options = {"kind": "closed"}  # choosing a support takes several searches
+    assert patterns(LARGE, scheduler=client, **options) == patterns(LARGE, **options)
     assert sorted(map(len, client.run(received).values())) == [0, 1]  # one has it from the client
     assert not any(client.run(lambda: len(worker._kept)).values())
+
+
+def test_the_workers_build_the_lattice_and_the_orders(client, monkeypatch, tmp_path):
+    options = {"min_support": 70, "with_generators": True}
+    patterngraph.mine(LARGE, **options).export(tmp_path / "near.jsonl")
+    monkeypatch.setattr(pairs, "_describe", None)  # here, but not in the workers
+    monkeypatch.setattr(build, "_build", None)
+    patterngraph.mine(LARGE, scheduler=client, **options).export(tmp_path / "far.jsonl")
+    assert (tmp_path / "far.jsonl").read_bytes() == (tmp_path / "near.jsonl").read_bytes()
+    assert not any(client.run(lambda: len(worker._kept)).values())
+
+
+def test_a_worker_refuses_a_lattice_that_the_client_could_not_hold(client, monkeypatch):
+    monkeypatch.setattr(pairs, "memory_for_results", lambda: 1000)
+    with pytest.raises(BudgetError, match="partial orders need more"):
+        patterngraph.mine(LARGE, 25, scheduler=client)
 
 
 def test_a_killed_worker_changes_nothing(client):
