@@ -16,7 +16,7 @@ lazy from patterngraph.analysis.deviations.profile import Profile
 lazy from patterngraph.api.hmm_model import Model
 lazy from patterngraph.orders.embedding import Embedder
 lazy from patterngraph.orders.matching import Matcher
-lazy from patterngraph.pipeline.result import Result
+lazy from patterngraph.pipeline.result import Result, WithLattice
 lazy from patterngraph.sequences.database import Database
 
 Relation = Literal["predecessors", "successors", "ancestors", "descendants"]
@@ -99,6 +99,7 @@ class Backend(Protocol):
     # In arrays, for compiled code.
     def database(self) -> Database: ...
     def result(self) -> Result: ...
+    def lattice(self) -> WithLattice: ...
     def model(self) -> Model: ...
     def profile(self) -> Profile: ...
     def matcher(self) -> tuple[Matcher, list[str]]:

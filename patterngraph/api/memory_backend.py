@@ -13,7 +13,7 @@ from patterngraph.export.records import Records
 from patterngraph.options.job import USUAL_PATHWAYS
 from patterngraph.orders.embedding import Embedder
 from patterngraph.orders.matching import Matcher
-from patterngraph.pipeline.result import ModelResult, OrdersResult, Result
+from patterngraph.pipeline.result import ModelResult, OrdersResult, Result, WithLattice
 from patterngraph.ragged import Ragged
 from patterngraph.sequences.containment import Scanner
 from patterngraph.sequences.conventions import Conventions
@@ -122,6 +122,10 @@ class MemoryBackend:
 
     def result(self) -> Result:
         return self._result
+
+    def lattice(self) -> WithLattice:
+        result = self.result().with_orders()
+        return WithLattice(result, result.lattice, result.concept_ids)
 
     def model(self) -> Model:
         return self._model

@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from functools import cached_property
 from glob import glob
+from itertools import islice
 from pathlib import Path
 from typing import Any, Literal, Self, Unpack
 
@@ -434,12 +435,15 @@ class Repository:
         """Run a file of `cypher/`."""
         return Table(self.stream(name, **parameters))
 
-    def stream(self, name: str, /, **parameters: Any) -> Iterator[Row]:
-        """Like `query`, but each concept's fields are fetched only as the rows are used."""
-        query = queries.named(name)
+    def stream(self, name: str, count: int | None = None, /, **parameters: Any) -> Iterator[Row]:
+        """Like `query`, but each concept's fields are fetched only as the rows are used.
+
+        With a `count`, only so many rows are asked for, which is much sooner in a large run.
+        """
+        query = queries.named(name) if count is None else queries.named(name).first(count)
         bound = query.bind(parameters)
         if "run" in bound:
-            return StoredBackend(self._connection, bound["run"]).query(query, bound)
+            return islice(StoredBackend(self._connection, bound["run"]).query(query, bound), count)
         return iter(surely("A dataset or run", lambda: self._connection.read(query.text, **bound)))
 
     def datasets(self) -> Table:

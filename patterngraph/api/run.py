@@ -284,13 +284,12 @@ class Run:
             )
         if (max_size or 0) < 0 or not 0 <= min_confidence <= 1:
             raise InputError("--max-size is 0 or more, and --min-confidence is from 0 to 1.")
-        result = self._orders.result().with_orders()
-        least = self.min_support
+        backend, least = self._orders, self.min_support
         if min_support is not None:
             least = Support.parse(min_support).count(self.n_sequences)
         if least < self.min_support:
             raise InputError(f"The run knows nothing below its support, {self.min_support:,}.")
-        return Rules(result, max_size, least, min_confidence)
+        return Rules(backend.lattice(), max_size, least, min_confidence)
 
     def contrast(self, count: int = 10) -> Table:
         """The concepts, or else the patterns, that best tell the classes apart."""

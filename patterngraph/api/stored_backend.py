@@ -31,7 +31,7 @@ lazy from patterngraph.api.hmm_model import Model
 lazy from patterngraph.api.rules import Rules
 lazy from patterngraph.orders.embedding import Embedder
 lazy from patterngraph.orders.matching import Matcher
-lazy from patterngraph.pipeline.result import Result
+lazy from patterngraph.pipeline.result import Result, WithLattice
 lazy from patterngraph.sequences.database import Database
 lazy from patterngraph.store.datasets.versions import load_names
 lazy from patterngraph.store.runs import read
@@ -103,6 +103,9 @@ class StoredBackend:
 
         return self._load(read.result)
 
+    def lattice(self) -> WithLattice:
+        return self._load(read.lattice)
+
     def model(self) -> Model:
         return self._load(_model)
 
@@ -130,7 +133,7 @@ class StoredBackend:
         self.concepts(
             [parameters[key] for key in ("id", "other") if parameters.get(key) is not None]
         )
-        rows = self._read(query.name, **parameters)
+        rows = self._answer(query, parameters)
         while page := list(islice(rows, PAGE)):
             if any(map(is_graph, page[0].values())):
                 fields = self.concepts([row["id"] for row in page])
@@ -204,8 +207,10 @@ class StoredBackend:
             raise changed(self._title)
 
     def _read(self, name: str, **parameters: Any) -> Iterator[Row]:
+        return self._answer(named(name), parameters)
+
+    def _answer(self, query: Query, parameters: Row) -> Iterator[Row]:
         """An answer so long that it streams cannot be asked again, so it may end in an error."""
-        query = named(name)
         bound = query.bind({"run": self._name, **parameters})
 
         def begin(revision: str) -> tuple[str, list[Row], Iterator[Row]]:

@@ -56,10 +56,10 @@ def query(
     """
     if name is None:
         listed = queries.library().values()
-        rows = (
+        described = (
             {"name": q.name, "parameters": list(q.parameters), "title": q.title} for q in listed
         )
-        print_rows(rows, format)
+        print_rows(described, format)
     elif cypher:
         print(queries.named(name).text, end="")
     else:
@@ -67,7 +67,8 @@ def query(
         if "limit" in queries.named(name).parameters:
             parameters.setdefault("limit", limit)
         with open_repository() as repository:
-            if print_first(repository.stream(name, **parameters), limit, format) == 0:
+            rows = repository.stream(name, None if limit is None else limit + 1, **parameters)
+            if print_first(rows, limit, format) == 0:
                 note("No rows.")
 
 

@@ -2,33 +2,21 @@
 
 import csv
 import io
-import json
 import shutil
 import tempfile
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager, nullcontext
+from contextlib import contextmanager
 from pathlib import Path
 from typing import IO, Any
 
 lazy import polars as pl
 
 from patterngraph.export.cells import cell
-from patterngraph.export.destination import Destination
 from patterngraph.export.fields import FIELDS, RULE_FIELDS
 from patterngraph.resources.forking import with_polars
-from patterngraph.tables import Row, Tabular
+from patterngraph.tables import Row
 
 FORMATS = ("jsonl", "csv", "parquet")
-
-
-def write_rows(table: Tabular, destination: Destination) -> None:
-    format = destination.format
-    with destination.open() as file:
-        if format == "csv":
-            write_cells(file, table.columns, table.rows())
-            return
-        with nullcontext(file) if format == "jsonl" else as_parquet(file, table.columns) as lines:
-            lines.writelines(f"{json.dumps(row)}\n".encode() for row in table.rows())
 
 
 @contextmanager

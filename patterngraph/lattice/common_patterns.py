@@ -39,7 +39,8 @@ class Family(NamedTuple):
     extents: Ragged
     forest: Forest
     roots: Ragged  # by sequence, if it is the first of an extent: the roots that it contains
-    own: Ragged  # by concept: the nodes with its extent
+    witnesses: Array  # by concept: its row of `extents`, which may have more rows than patterns
+    own: Ragged  # by concept: nodes with its extent, as far as they are known
     rank_of: Array  # by pattern: its concept's number in the lattice
 
 
@@ -49,7 +50,7 @@ class Batch(NamedTuple):
     marks: Array  # by node
     is_queued: Array  # by node
     memberships: Array  # by sequence: the extents of the batch that hold it
-    witnesses: Array  # by extent of the batch: a pattern that has it
+    witnesses: Array  # by extent of the batch
     nodes: Array  # a list
     common: Array  # for each of `nodes`: some extents that it is common to
 
@@ -72,8 +73,7 @@ def find_common(family: Family, batch: Batch, start: int, stop: int) -> int:
     Each comes with those of the concepts for which it is not superseded.
     """
     for concept in range(start, stop):
-        node = family.own.values[family.own.starts[concept]]
-        batch.witnesses[concept - start] = family.forest.patterns[node]
+        batch.witnesses[concept - start] = family.witnesses[concept]
     _toggle_memberships(family, batch, stop - start)
     _mark_subpatterns(family, batch, start, stop)
     n_found = _walk(family, batch, _find_roots(family, batch, stop - start))

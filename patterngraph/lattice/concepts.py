@@ -11,7 +11,6 @@ from patterngraph.ragged import Ragged, row_of, spans
 from patterngraph.sequences.extents import intersections, is_subset
 from patterngraph.sequences.patterns import Patterns
 from patterngraph.sequences.placements import Placed, most_specific
-from patterngraph.sequences.steps import contains
 
 
 @dataclass(frozen=True)
@@ -72,17 +71,6 @@ def witnesses_of(intents: Ragged, supports: Array, pattern_supports: Array) -> A
     """The first pattern of each intent that has the concept's support, or -1."""
     own = intents.keep(pattern_supports[intents.values] == supports[intents.owners]).ended(-1)
     return own.values[own.starts[:-1]].astype(np.int64)
-
-
-@inlined
-def is_within_any(patterns: Ragged, pattern: int, others: Array) -> bool:
-    """Whether one of the other patterns strictly contains this one."""
-    steps = row_of(patterns, pattern)
-    for other in others:
-        larger = row_of(patterns, other)
-        if len(larger) > len(steps) and contains(larger, steps):
-            return True
-    return False
 
 
 @inlined

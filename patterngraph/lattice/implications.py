@@ -10,18 +10,19 @@ import numpy as np
 
 from patterngraph.compiled import NONE, Array, inlined, kernel
 from patterngraph.errors import BudgetError
-from patterngraph.lattice.concepts import is_within_any
 from patterngraph.lattice.context import Context, Objects, shared_support
-from patterngraph.lattice.subsets import Extent, intersect, is_within, new_extent
+from patterngraph.lattice.pairs import intents_of
+from patterngraph.lattice.subsets import supports_of
 from patterngraph.mining.scheduler import SearchOptions, search_all
 from patterngraph.progress import warn
 from patterngraph.ragged import Ragged, row_of
 from patterngraph.resources.threads import map_spans
 from patterngraph.sequences.database import Database
+from patterngraph.sequences.extents import intersections, of_bits
 from patterngraph.sequences.overlaps import Sequences
+from patterngraph.sequences.patterns import Patterns
 from patterngraph.sequences.placements import Placed
 from patterngraph.sequences.steps import deletions
-from patterngraph.sequences.subpatterns import find_subpatterns
 
 MAX_SETS = 2_000_000
 USUAL_PAIRS = 100_000  # the most that are listed unasked
@@ -123,20 +124,13 @@ def _extended(
 def _closures(
     context: Context, premises: Ragged, closed: Ragged, rows: Array
 ) -> tuple[Ragged, Array]:
-    _require(premises.n_rows * closed.n_rows <= MAX_WORK // 4)
-    links, longest_first = find_subpatterns(closed, None), np.argsort(-closed.sizes, kind="stable")
-    family, supports = (closed, rows, links, longest_first), np.empty(premises.n_rows, np.int64)
-
-    def work(start: int, stop: int, halt: Array) -> tuple[int, Ragged]:
-        values = np.empty(closed.n_rows + 65536, np.int64)
-        buffer = Ragged(values, np.zeros(stop - start + 1, np.int64))
-        scratch = new_extent(context), np.full(closed.n_rows, -1)
-        part = premises.span(start, stop)
-        done = _close(context, family, part, scratch, buffer, supports[start:], halt)
-        return start + done, buffer.head(done)
-
-    intents = Ragged.stack(map_spans("Finding what they imply", premises.n_rows, work, None))
-    return intents.holding(rows[intents.values]).sorted(), supports
+    """`rows` are those of the closed sequences in the context."""
+    extents = of_bits(np.vstack([context.bits, context.everyone]))
+    supports = supports_of(context, Ragged.alone(len(rows)).holding(rows))
+    patterns = Patterns(closed, supports, extents.take(rows), np.arange(64 * len(context.everyone)))
+    theirs = intersections(extents, premises.ended(len(context.bits)))
+    intents = intents_of("Finding what they imply", patterns, theirs)
+    return intents.holding(rows[intents.values]).sorted(), supports_of(context, premises)
 
 
 def _require(is_within_budget: bool) -> None:
@@ -186,34 +180,3 @@ def _is_minimal(context: Context, candidates: _Candidates, members: Array) -> bo
             if gained == NONE:
                 return False
     return True
-
-
-@kernel
-def _close(
-    context: Context,
-    family: tuple[Ragged, Array, Ragged, Array],
-    premises: Ragged,
-    scratch: tuple[Extent, Array],
-    intents: Ragged,
-    supports: Array,
-    halt: Array,
-) -> int:
-    """List the maximal closed sequences common to each premise. Returns how many it dealt with."""
-    (closed, rows, links, longest_first), (extent, covered) = family, scratch
-    for row in range(len(premises.starts) - 1):
-        intent, size = intents.values[intents.starts[row] :], 0
-        if halt[0] or len(intent) < len(rows):
-            return row
-        used = extent.used[: intersect(context, row_of(premises, row), extent)]
-        supports[row] = shared_support(context, extent.words, extent.words)
-        for pattern in longest_first:
-            if covered[pattern] != row:
-                if not is_within(extent.words, used, extent.words, context.bits[rows[pattern]]):
-                    continue
-                if not is_within_any(closed, pattern, intent[:size]):
-                    intent[size] = pattern
-                    size += 1
-            for smaller in row_of(links, pattern):
-                covered[smaller] = row
-        intents.starts[row + 1] = intents.starts[row] + size
-    return len(premises.starts) - 1

@@ -6,6 +6,7 @@ which are the extents of the other common patterns, and the immediate ones are t
 Both follow from the closed sequences and their extents: the data is not read again.
 """
 
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -58,7 +59,8 @@ def valid_pairs(patterns: Patterns, workers: Threads) -> Lattice:
     order = np.argsort(-patterns.supports[witnesses], kind="stable")
     rank = np.empty(len(order), np.int32)
     rank[order] = np.arange(len(order))
-    inputs = patterns, concept_of, rank, memory_for_results()
+    own = Ragged.grouped(concept_of, np.arange(len(patterns), dtype=np.int32), 0)
+    inputs = patterns, witnesses, own, rank[concept_of], memory_for_results()
     parts = workers.spread("Grouping into valid pairs", len(witnesses), _describer, *inputs)
     intents, covers = (Ragged.stack(column).take(order) for column in zip(*parts, strict=True))
     return Lattice(
@@ -70,8 +72,26 @@ def valid_pairs(patterns: Patterns, workers: Threads) -> Lattice:
     )
 
 
+def intents_of(title: str, patterns: Patterns, extents: Ragged) -> Ragged:
+    """For any extents, the maximal ones among the closed sequences that are common to each."""
+    if not len(patterns):
+        return Ragged.sized(np.empty(0, np.int32), np.zeros(extents.n_rows, np.int64))
+    firsts, groups = extents.distinct()
+    extended = replace(patterns, extents=Ragged.stack([patterns.extents, extents.take(firsts)]))
+    unknown = Ragged.sized(np.empty(0, np.int32), np.zeros(len(firsts), np.int64))
+    witnesses, ranks = len(patterns) + np.arange(len(firsts)), np.zeros(len(patterns), np.int32)
+    inputs = extended, witnesses, unknown, ranks, memory_for_results()
+    parts = Threads().spread(title, len(firsts), _describer, *inputs)
+    return Ragged.stack([intents for intents, _ in parts]).take(groups)
+
+
 def _describer(
-    threads: int | None, patterns: Patterns, concept_of: Array, rank: Array, memory: int
+    threads: int | None,
+    patterns: Patterns,
+    witnesses: Array,
+    own: Ragged,
+    rank_of: Array,
+    memory: int,
 ) -> Work[_Rows]:
     forest, nodes = plant(patterns, threads)
     family = Family(
@@ -80,8 +100,9 @@ def _describer(
         extents=patterns.extents,
         forest=forest,
         roots=_roots_by_sequence(patterns, forest.patterns[: forest.first_branch[0]]),
-        own=Ragged.grouped(concept_of, nodes, 0),
-        rank_of=rank[concept_of],
+        witnesses=witnesses,
+        own=own.holding(nodes[own.values]),
+        rank_of=rank_of,
     )
     own_scratch = per_thread(lambda: _Scratch.sized(patterns))
 
@@ -93,7 +114,7 @@ def _describer(
         done = _describe(family, scratch, start, stop, (intents, covers), halt)
         return start + done, (intents.head(done), covers.head(done))
 
-    _require_memory(patterns, len(rank), work, memory)
+    _require_memory(patterns, len(witnesses), work, memory)
     return work
 
 

@@ -85,6 +85,14 @@ class Result:
         return contrast(extents, count, self.patterns.merged_into, self.database)
 
 
+class WithLattice(NamedTuple):
+    """A result without its partial orders, which take the longest to load."""
+
+    result: Result
+    lattice: Lattice
+    concept_ids: Array
+
+
 class Generators(NamedTuple):
     patterns: Patterns
     concepts: Array  # by generator: the one that it generates

@@ -64,6 +64,14 @@ def as_bits(extents: Ragged, n_sequences: int) -> Array:
     return halves.view(np.uint64)
 
 
+def of_bits(bits: Array) -> Ragged:
+    """The inverse of `as_bits`."""
+    halves = bits.view(np.uint32)
+    rows, groups = np.nonzero(halves)
+    words = groups.astype(np.uint64) << HALF | halves[rows, groups]
+    return Ragged.sized(words, np.bincount(rows, minlength=len(bits)))
+
+
 def intersections(extents: Ragged, groups: Ragged) -> Ragged:
     """For each group, what the sets that it names have in common."""
     if len(groups.values) == groups.n_rows:

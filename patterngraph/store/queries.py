@@ -91,6 +91,12 @@ class Query:
         found = _PARAMETER.finditer(self.text)
         return {match[1]: Parameter(match[1], match[2], match[3], match[4]) for match in found}
 
+    def first(self, count: int) -> Query:
+        """The same query, which lets the server stop after some rows."""
+        if "limit" in self.parameters:
+            return self
+        return Query(self.name, f"{self.text}LIMIT {_integer(count)}\n")
+
     def bind(self, given: Mapping[str, Any]) -> dict[str, Any]:
         """Check and convert what a caller gave, and fill in the defaults."""
         parameters = self.parameters

@@ -1,3 +1,5 @@
+import io
+import json
 import random
 
 import polars as pl
@@ -5,6 +7,7 @@ import pytest
 
 import patterngraph
 from patterngraph import BudgetError, InputError
+from patterngraph.export.rows import write_cells
 from patterngraph.lattice import implications
 from tests import reference
 from tests.examples import random_case, random_filters
@@ -70,6 +73,17 @@ def test_rules_in_files(tmp_path):
     assert pl.read_parquet(tmp_path / "rules.parquet").to_dicts() == list(rules)
     assert pl.read_ndjson(tmp_path / "rules.jsonl").to_dicts() == list(rules)
     assert pl.read_csv(tmp_path / "rules.csv")["lift"].to_list() == [row["lift"] for row in rules]
+
+
+def test_the_lines_of_a_file_are_those_of_its_rows(tmp_path):
+    odd = ['a "b"', "x;=1+1", "é,\x1b", "%d"]
+    rules = patterngraph.mine([odd, odd[::-1], odd[:2]], 1).rules()
+    rules.export(tmp_path / "rules.csv")
+    rules.export(tmp_path / "rules.jsonl")
+    assert any(not row["if"] for row in rules)
+    write_cells(cells := io.BytesIO(), rules.columns, rules)
+    assert (tmp_path / "rules.csv").read_bytes() == cells.getvalue()
+    assert (tmp_path / "rules.jsonl").read_text().splitlines() == [*map(json.dumps, rules)]
 
 
 def test_too_many_are_refused(monkeypatch):

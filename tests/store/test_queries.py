@@ -14,6 +14,8 @@ from tests.conftest import repository_at
 from tests.examples import random_case, random_sequence
 from tests.graphs import wipe
 
+BANDS = "[[0, 300], [300, 3000], [3000, null]]"
+
 
 class Known:
     """A stored run, and the truth about it."""
@@ -31,10 +33,16 @@ class Known:
 
     def ask(self, name, **parameters):
         text = (FOLDER / f"{name}.cypher").read_text()
+        if "// Shared: bands" in text:  # so that these small runs reach every band
+            assert BANDS in text
+            text = text.replace(BANDS, "[[0, 2], [2, 6], [6, null]]")
         return self.cypher(text, run=self.run.name, **parameters)
 
     def ids(self, name, **parameters):
         return [row["id"] for row in self.ask(name, **parameters)]
+
+    def in_order(self, ids):
+        return [id for id in self.concepts if id in ids]
 
     def where(self, test):
         return [id for id, extent in self.extents.items() if test(extent)]
@@ -184,10 +192,10 @@ def test_search_by_items_and_their_order(cases):
             return {id for id in paths if any(reference.contains(p, wanted) for p in paths[id])}
 
         for a, b in ("ab", "ba", "aa", "bc", "az"):
-            assert set(known.ids("with_items", items=[a, b])) == having(a) & having(b)
-            assert set(known.ids("before", a=a, b=b)) == having(a, b)
+            assert known.ids("with_items", items=[a, b]) == known.in_order(having(a) & having(b))
+            assert known.ids("before", a=a, b=b) == known.in_order(having(a, b))
             unordered = (having(a) & having(b)) - having(a, b) - having(b, a)
-            assert set(known.ids("unordered", a=a, b=b)) == unordered
+            assert known.ids("unordered", a=a, b=b) == known.in_order(unordered)
 
 
 def test_search_by_numbers(cases):

@@ -8,7 +8,11 @@ from patterngraph.store.queries import library
 from patterngraph.store.server.favourites import PRESETS
 
 MATCHING = {"closure", "compatible", "compatible_with_all"}
+SEARCHING = {"before", "unordered", "with_items"}
 USERS = {
+    "bands": SEARCHING | {"in_range"},
+    "first concepts": SEARCHING | {"in_range"},
+    "patterns of a band": SEARCHING,
     "compatibility": MATCHING,
     "containment": {"closure", "pattern_sequences", "sequences"},
     "given cases": {"compatible", "compatible_with_all"},

@@ -22,7 +22,14 @@ from patterngraph.options.job import Job
 from patterngraph.orders.build import Orders
 from patterngraph.orders.embedding import Embedder
 from patterngraph.orders.matching import Matcher
-from patterngraph.pipeline.result import Generators, ModelResult, OrdersResult, Recorded, Result
+from patterngraph.pipeline.result import (
+    Generators,
+    ModelResult,
+    OrdersResult,
+    Recorded,
+    Result,
+    WithLattice,
+)
 from patterngraph.ragged import Ragged
 from patterngraph.sequences.containment import Scanner
 from patterngraph.sequences.contrast import Contrast
@@ -72,10 +79,18 @@ def result(connection: Connection, run: Row) -> Result:
     return replace(stored, patterns=patterns)
 
 
+def lattice(connection: Connection, run: Row) -> WithLattice:
+    """Its patterns have no extents but those that --from-closed gave."""
+    database, tables = load_version(connection, run["version"]), run_tables(connection, run)
+    columns, concepts = tables.whole("patterns"), tables.whole("concepts")
+    patterns = _patterns(columns, database, _placements(columns, run))
+    result = Result(_job(run), database, run["min_support"], patterns)
+    return WithLattice(result, _lattice(concepts, columns), np.array(concepts["id"], "S17"))
+
+
 def result_of(run: Row, tables: Tables, database: Database) -> Result:
     """It has no extents but those that --from-closed gave."""
-    job = Job.stored(run["min_support"], run["kind"], json.loads(run["options"]))
-    columns = tables.whole("patterns")
+    job, columns = _job(run), tables.whole("patterns")
     patterns = _patterns(columns, database, _placements(columns, run))
     recorded = Recorded(np.array(columns["id"], "S17"), _contrast(columns, run))
     common = job, database, run["min_support"], patterns
@@ -99,6 +114,10 @@ def result_of(run: Row, tables: Tables, database: Database) -> Result:
             summary=[position_of[id] for id in run["summary"]],
         ),
     )
+
+
+def _job(run: Row) -> Job:
+    return Job.stored(run["min_support"], run["kind"], json.loads(run["options"]))
 
 
 def _placements(patterns: Columns, run: Row) -> Array | None:
