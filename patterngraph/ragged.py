@@ -52,7 +52,10 @@ class Ragged(NamedTuple):
     @staticmethod
     def grouped(rows: Array, values: Array, n_rows: int) -> Ragged:
         """Put each value in the row given for it, keeping their order."""
-        order = unpack(np.sort(pack(rows, np.arange(len(rows)))))[1]
+        keys = pack(rows, np.arange(len(rows), dtype=np.uint32))
+        keys.sort()
+        order = keys.astype(np.uint32)
+        del keys
         return Ragged.sized(values[order], np.bincount(rows, minlength=n_rows))
 
     @staticmethod
@@ -157,17 +160,29 @@ class Ragged(NamedTuple):
     def hashes(self) -> Array:
         """A 64-bit hash of each row of integers."""
         hashes = np.empty(self.n_rows, np.uint64)
-        _hash_rows(self.holding(self.values.astype(np.uint64, copy=False)), hashes)
+        _hash_rows(self._as_integers(), hashes)
         return hashes
 
     def distinct(self) -> tuple[Array, Array]:
         """The first row of each group of equal rows, in order, and the group of every row."""
         table = np.full(2 << self.n_rows.bit_length(), -1, np.int32)
         first = np.empty(self.n_rows, np.int64)
-        words = self.holding(self.values.astype(np.uint64, copy=False))
+        words = self._as_integers()
         _find_first_equal(words, words.hashes(), table, first)
         is_first = first == np.arange(self.n_rows)
         return np.flatnonzero(is_first), (np.cumsum(is_first) - 1)[first]
+
+    def _as_integers(self) -> Ragged:
+        """In one of the two types that kernels are compiled for. A copy of steps would be large."""
+        is_kept = self.values.dtype == np.int32 and self.values.flags.carray
+        return self if is_kept else self.holding(self.values.astype(np.uint64, copy=False))
+
+
+def occurring(codes: Array, count: int) -> Array:
+    """For each of `range(count)`, whether it is among the codes."""
+    flags = np.zeros(count, bool)
+    flags[codes] = True
+    return flags
 
 
 def spans(weights: Array, limit: int) -> Iterator[tuple[int, int]]:
@@ -229,6 +244,7 @@ def _hash_rows(rows: Ragged, hashes: Array) -> None:
 @kernel
 def _find_first_equal(rows: Ragged, hashes: Array, table: Array, first: Array) -> None:
     for row in range(len(first)):
+        prefetch(table, signed(hashes[min(row + 16, len(first) - 1)]) & (len(table) - 1))
         slot = signed(hashes[row]) & (len(table) - 1)
         while table[slot] >= 0:
             other = table[slot]

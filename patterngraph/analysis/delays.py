@@ -18,7 +18,7 @@ from patterngraph.sequences.database import Database
 from patterngraph.sequences.durations import PER_SECOND
 from patterngraph.sequences.intervals import BOTH
 from patterngraph.sequences.notation import Itemset
-from patterngraph.sequences.steps import ITEM, split_events
+from patterngraph.sequences.steps import ITEM, event_starts
 from patterngraph.sequences.weights import quantile_among, quantiles
 
 ENDINGS = 5  # last activities that are told apart in each pathway
@@ -52,7 +52,7 @@ def time_orders(database: Database, orders: Sequence[Embedded]) -> list[Timing |
     """For orders that divide the sequences. Those without times or events get None."""
     if database.times is None:
         return [None] * len(orders)
-    starts = split_events(database.steps)[1].starts
+    starts = event_starts(database.steps)
     clocks = [_clock(database, starts, order) for order in orders]
     totals = [clock.total(clock.ended) for clock in clocks]
     timings: list[Timing | None] = []

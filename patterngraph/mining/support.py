@@ -15,6 +15,7 @@ from patterngraph.progress import Watcher, stage, watching
 from patterngraph.sequences.overlaps import Sequences
 
 TARGET = 1000
+SAMPLE = 30_000  # sequences from which the support of a far larger database is guessed
 
 
 class TooLow(NamedTuple):
@@ -28,12 +29,14 @@ def descend[T](
     step: float = 0.5,
     refused: int = 0,
     tolerance: float = 0,
+    guess: int = 0,
 ) -> Iterator[tuple[int, T]]:
     """Try supports from `high` down to `low`, and yield each that fits with what it gave.
 
     It comes from above, since a search far below the answer takes the longest. Each trial is `step`
     times the last that fit or, if that is higher, halfway on a log scale to the highest `refused`.
-    It ends when those two are neighbours, give or take a share of `tolerance`.
+    It ends when those two are neighbours, give or take a share of `tolerance`. A `guess` is tried
+    second.
 
     >>> dict(descend(lambda support: "fits" if support >= 20 else TooLow(support), 100))
     {100: 'fits', 50: 'fits', 25: 'fits', 20: 'fits'}
@@ -49,6 +52,7 @@ def descend[T](
         if high <= max(low, (1 + tolerance) * refused + 1):
             return
         trial = max(low, int(high * step), math.isqrt((refused + 1) * (high - 1)))
+        trial, guess = guess if refused < guess < high else trial, 0
 
 
 def choose_support(sequences: Sequences, options: SearchOptions, target: int = TARGET) -> int:
@@ -71,10 +75,24 @@ def choose_support(sequences: Sequences, options: SearchOptions, target: int = T
             return TooLow(max(support, kth_highest(error.supports, target + 1)))
 
     with stage("Choosing a minimum support"), watching(Watcher()):
-        for support, supports in descend(attempt, highest):
+        for support, supports in descend(
+            attempt, highest, guess=_guess(sequences, options, target)
+        ):
             chosen, best = support, max(best, kth_highest(supports, 1))
             if len(supports) > target:
                 chosen = min(kth_highest(supports, target + 1) + 1, highest)
                 break
     # Where too many tie for the highest support, filters should still give them, and not nothing.
     return min(chosen, best) if best and options.filters != Filters() else chosen
+
+
+def _guess(sequences: Sequences, options: SearchOptions, target: int) -> int:
+    """A little below what a sample would choose, so that one search mostly settles it."""
+    if sequences.n_rows < 4 * SAMPLE or options.reach is not None or options.cluster:
+        return 0
+    rows = np.random.default_rng(0).choice(sequences.n_rows, SAMPLE, replace=False)
+    sample = sequences.take(rows)
+    scaled = replace(options, weights=None if options.weights is None else options.weights[rows])
+    if (chosen := choose_support(sample, scaled, target)) < 20:  # too few to go by
+        return 0
+    return int(0.9 * chosen * options.total_weight(sequences) / scaled.total_weight(sample))

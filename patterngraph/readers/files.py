@@ -30,8 +30,11 @@ lazy from patterngraph.readers.formats import (
     xes,
 )
 lazy from patterngraph.readers.table.cells import Table
+lazy from patterngraph.readers.table.compacting import compacted
 lazy from patterngraph.readers.table.shapes import read_table
 lazy from patterngraph.readers.table.stacking import stack
+
+LARGE = 100_000_000  # bytes of a log, past which tables are read in batches
 
 
 class _Format(NamedTuple):
@@ -76,13 +79,12 @@ def read_files(source: Any, options: ReadOptions) -> Database:
 def _read_all(source: Any, options: ReadOptions) -> Database:
     parts: list[tuple[str, Any]] = []
     with files_of(source, options) as files:
+        is_large = sum(file.likely_size for file in files) > LARGE
         for file in files:
-            try:
-                format, part = _read(file, options)
-            except InputError as error:
-                raise InputError(f"{file.name}: " * file.is_part + error.args[0]) from None
+            with file.blamed():
+                format, part = _read(file, options, is_large)
             parts.append((file.name, part))
-    database = _joined(parts, options)
+        database = _joined(parts, options, is_large)
     forced = files[0].suffix if options.input_format else None
     conventions = replace(
         database.conventions, input_format=format, forced_suffix=forced, sheet=options.sheet
@@ -90,7 +92,7 @@ def _read_all(source: Any, options: ReadOptions) -> Database:
     return replace(database, conventions=conventions)
 
 
-def _read(file: File, options: ReadOptions) -> tuple[str, Table | Database]:
+def _read(file: File, options: ReadOptions, is_large: bool) -> tuple[str, Table | Database]:
     """The format is the one given, or else the one that the first bytes, name or text shows."""
     if file.suffix in ARCHIVES and not options.input_format:
         raise InputError(
@@ -107,19 +109,23 @@ def _read(file: File, options: ReadOptions) -> tuple[str, Table | Database]:
             or FORMAT_OF_SUFFIX.get(file.suffix)
             or ("jsonl" if is_json(head) else None)
         ):
-            return name, _read_as(name, stream, options)
+            return name, _read_as(name, stream, options, file if is_large else None)
         text = whole_text(stream, options.encoding, longest_line(options))
     name = format_of_text(text, options)
     return name, _read_as(name, io.BytesIO(text), replace(options, encoding="utf-8"))
 
 
-def _read_as(name: str, stream: IO[bytes], options: ReadOptions) -> Table | Database:
+def _read_as(
+    name: str, stream: IO[bytes], options: ReadOptions, large: File | None = None
+) -> Table | Database:
     format = _format(name)
     options.refuse(format.title, but=("input_format", *FOR_ANYTHING, *format.options))
+    if large and name == "csv":
+        return delimited.stream_csv(large, options)
     return format.read(stream, options)
 
 
-def _joined(parts: list[tuple[str, Any]], options: ReadOptions) -> Database:
+def _joined(parts: list[tuple[str, Any]], options: ReadOptions, is_large: bool) -> Database:
     """Tables become one before they are read, so that all their rows decide how."""
     databases = [part for _, part in parts if isinstance(part, Database)]
     if len(databases) == len(parts):
@@ -128,5 +134,5 @@ def _joined(parts: list[tuple[str, Any]], options: ReadOptions) -> Database:
     if databases:
         plain = next(name for name, part in parts if isinstance(part, Database))
         raise InputError(f"{plain} is no table, as other files are, so they cannot be one log.")
-
-    return read_table(stack(parts, options) if parts[1:] else parts[0][1], options)
+    table = stack(parts, options) if parts[1:] else parts[0][1]
+    return read_table(compacted(table, options) if is_large else table, options)

@@ -14,7 +14,15 @@ from patterngraph.errors import InputError
 from patterngraph.options.paths import FORMAT_OF_SUFFIX, STANDARD_INPUT, is_path, lists_files
 from patterngraph.options.reading import ReadOptions
 from patterngraph.progress import note
-from patterngraph.readers.streams import described, opened, peek, require_small, rereadable
+from patterngraph.readers import streams
+from patterngraph.readers.streams import (
+    MAX_STREAMED,
+    described,
+    opened,
+    peek,
+    require_small,
+    rereadable,
+)
 from patterngraph.readers.table.columns import listing
 
 _WORKBOOK_PARTS = {"[Content_Types].xml", "mimetype"}
@@ -30,6 +38,23 @@ class File(NamedTuple):
     def suffix(self) -> str:
         return PurePath(self.name.lower().removesuffix(".gz")).suffix
 
+    @contextmanager
+    def blamed(self) -> Iterator[None]:
+        try:
+            yield
+        except InputError as error:
+            raise InputError(f"{self.name}: " * self.is_part + error.args[0]) from None
+
+    @property
+    def likely_size(self) -> int:
+        """Once it is unpacked."""
+        return self.size * (10 if self.name.lower().endswith((".gz", ".parquet")) else 1)
+
+    @property
+    def limit(self) -> int:
+        is_streamed = FORMAT_OF_SUFFIX.get(self.suffix) in ("xes", "csv", "parquet")
+        return MAX_STREAMED if is_streamed else streams.MAX_BYTES
+
 
 @contextmanager
 def files_of(source: Any, options: ReadOptions) -> Iterator[list[File]]:
@@ -37,7 +62,7 @@ def files_of(source: Any, options: ReadOptions) -> Iterator[list[File]]:
     with ExitStack() as stack:
         files = [file for each in sources for file in _within(each, options, stack)]
         if len(files) > 1:
-            require_small(sum(file.size for file in files if file.suffix != ".xes"))
+            require_small(sum(file.size for file in files), min(file.limit for file in files))
             files = [file._replace(is_part=True) for file in files]
         yield files
 
@@ -79,8 +104,7 @@ def _in_zip(file: File, stack: ExitStack) -> list[File] | None:
 
 
 def _unpacked(archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> Any:
-    if not member.filename.lower().endswith(".xes"):
-        require_small(member.file_size)
+    require_small(member.file_size, File(member.filename, object).limit)
     try:
         return archive.open(member)
     except RuntimeError, zipfile.BadZipFile:  # NotImplementedError is a RuntimeError

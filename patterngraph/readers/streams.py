@@ -22,6 +22,7 @@ from patterngraph.progress import counted
 from patterngraph.sequences.limits import MAX_ITEMS
 
 MAX_BYTES = 2_000_000_000  # of anything that is read whole, once it is unpacked
+MAX_STREAMED = 50_000_000_000  # likewise, of what is read a piece at a time
 LONGEST_LINE = 50_000_000  # bytes
 PIECE = 1 << 22
 
@@ -161,8 +162,7 @@ def whole_text(stream: IO[bytes], encoding: str | None, longest_line: int = MAX_
     require_small(len(data))
     _require_short_lines(data, longest_line)
     if encoding is None:
-        found = chardet.detect(data, max_bytes=len(data) + 1, exclude_encodings=_DISGUISED)
-        encoding = found["encoding"] or "utf-8"
+        encoding = _detected(data, len(data) + 1)
     last, is_blank = b"", True
     for last in pieces(io.BytesIO(data), encoding):
         text.write(last)
@@ -171,3 +171,17 @@ def whole_text(stream: IO[bytes], encoding: str | None, longest_line: int = MAX_
         raise InputError("The file is empty.")
     text.write(b"" if last.endswith(b"\n") else b"\n")
     return text.getvalue()
+
+
+def encoding_of(stream: IO[bytes]) -> str:
+    """For a file that is too large to look at whole. Pieces of plain ASCII tell nothing."""
+    piece, size = stream.read(PIECE), 0
+    while piece.isascii() and b"\0" not in piece and (following := stream.read(PIECE)):
+        piece, size = following, size + PIECE
+        require_small(size, MAX_STREAMED)
+    return _detected(piece + stream.read(PIECE + 1), 2 * PIECE)
+
+
+def _detected(data: bytes, size: int) -> str:
+    found = chardet.detect(data, max_bytes=size, exclude_encodings=_DISGUISED)["encoding"]
+    return "utf-8" if found in (None, "ascii") else found

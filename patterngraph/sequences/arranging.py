@@ -25,16 +25,19 @@ def arrange(owners: Array, times: Array | None, group: bool) -> Arrangement:
         by_owner = Ragged.sized(records, np.bincount(owners))
     else:
         by_owner = Ragged.grouped(owners, records, 0)
-    order, in_turn, opens = by_owner.values, by_owner.owners, np.ones(len(owners), bool)
+    order, opens = by_owner.values, np.ones(len(owners), bool)
     if times is not None:
-        moments = times[order]
-        _sort_by_time(by_owner, moments)
+        times = times[order]
+        _sort_by_time(by_owner, times)
         if group:
-            opens[1:] = (in_turn[1:] != in_turn[:-1]) | (moments[1:] != moments[:-1])
-        times = moments[opens]
+            opens[1:] = times[1:] != times[:-1]
+            opens[by_owner.starts[:-1][by_owner.sizes > 0]] = True
     events = np.empty(len(owners), np.int32)
-    events[order] = np.cumsum(opens, dtype=np.int32) - 1
-    return Arrangement(events, in_turn[opens], times)
+    events[order] = np.cumsum(opens, dtype=np.int32)
+    events -= 1
+    if opens.all():
+        return Arrangement(events, by_owner.owners, times)
+    return Arrangement(events, by_owner.owners[opens], None if times is None else times[opens])
 
 
 def sorted_within(owners: Array, *keys: Array) -> Array:

@@ -11,10 +11,10 @@ import numpy as np
 lazy import pandas as pd
 lazy import polars as pl
 
-from patterngraph.compiled import Array, pack, unpack
+from patterngraph.compiled import Array, pack
 from patterngraph.errors import InputError
 from patterngraph.progress import counted
-from patterngraph.ragged import Ragged
+from patterngraph.ragged import Ragged, occurring
 from patterngraph.sequences import case_table
 from patterngraph.sequences.case_table import CaseTable, free_names
 from patterngraph.sequences.conventions import Conventions
@@ -22,7 +22,7 @@ from patterngraph.sequences.intervals import END, INSTANT, START, Intervals
 from patterngraph.sequences.notation import Events, Overlapping, item_order, overlaps_of, write_case
 from patterngraph.sequences.overlaps import Sequences, overlaps_among
 from patterngraph.sequences.patterns import Patterns
-from patterngraph.sequences.steps import JOIN, decode, join_events, split_events
+from patterngraph.sequences.steps import JOIN, decode, event_starts, join_events, split_events
 from patterngraph.sequences.tabulating import (
     Columns,
     LazyColumns,
@@ -127,9 +127,9 @@ class Database:
     @cached_property
     def case_starts(self) -> Array:
         """When each case began, if there are times. That of a case without events means nothing."""
-        events, found = self.split[1], np.zeros(len(self), self.began.dtype)
-        filled = np.flatnonzero(events.sizes)
-        found[filled] = np.minimum.reduceat(self.began, events.starts[filled])
+        starts, found = event_starts(self.steps), np.zeros(len(self), self.began.dtype)
+        filled = np.flatnonzero(np.diff(starts))
+        found[filled] = np.minimum.reduceat(self.began, starts[filled])
         return found
 
     @property
@@ -324,21 +324,23 @@ class Database:
         An item counts once in an event, and the records of an event may come in any order.
         `awaited[i]` is the activity whose 'complete' record would cancel the record, or -1.
         """
-        used = np.flatnonzero(np.bincount(items, minlength=len(names))).tolist()
+        used = np.flatnonzero(occurring(items, len(names))).tolist()
         used.sort(key=lambda code: item_order(names[code]))
-        codes = np.zeros(len(names), np.int64)
+        codes = np.zeros(len(names), np.int32)
         codes[used] = np.arange(len(used))
-        keys = by_record = pack(events, codes[items])
+        keys = pack(events, codes[items])
         if not np.all(keys[1:] > keys[:-1]):
-            keys = np.sort(keys)
+            keys.sort()
             keys = keys[np.append(True, keys[1:] > keys[:-1])]
-        sizes = np.bincount(unpack(keys)[0], minlength=len(owners))
-        itemsets = Ragged.sized(unpack(keys)[1].astype(np.int32), sizes)
-        steps = join_events(itemsets, np.searchsorted(owners, np.arange(n_sequences + 1)))
-        database = Database(tuple(names[code] for code in used), steps)
+        halves = keys.view(np.int32)  # as `unpack` would give them, but without two large copies
+        steps, of_steps = halves[::2].copy(), halves[1::2]
+        steps[1:][of_steps[1:] == of_steps[:-1]] |= JOIN
+        firsts = np.searchsorted(owners, np.arange(n_sequences + 1, dtype=owners.dtype))
+        starts = np.searchsorted(keys, pack(firsts, 0))
+        database = Database(tuple(names[code] for code in used), Ragged(steps, starts))
         if awaited is None or awaited.max(initial=-1) < 0:
             return database
-        step_of = np.searchsorted(keys, by_record)
+        step_of = np.searchsorted(keys, pack(events, codes[items]))
         awaits = ~np.isin(step_of, step_of[awaited < 0])
         by_step = Ragged.grouped(step_of[awaits], codes[awaited[awaits]], len(keys)).unique()
         return replace(database, awaited=by_step if awaits.any() else None)

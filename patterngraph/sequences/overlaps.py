@@ -19,7 +19,7 @@ import numpy as np
 from patterngraph.compiled import Array, pack
 from patterngraph.ragged import Ragged
 from patterngraph.sequences.ids import hash_sequences
-from patterngraph.sequences.steps import deduplicate, join_events, split_events
+from patterngraph.sequences.steps import deduplicate, event_starts, recode, split_events
 
 
 class Sequences(NamedTuple):
@@ -47,8 +47,8 @@ class Sequences(NamedTuple):
         """Also where all are 0."""
         if self.overlaps is not None:
             return self.overlaps
-        events = split_events(self.steps)[1]
-        return events.holding(np.zeros(len(events.values), np.int32))
+        starts = event_starts(self.steps)
+        return Ragged(np.zeros(starts[-1], np.int32), starts)
 
     def take(self, rows: Array) -> Sequences:
         return Sequences(self.steps.take(rows), self.overlaps and self.overlaps.take(rows))
@@ -64,11 +64,11 @@ class Sequences(NamedTuple):
 
     def recode(self, codes: Array) -> Sequences:
         """Give item `i` the code `codes[i]`, or drop it where that is -1. Codes must ascend."""
+        if self.overlaps is None:
+            return Sequences(recode(self.steps, codes))
         itemsets, events = split_events(self.steps)
-        recoded = codes.astype(np.int32)[itemsets.values]
-        itemsets = itemsets.holding(recoded).keep(recoded >= 0)
-        overlaps = self.overlaps and overlaps_among(self.overlaps, events.keep(itemsets.sizes > 0))
-        return Sequences(join_events(itemsets, events.starts), overlaps)
+        staying = events.keep(itemsets.totals(codes >= 0) > 0)
+        return Sequences(recode(self.steps, codes), overlaps_among(self.overlaps, staying))
 
     def distinct(self) -> tuple[Array, Array]:
         """As that of `Ragged`."""

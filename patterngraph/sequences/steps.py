@@ -18,15 +18,21 @@ ITEM = JOIN - 1
 
 def split_events(sequences: Ragged) -> tuple[Ragged, Ragged]:
     """The item codes of every event, and the numbers of each sequence's events."""
-    opens = np.flatnonzero(sequences.values < JOIN)
-    itemsets = Ragged(sequences.values & ITEM, np.append(opens, len(sequences.values)))
-    return itemsets, Ragged(np.arange(len(opens)), np.searchsorted(opens, sequences.starts))
+    itemsets, starts = event_steps(sequences)
+    return itemsets.holding(sequences.values & ITEM), Ragged(np.arange(starts[-1]), starts)
 
 
 def event_steps(sequences: Ragged) -> tuple[Ragged, Array]:
     """The steps of every event. Sequence `i` has the events from `starts[i]` to `starts[i + 1]`."""
-    itemsets, events = split_events(sequences)
-    return itemsets.holding(sequences.values), events.starts
+    opens = np.flatnonzero(np.append(sequences.values < JOIN, True))
+    return sequences._replace(starts=opens), event_starts(sequences)
+
+
+def event_starts(sequences: Ragged) -> Array:
+    """The number of each sequence's first event, and one past the last."""
+    return sequences.starts - np.searchsorted(
+        np.flatnonzero(sequences.values >= JOIN), sequences.starts
+    )
 
 
 def split_itemsets(sequences: Ragged) -> tuple[Ragged, Ragged]:
@@ -49,6 +55,25 @@ def join_events(itemsets: Ragged, starts: Array) -> Ragged:
     steps = (itemsets.values | JOIN).astype(np.int32, copy=False)
     steps[itemsets.starts[:-1][itemsets.sizes > 0]] &= ITEM
     return Ragged(steps, itemsets.starts[starts])
+
+
+def recode(sequences: Ragged, codes: Array) -> Ragged:
+    """Give item `i` the code `codes[i]`, or drop it where that is -1. Empty itemsets vanish."""
+    recoded = Ragged(np.empty(len(sequences.values) + 1, np.int32), np.zeros_like(sequences.starts))
+    _recode(sequences, codes.astype(np.int32), recoded)
+    return recoded.holding(recoded.values[: recoded.starts[-1]])
+
+
+@kernel
+def _recode(sequences: Ragged, codes: Array, recoded: Ragged) -> None:
+    filled = join = 0  # `JOIN` once the event has an item
+    for sequence in range(len(sequences.starts) - 1):
+        for step in row_of(sequences, sequence):
+            code, join = codes[step & ITEM], join & step
+            recoded.values[filled] = code | join
+            filled += code >= 0
+            join |= JOIN * (code >= 0)
+        recoded.starts[sequence + 1] = filled
 
 
 def deletions(patterns: Ragged) -> Ragged:

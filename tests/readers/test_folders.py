@@ -107,4 +107,4 @@ def test_what_is_too_large_is_refused_before_it_is_decoded(load, monkeypatch):
             load(name, b"a\n" + b"1 " * 25_000_001)
     monkeypatch.setattr(streams, "MAX_BYTES", 1000)
     with pytest.raises(InputError, match="larger than the limit"):
-        load("a.zip", zipped({"a.csv": "x" * 600, "b.csv": "x" * 600}))
+        load("a.zip", zipped({"a.jsonl": "x" * 600, "b.jsonl": "x" * 600}))

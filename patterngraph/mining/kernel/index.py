@@ -16,6 +16,7 @@ from patterngraph.sequences.steps import (
     ITEM,
     JOIN,
     deduplicate,
+    event_steps,
     item_supports,
     split_events,
 )
@@ -77,7 +78,8 @@ def _reach_among_kept(sequences: Ragged, frequent: Array, reach: Array) -> Ragge
 
 def _build(given: Sequences, weight: Array, reach: Array, n_items: int) -> Index:
     sequences, overlaps = given.steps, (given.overlaps or Ragged.of([])).values
-    itemsets, events = split_events(sequences)
+    itemsets, starts = event_steps(sequences)
+    events = Ragged(np.empty(0), starts)
     blocks = Ragged.sized(np.empty(0), (events.sizes + 63) // 64)
     n_blocks, n_cells = int(blocks.starts[-1]), len(sequences.values) + 1
     n_gridded = min(n_blocks, GRID_CELLS // max(n_items, 1))
@@ -107,7 +109,7 @@ def _build(given: Sequences, weight: Array, reach: Array, n_items: int) -> Index
         event_shift=shifts,
         has_overlaps=True if len(overlaps) else None,
         n_items=n_items,
-        has_itemsets=len(events.values) < len(sequences.values),
+        has_itemsets=itemsets.n_rows < len(sequences.values),
     )
     _fill(sequences, np.zeros(n_items, np.int64), index)
     return index

@@ -1,5 +1,6 @@
 """Tables whose columns have types: Polars and pandas frames, lists of dicts, and Parquet."""
 
+import os
 from collections.abc import Iterable, Iterator, Mapping
 from typing import IO, Any
 
@@ -9,7 +10,7 @@ import polars as pl
 from patterngraph.errors import InputError
 from patterngraph.options.query import Page
 from patterngraph.options.reading import ReadOptions
-from patterngraph.readers.streams import whole
+from patterngraph.readers.streams import stored_size, whole
 from patterngraph.readers.table.cells import Locator, Table, from_row
 from patterngraph.readers.table.shapes import read_table
 from patterngraph.readers.table.stacking import joined
@@ -52,8 +53,10 @@ def _packed(values: list[Any]) -> pl.Series:
 
 
 def read_parquet(stream: IO[bytes], options: ReadOptions) -> Table:
+    """A plain file is left on the disk, and only the columns that are needed are read."""
     try:
-        cells = pl.scan_parquet(whole(stream))
+        source = os.path.abspath(stream.name) if stored_size(stream) else whole(stream)
+        cells = pl.scan_parquet(source, glob=False, hive_partitioning=False)
         require_few(cells.select(pl.len()).collect().item(), "The rows")
         return table_of(cells, from_row(1))
     except (pl.exceptions.PolarsError, pl.exceptions.PanicException) as error:

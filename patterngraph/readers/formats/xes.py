@@ -18,15 +18,15 @@ from patterngraph.options.reading import ReadOptions
 from patterngraph.progress import counted, note, warn
 from patterngraph.ragged import Ragged
 from patterngraph.readers.formats import xml_scanner
-from patterngraph.readers.streams import peek, pieces, require_small, stored_size
-from patterngraph.readers.table.cells import Table, coded, factorize, on_lines
+from patterngraph.readers.streams import MAX_STREAMED, peek, pieces, require_small, stored_size
+from patterngraph.readers.table.cells import Table, coded, on_lines
 from patterngraph.readers.table.choosing import named
+from patterngraph.readers.table.coding import factorize
 from patterngraph.readers.table.columns import candidates
 from patterngraph.resources.threads import ahead
 from patterngraph.sequences.limits import require_few
 from patterngraph.sequences.notation import clean
 
-MAX_BYTES = 50_000_000_000
 NAME, CASE = "concept:name", "case:concept:name"
 _CLASSIFIER = re.compile(rb"""<(?:\w+:)?classifier\s[^>]*?keys\s*=\s*(["'])(.*?)\1""")
 _DECLARED = re.compile(rb"""\s*<\?xml[^>]*encoding\s*=\s*["']([\w.-]+)""")
@@ -112,10 +112,10 @@ def _text(stream: IO[bytes], options: ReadOptions) -> Iterator[bytes]:
     head, size = peek(stream, 200), 0
     declared, shown = _DECLARED.match(head), json.detect_encoding(head)
     is_narrow = declared and not declared[1].lower().startswith((b"utf-16", b"utf-32"))
-    require_small(stored_size(stream), MAX_BYTES)
+    require_small(stored_size(stream), MAX_STREAMED)
     named = declared[1].decode() if declared and is_narrow else shown
     for piece in pieces(stream, options.encoding or named):
-        require_small(size := size + len(piece), MAX_BYTES)
+        require_small(size := size + len(piece), MAX_STREAMED)
         yield piece
 
 

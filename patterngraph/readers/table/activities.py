@@ -19,12 +19,14 @@ class Items(NamedTuple):
     @staticmethod
     def of(table: Table, column: int, prefix: str) -> Items:
         """A cell that holds a list gives several. A prefix keeps two columns' values apart."""
-        cells = table.cells(column)
-        rows = np.arange(len(cells), dtype=np.int32)
-        if cells.dtype in (pl.List, pl.Array):
-            exploded = pl.DataFrame([cells.alias("item"), pl.Series("row", rows)]).explode("item")
-            cells, rows = exploded["item"].alias(cells.name), exploded["row"].to_numpy()
-        codes, names = coded(cells)
+        if table.sample[str(column)].dtype in (pl.List, pl.Array):
+            cells = table.cells(column)
+            exploded = pl.DataFrame({"item": cells}).with_row_index().explode("item")
+            rows = exploded["index"].to_numpy().astype(np.int32)
+            codes, names = coded(exploded["item"].alias(cells.name))
+        else:
+            codes, names = table.coded(column)
+            rows = np.arange(len(codes), dtype=np.int32)
         return Items(rows, codes, [prefix + name for name in names]).where(codes >= 0)
 
     @staticmethod

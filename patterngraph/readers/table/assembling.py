@@ -50,11 +50,11 @@ def assemble_cases(
         database = database if order.times else database.without_times()
     else:
         of_rows, owners, times = order.arranged
-        numbers = np.empty(events.table.n_rows, np.int32)
-        numbers[rows] = of_rows
-        database = Database.assemble(
-            items.names, items.codes, numbers[items.rows], owners, n_cases, awaited
-        )
+        if not np.array_equal(rows, items.rows):
+            numbers = np.empty(events.table.n_rows, np.int32)
+            numbers[rows] = of_rows
+            of_rows = numbers[items.rows]
+        database = Database.assemble(items.names, items.codes, of_rows, owners, n_cases, awaited)
         database = replace(database, times=times)
     if (grouped := len(rows) - database.n_itemsets) > 0:
         count, n_steps = counted(grouped, "event"), len(database.steps.values)

@@ -11,7 +11,7 @@ from patterngraph.compiled import Array, pack, unpack
 from patterngraph.errors import InputError
 from patterngraph.options.reading import ReadOptions
 from patterngraph.progress import counted, note, warn
-from patterngraph.readers.table.cells import SAMPLE, Table, is_flat, varies_within
+from patterngraph.readers.table.cells import Table, is_flat, varies_within
 from patterngraph.readers.table.columns import candidates, listing
 from patterngraph.readers.table.value_types import typed
 from patterngraph.sequences.case_table import CaseTable
@@ -97,7 +97,7 @@ def _may_be_one(table: Table, column: int, cases: CaseRows, options: ReadOptions
     cells = table.sample[str(column)].alias(table.header[column])
     if not (cells.name and is_flat(cells)):
         return False
-    first = cases.rows[: np.searchsorted(cases.rows, SAMPLE)]
+    first = cases.rows[: np.searchsorted(cases.rows, len(cells))]
     return not varies_within(cases.owners[: len(first)], typed(cells.gather(first), options))
 
 

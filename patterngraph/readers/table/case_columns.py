@@ -16,7 +16,7 @@ _GROUPED = r"^[1-9][0-9]{0,2}(?:[,.' \x{a0}\x{202f}][0-9]{3})+$"
 
 def labels_of(table: Table, column: int, cases: Coded, kept: Array) -> list[str | None]:
     """By case."""
-    labels = coded(table.cells(column))
+    labels = table.coded(column)
     codes = _by_case(table, labels, "label", cases, kept)
     if lacking := len(np.unique(cases.codes[kept & (codes[cases.codes] < 0)])):
         warn(f"Column {table.header[column]!r} has no label for {counted(lacking, 'case')}.")

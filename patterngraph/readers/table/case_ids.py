@@ -14,7 +14,7 @@ UNKNOWN = ["null", "none", "na", "n/a", "nan", "undefined", "unknown", "(not set
 def cases_of(table: Table, columns: list[int]) -> Coded:
     r"""The parts of an id are joined by `|`. A `|` within one is written `\|`, so no two meet."""
     if len(columns) == 1:
-        return coded(table.cells(columns[0]))
+        return table.coded(columns[0])
     if not columns:
         return coded(pl.repeat(STREAM, table.n_rows, eager=True))
     parts = [table.text(column).str.replace_all(r"[|\\]", r"\$0") for column in columns]

@@ -1,6 +1,7 @@
 """The table in which all tabular formats meet, and its columns as text or as codes."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import NamedTuple
@@ -10,6 +11,7 @@ import polars as pl
 
 from patterngraph.compiled import Array
 from patterngraph.errors import InputError
+from patterngraph.readers.table.coding import Dictionary, dictionary_of
 
 SAMPLE = 2000  # rows
 
@@ -24,6 +26,10 @@ def on_lines(lines: Array) -> Locator:
     return lambda row: f"line {lines[row]}"
 
 
+def _all_at_once(frame: pl.LazyFrame) -> list[pl.Series]:
+    return frame.collect().get_columns()
+
+
 @dataclass(frozen=True)
 class Table:
     """A column is read from the source only when it is asked for."""
@@ -34,7 +40,9 @@ class Table:
     is_declared: bool = False  # whether its format says which columns hold times and transitions
     has_ids: bool = True  # or its case column only numbers the cases
     parts: Sequence[tuple[str, Table]] = ()  # by name: the files that it was stacked from
-    _loaded: dict[int, pl.Series] = field(default_factory=dict, init=False)
+    # Gives all the columns of a frame.
+    read_columns: Callable[[pl.LazyFrame], Sequence[pl.Series | Dictionary]] = _all_at_once
+    _loaded: dict[int, pl.Series | Dictionary] = field(default_factory=dict, init=False)
 
     @staticmethod
     def of(header: list[str], columns: Iterable[pl.Series], locate: Locator) -> Table:
@@ -48,20 +56,33 @@ class Table:
 
     @cached_property
     def n_rows(self) -> int:
-        return len(next(iter(self._loaded.values())) if self._loaded else self.cells(0))
+        self.load([] if self._loaded else [0])
+        column = next(iter(self._loaded.values()))
+        return len(column.codes if isinstance(column, Dictionary) else column)
 
     def load(self, columns: Iterable[int]) -> None:
         """Read several columns in one pass."""
-        if wanted := {*columns} - self._loaded.keys():
-            source = self.sample.lazy() if len(self.sample) < SAMPLE else self.frame
-            for cells in _collected(source.select(map(str, sorted(wanted)))):
-                self._loaded[int(cells.name)] = cells
+        if wanted := sorted({*columns} - self._loaded.keys()):
+            is_small, names = len(self.sample) < SAMPLE, [*map(str, wanted)]
+            with _explained():
+                found = (
+                    self.sample[names] if is_small else self.read_columns(self.frame.select(names))
+                )
+            self._loaded.update(zip(wanted, found, strict=True))
 
     def cells(self, column: int, rows: Array | None = None) -> pl.Series:
         """All of them or those of some ascending rows, under the column's name for messages."""
         self.load([column])
-        cells = self._loaded[column].alias(self.header[column])
+        cells = self._loaded[column]
+        if isinstance(cells, Dictionary):
+            cells = cells.distinct.gather(cells.codes)
+        cells = cells.alias(self.header[column])
         return cells if rows is None or len(rows) == len(cells) else cells.gather(rows)
+
+    def coded(self, column: int) -> Coded:
+        self.load([column])
+        cells = self._loaded[column]
+        return _named(cells) if isinstance(cells, Dictionary) else coded(self.cells(column))
 
     def text(self, column: int, rows: Array | None = None) -> pl.Series:
         return as_text(self.cells(column, rows))
@@ -86,8 +107,14 @@ class Table:
 
 
 def _collected(frame: pl.LazyFrame) -> pl.DataFrame:
-    try:
+    with _explained():
         return frame.collect()
+
+
+@contextmanager
+def _explained() -> Iterator[None]:
+    try:
+        yield
     except (pl.exceptions.PolarsError, pl.exceptions.PanicException) as error:
         reason = str(error).partition("\n")[0]
         raise InputError(f"The table cannot be read: {reason}.") from None
@@ -131,38 +158,24 @@ def as_text(cells: pl.Series) -> pl.Series:
     if cells.dtype == pl.Duration:
         return cells.dt.to_string("iso")
     try:
-        return cells.cast(pl.String).str.strip_chars().replace("", None)
+        text = cells.cast(pl.String).str.strip_chars()
+        return text.replace("", None) if (text == "").any() else text
     except pl.exceptions.PolarsError:
         raise InputError(f"Column {cells.name!r} holds bytes that are not text.") from None
 
 
 def coded(cells: pl.Series) -> Coded:
+    is_hashed = cells.dtype == pl.String or cells.dtype.is_integer()
+    return _named(dictionary_of(cells if is_hashed else as_text(cells)))
+
+
+def _named(column: Dictionary) -> Coded:
     """Names are cleaned as `notation.clean` does, but only once for each distinct cell."""
-    raw, distinct = _code_distinct(cells if cells.dtype == pl.String else as_text(cells))
-    cleaned = as_text(distinct.str.replace_all("\xa0", " ", literal=True)).str.normalize("NFC")
-    if cleaned.equals(distinct):
-        return Coded(raw, distinct.to_list())
-    codes, names = _code_distinct(cleaned)
-    return Coded(np.append(codes, np.int32(-1))[raw], names.to_list())
-
-
-def _code_distinct(text: pl.Series) -> tuple[Array, pl.Series]:
-    firsts, groups = factorize(text)
-    distinct = text.gather(firsts)
+    text = as_text(column.distinct).str.replace_all("\xa0", " ", literal=True)
+    text = as_text(text).str.normalize("NFC")
+    numbers, distinct = dictionary_of(text)
+    if len(distinct) == len(text) == distinct.count():
+        return Coded(column.codes, distinct.to_list())
     is_present = distinct.is_not_null().to_numpy()
     codes = np.where(is_present, np.cumsum(is_present) - 1, -1).astype(np.int32)
-    return codes[groups], distinct.drop_nulls()
-
-
-def factorize(keys: Array | pl.Series) -> tuple[Array, Array]:
-    """The index at which each distinct key first occurs, and for every key its code.
-
-    >>> [each.tolist() for each in factorize(np.array([7, 7, 3, 7]))]
-    [[0, 2], [0, 0, 1, 0]]
-    """
-    rows = pl.DataFrame({"key": keys}).with_row_index()
-    first = rows.select(pl.col("index").first().over("key")).to_series()
-    firsts = (first == rows["index"]).arg_true().to_numpy()
-    numbers = np.empty(len(keys), np.int32)
-    numbers[firsts] = np.arange(len(firsts))
-    return firsts, numbers[first.to_numpy()]
+    return Coded(codes[numbers][column.codes], distinct.drop_nulls().to_list())

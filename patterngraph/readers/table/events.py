@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
+from itertools import compress
 from typing import Any
 
 import numpy as np
@@ -11,6 +12,7 @@ from patterngraph.compiled import Array
 from patterngraph.errors import InputError
 from patterngraph.options.reading import NO_COLUMN, ReadOptions
 from patterngraph.progress import counted, note, warn
+from patterngraph.ragged import occurring
 from patterngraph.readers.table.activities import Items
 from patterngraph.readers.table.arrangements import Events, Order
 from patterngraph.readers.table.assembling import assemble_cases, order_activities
@@ -39,14 +41,17 @@ def read_events(table: Table, options: ReadOptions, chosen: Chosen | None = None
     parts = [Items.of(table, *pair) for pair in zip(chosen.activities, prefixes, strict=True)]
     kept = _complete_rows(table, chosen, cases, parts, prefixes[0])
     case_table, kept = _case_table(table, chosen, cases, kept)
-    of_cases = np.flatnonzero(kept)
-    is_used = np.bincount(cases.codes[kept], minlength=len(cases.names)) > 0
+    of_cases, is_used = _indices(kept), occurring(cases.codes[kept], len(cases.names))
 
     parts = [part.where(kept[part.rows]) for part in parts]
-    owners, n_cases = (np.cumsum(is_used, dtype=np.int32) - 1)[cases.codes], int(is_used.sum())
+    owners, n_cases = cases.codes, int(is_used.sum())
+    if not is_used.all():
+        owners = (np.cumsum(is_used, dtype=np.int32) - 1)[owners]
 
     def events_of(rows: Array) -> Events:
-        return Events(table, contents, rows, owners[rows], options)
+        return Events(
+            table, contents, rows, owners if rows.size == kept.size else owners[rows], options
+        )
 
     span = find_span_columns(events_of(of_cases), chosen)
     starts = span.start if span and span.is_wanted else ()
@@ -58,7 +63,8 @@ def read_events(table: Table, options: ReadOptions, chosen: Chosen | None = None
     if has_no_pairs and lifecycle.completed and not starts:
         note_completion("Windows")
     items = lifecycle.items
-    ordered = events_of(np.flatnonzero(np.bincount(items.rows, minlength=len(kept))))
+    counts = occurring(items.rows, len(kept))
+    ordered = events_of(of_cases if np.array_equal(counts, kept) else _indices(counts))
     order, timed = order_activities(ordered, chosen, span, lifecycle)
     _describe(table, chosen, order, starts, lifecycle, is_wide)
     database = assemble_cases(ordered, order, timed, lifecycle, n_cases)
@@ -86,7 +92,7 @@ def read_events(table: Table, options: ReadOptions, chosen: Chosen | None = None
     start_columns = tuple(table.header[column] for column in starts)
     return replace(
         database,
-        case_ids=[cases.names[code] for code in used.tolist()] if table.has_ids else None,
+        case_ids=[*compress(cases.names, is_used.tolist())] if table.has_ids else None,
         time_unit=times.unit if times else None,
         case_table=take(case_table, used),
         conventions=replace(
@@ -103,6 +109,10 @@ def read_events(table: Table, options: ReadOptions, chosen: Chosen | None = None
             completed=lifecycle.completed,
         ),
     )
+
+
+def _indices(flags: Array) -> Array:
+    return np.flatnonzero(flags).astype(np.int32)
 
 
 def _used(table: Table, chosen: Chosen, order: Order, lifecycle: Outcome) -> list[int]:

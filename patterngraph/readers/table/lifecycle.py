@@ -8,20 +8,23 @@ Under `intervals`, 'start' records count too, and cancel other transitions in th
 are instants that await their activity for as long as no activity has both a start and an end.
 """
 
+from collections.abc import Callable
+from functools import cache
 from itertools import compress
 from typing import NamedTuple
 
 import numpy as np
 import polars as pl
 
-from patterngraph.compiled import Array
+from patterngraph.compiled import Array, pack
 from patterngraph.errors import InputError
 from patterngraph.options.reading import NO_COLUMN, ReadOptions
 from patterngraph.progress import counted, warn
 from patterngraph.ragged import Ragged
 from patterngraph.readers.table.activities import Items
-from patterngraph.readers.table.cells import Coded, Table, coded, factorize
+from patterngraph.readers.table.cells import Coded, Table, coded
 from patterngraph.readers.table.choosing import Chosen, named_columns
+from patterngraph.readers.table.coding import factorize
 from patterngraph.readers.table.columns import INSTANCE_NAMES, candidates, plain, unsure
 from patterngraph.readers.table.remembered import names_for
 from patterngraph.readers.table.transitions import (
@@ -60,7 +63,12 @@ def apply_lifecycle(
 ) -> Outcome:
     """There is a part for each activity column. Transitions belong to the first."""
     dataset, activities = options.dataset, parts[0]
-    pairs = cases.codes[activities.rows].astype(np.int64) * len(activities.names) + activities.codes
+
+    @cache
+    def pairs() -> Array:
+        """By record: its case and activity."""
+        return np.asarray(pack(cases.codes[activities.rows], activities.codes))
+
     names = names_for("lifecycle", table.header, options)
     found = named_columns(table, "lifecycle", names)
     if names and not found:
@@ -73,7 +81,7 @@ def apply_lifecycle(
             )
         return Outcome(Items.joined(parts))
     columns = (table.header[found[0]],)
-    transitions = transitions_of(table.cells(found[0]), activities.rows)
+    transitions = transitions_of(table.coded(found[0]), activities.rows)
     if rule == "all":
         items = Items.joined([_with_transitions(activities, transitions), *parts[1:]])
         return Outcome(items, columns=columns)
@@ -86,7 +94,7 @@ def apply_lifecycle(
         """By record. In a match, only the dataset and the record's own case count."""
         known = stored if options.is_matched else stored + having(flags)
         found = np.isin(activities.names, known)[activities.codes]
-        return found | np.isin(pairs, pairs[flags]) if options.is_matched else found
+        return found | np.isin(pairs(), pairs()[flags]) if options.is_matched else found
 
     words = STARTS if {*STARTS} & {*transitions.names} else UNDER_WAY
     is_start = among(transitions, words if rule == "intervals" else [])
@@ -109,14 +117,14 @@ def apply_lifecycle(
     by_row = np.zeros((2, table.n_rows), bool)
     by_row[:, activities.rows] = is_start & is_paired, is_paired & ~is_other
     found = [c for c, name in enumerate(table.header) if plain(name) in INSTANCE_NAMES][:1]
-    instances = coded(table.cells(found[0])).codes + 1 if found else None
+    instances = table.coded(found[0]).codes + 1 if found else None
     return outcome._replace(
         transitions=Transitions(by_row[0], by_row[1], instances),
         instance_columns=tuple(table.header[column] for column in found),
     )
 
 
-def _find(table: Table, chosen: Chosen, rows: Array, pairs: Array) -> list[int]:
+def _find(table: Table, chosen: Chosen, rows: Array, pairs: Callable[[], Array]) -> list[int]:
     """The column with a usual name, or else the one whose values are transitions."""
     header = table.header
     if (usual := candidates(header, "lifecycle", None)) or table.is_declared:
@@ -124,7 +132,7 @@ def _find(table: Table, chosen: Chosen, rows: Array, pairs: Array) -> list[int]:
     free = [column for column in range(len(header)) if column not in chosen.columns]
     likely = [column for column in free if looks_like_transitions(table, column)]
     table.load(likely)
-    found = [c for c in likely if come_in_pairs(transitions_of(table.cells(c), rows), pairs)]
+    found = [c for c in likely if come_in_pairs(transitions_of(table.coded(c), rows), pairs())]
     if any(not table.text(other).equals(table.text(found[0])) for other in found[1:]):
         raise unsure(header, "lifecycle", None, found)
     return found

@@ -5,7 +5,8 @@ import re
 import polars as pl
 
 from patterngraph.errors import InputError
-from patterngraph.readers.table.cells import Table, as_text, factorize, is_flat
+from patterngraph.readers.table.cells import Table, as_text, is_flat
+from patterngraph.readers.table.coding import factorize
 from patterngraph.sequences.notation import ARROW, events_of, item_of
 
 SEQUENCES = pl.List(pl.List(pl.String))

@@ -9,7 +9,8 @@ from patterngraph.compiled import Array, pack
 from patterngraph.errors import InputError
 from patterngraph.progress import counted, note, warn
 from patterngraph.readers.table.arrangements import Events, Order
-from patterngraph.readers.table.cells import as_text, factorize
+from patterngraph.readers.table.cells import as_text
+from patterngraph.readers.table.coding import factorize
 from patterngraph.readers.table.columns import listing
 from patterngraph.readers.table.lifecycle import Outcome
 from patterngraph.readers.table.span_columns import SpanColumns

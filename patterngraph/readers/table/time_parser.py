@@ -13,7 +13,7 @@ import polars as pl
 
 from patterngraph.compiled import NONE, Array, inlined, kernel, signed
 from patterngraph.ragged import Ragged, row_of
-from patterngraph.readers.table.cells import factorize
+from patterngraph.readers.table.coding import factorize
 from patterngraph.readers.table.time_formats import ZONES
 from patterngraph.resources.threads import workers
 

@@ -15,7 +15,8 @@ import polars as pl
 from patterngraph.compiled import Array
 from patterngraph.options.reading import ReadOptions
 from patterngraph.readers.table import time_numbers
-from patterngraph.readers.table.cells import Locator, as_text, factorize
+from patterngraph.readers.table.cells import Locator, as_text
+from patterngraph.readers.table.coding import factorize
 from patterngraph.readers.table.columns import hints_at
 from patterngraph.readers.table.time_formats import DATE_GROUPS, NUMBER, day_number, match_time
 from patterngraph.readers.table.time_numbers import Column

@@ -20,12 +20,12 @@ _OTHERS += ["withdraw", "ate_abort", "pi_abort", "autoskip", "manualskip"]
 MISSING = ["nan", "null", "none", "na", "n/a", "<na>"]
 
 
-def transitions_of(cells: pl.Series, rows: Array) -> Coded:
+def transitions_of(column: Coded, rows: Array) -> Coded:
     """Those of some rows, in lower case."""
-    codes, names = coded(cells)
+    codes, names = column
     lower = pl.Series([*map(_word, names)], dtype=pl.String)
     recoded, distinct = coded(lower.replace(MISSING, None))
-    return Coded(np.append(recoded, -1)[codes[rows]], distinct)
+    return Coded(np.append(recoded, np.int32(-1))[codes[rows]], distinct)
 
 
 def among(transitions: Coded, words: list[str]) -> Array:
