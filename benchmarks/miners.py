@@ -32,6 +32,16 @@ getattr(effspm, sys.argv[1])(sys.argv[2], float(sys.argv[3]), out_file=sys.argv[
 """
 
 
+_RUSKET = """
+import sys, numpy, rusket._rusket
+rows = [[*map(int, line.split())] for line in open(sys.argv[1])]
+starts = numpy.cumsum([0, *map(len, rows)]).astype(numpy.uintp)
+items = numpy.array([item for row in rows for item in row], numpy.uint32)
+counts, found = rusket._rusket.prefixspan_mine_py(starts, items, int(sys.argv[2]))
+open(sys.argv[3], "w").writelines(f"{' '.join(map(str, p))} {n}\\n" for n, p in zip(counts, found))
+"""
+
+
 class Case(NamedTuple):
     path: Path
     sequences: list  # of lists of itemsets
@@ -100,6 +110,13 @@ def prefixspan(case, python):
     if case.kind != "maximal" and (rows := case.single_items()):
         path = case.written(" ".join(map(str, row)) for row in rows)
         yield [python, "-c", _PREFIXSPAN, case.kind, case.count, path, case.out]
+        yield _items_and_support(case.out)
+
+
+def rusket(case, python):
+    if case.kind == "frequent" and (rows := case.single_items()):
+        path = case.written(" ".join(map(str, row)) for row in rows)
+        yield [python, "-c", _RUSKET, path, case.count, case.out]
         yield _items_and_support(case.out)
 
 

@@ -40,6 +40,8 @@ def peers(case, given):
         yield "sequoia", miners.sequoia(case, given.sequoia)
     if given.clospan:
         yield "C++ CloSpan", miners.clospan(case, given.clospan)
+    if given.python:
+        yield "rusket", miners.rusket(case, given.python)
     for name in ("BTMiner", "PrefixProjection") if given.python else ():
         yield f"effspm {name}", miners.effspm(case, given.python, name)
     for name in miners.SPMF[case.kind] if given.spmf else ():
@@ -68,7 +70,9 @@ def main():
     parser.add_argument("--spmf", type=Path, help="SPMF's jar")
     parser.add_argument("--clospan", type=Path, help="a binary that takes FILE SHARE ITEMS")
     parser.add_argument("--sequoia", type=Path, help="a binary")
-    parser.add_argument("--python", type=Path, help="a Python that has prefixspan and effspm")
+    parser.add_argument(
+        "--python", type=Path, help="a Python that has prefixspan, effspm and rusket"
+    )
     parser.add_argument("--timeout", type=float, default=20)
     parser.add_argument("--kind", choices=miners.SPMF, default="closed")
     parser.add_argument("--only", nargs="+", choices=HARD, default=HARD)

@@ -42,7 +42,7 @@ from patterngraph.options.report import REPORT_OPTIONS
 from patterngraph.options.shaping import CASE_OPTIONS, SHAPING_OPTIONS, SIDE_OPTIONS, ShapingOptions
 from patterngraph.options.support import SupportLike
 from patterngraph.options.target import TARGET_OPTIONS, Target
-from patterngraph.progress import counted, note
+from patterngraph.progress import counted, note, stage
 from patterngraph.sequences.notation import SequenceLike
 from patterngraph.store import catalog, queries, schema
 from patterngraph.store.address import Address
@@ -61,6 +61,7 @@ lazy from patterngraph.api.rules import Rules
 lazy from patterngraph.pipeline.jobs import run_job
 lazy from patterngraph.pipeline.sources import cases_for, read_source
 lazy from patterngraph.readers.source import Source
+lazy from patterngraph.resources.threads import beside
 lazy from patterngraph.sequences.database import Database
 lazy from patterngraph.store.datasets.ingest import Ingest
 lazy from patterngraph.store.datasets.shaped import store_shaped
@@ -207,17 +208,26 @@ class Repository:
             name, database = ingest.name, cases_for(job, ingest.database)
             if job.support:
                 job.support.count(database.total_weight)  # refuses one too high, with no server
-            ingest.check()
-        run = target.run or job.run_name(name)
-        catalog.require_own_run(self._connection, run, name)
-        schema.prepare(self._connection)
+        run, is_new = target.run or job.run_name(name), not self._exists
 
-        division = None
-        if job.has_pathways and not database.conventions.patterns_only:
-            division = divide(database, USUAL_PATHWAYS)
-            if on_pathways:
+        def connect_and_check() -> None:
+            if ingest:
+                ingest.check()
+            catalog.require_own_run(self._connection, run, name)
+            schema.prepare(self._connection)
+
+        with beside(connect_and_check) as checked:
+            division = None
+            if job.has_pathways and not database.conventions.patterns_only:
+                division = divide(database, USUAL_PATHWAYS)
+            # A new server has no names to refuse, and takes a while to fetch.
+            if checked.done() or not is_new:
+                checked.result()
+            if division and on_pathways:
                 on_pathways(Pathways(division, lambda: database.cases))
-        result = dataclasses.replace(run_job(database, job), pathways=division)
+            result = dataclasses.replace(run_job(database, job), pathways=division)
+            with stage("Waiting for Neo4j"):
+                checked.result()
 
         def store(change: Change) -> None:
             catalog.require_own_run(change.connection, run, name)

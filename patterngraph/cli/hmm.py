@@ -19,7 +19,9 @@ from patterngraph.sequences.notation import events_of, write
 lazy from patterngraph.api.functions import run_to_file
 
 app = typer.Typer(
-    no_args_is_help=True, help="Fit hidden Markov models, for data too dense to mine exactly."
+    name="hmm",
+    no_args_is_help=True,
+    help="Fit hidden Markov models, for data too dense to mine exactly.",
 )
 SHOWN = 5  # patterns, after fitting
 

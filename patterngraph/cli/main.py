@@ -5,80 +5,25 @@ import logging
 import os
 import signal
 import sys
-from collections import Counter
-from typing import Annotated, Any, NoReturn
+from typing import Annotated, NoReturn
 
 import typer
-from typer.core import TyperGroup
 
 import patterngraph
 from patterngraph import errors
-from patterngraph.cli import (
-    backup_restore,
-    cases,
-    deviations,
-    generate,
-    hmm,
-    ingest_drop,
-    link,
-    list_query,
-    match_explain,
-    mine_lattice,
-    pathways,
-    report_export,
-    rules_contrast,
-    server,
-    startup,
-    summary_show,
-    why_compare,
-)
+from patterngraph.cli import startup
+from patterngraph.cli.commands import Commands
 from patterngraph.cli.progress import ConsoleWatcher, say
 from patterngraph.export.destination import discard_drafts
 from patterngraph.progress import watching
 
-
-class _Commands(TyperGroup):
-    def resolve_command(self, ctx: Any, args: list[str]) -> Any:
-        name, command, rest = super().resolve_command(ctx, args)
-        _refuse_repeats(command, ctx, rest)
-        return name, command, rest
-
-
-def _refuse_repeats(command: Any, context: Any, arguments: list[str]) -> None:
-    """Of an option that takes one value, the parser would keep the last and drop the others."""
-    if isinstance(command, TyperGroup):
-        if arguments and (inner := command.get_command(context, arguments[0])):
-            _refuse_repeats(inner, context, arguments[1:])
-        return
-    parser = command.make_parser(command.context_class(command, context, resilient_parsing=True))
-    for each, count in Counter(parser.parse_args(list(arguments))[2]).items():
-        if count > 1 and not (each.multiple or each.is_flag):
-            raise errors.InputError(f"{each.opts[0]} takes one value, but is given {count} times.")
-
-
 app = typer.Typer(
-    cls=_Commands,
+    cls=Commands,
     no_args_is_help=True,
     add_completion=False,
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
-app.add_typer(pathways.app)
-app.add_typer(why_compare.app)
-app.add_typer(deviations.app)
-app.add_typer(mine_lattice.app)
-app.add_typer(cases.app)
-app.add_typer(ingest_drop.app)
-app.add_typer(link.app)
-app.add_typer(backup_restore.app)
-app.add_typer(list_query.app)
-app.add_typer(match_explain.app)
-app.add_typer(rules_contrast.app)
-app.add_typer(summary_show.app)
-app.add_typer(report_export.app)
-app.add_typer(generate.app)
-app.add_typer(hmm.app, name="hmm")
-app.add_typer(server.app, name="server")
 
 
 def _print_version(asked: bool) -> None:

@@ -20,7 +20,9 @@ lazy from patterngraph.store.server.favourites import usable_favourites
 lazy from patterngraph.store.server.local import LocalServer
 lazy from patterngraph.store.server.login import MINUTES
 
-app = typer.Typer(help="Manage the local Neo4j.", no_args_is_help=True, rich_markup_mode=None)
+app = typer.Typer(
+    name="server", help="Manage the local Neo4j.", no_args_is_help=True, rich_markup_mode=None
+)
 
 
 def _server() -> LocalServer:

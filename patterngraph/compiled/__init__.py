@@ -15,6 +15,7 @@ from numba.extending import intrinsic, register_jitable
 from numpy.typing import NDArray
 
 from patterngraph.compiled.cache import enable_cache
+from patterngraph.compiled.steps import StepCompiler
 from patterngraph.progress import note
 
 Array = NDArray[Any]
@@ -61,7 +62,7 @@ def kernel[Function: Callable[..., Any]](function: Function) -> Function:
 def inlined[Function: Callable[..., Any]](function: Function) -> Function:
     """Compile a step of a kernel. Only compiled code can call it."""
     options = {"forceinline": True, "no_cpython_wrapper": True, **_OPTIONS}
-    return cast(Function, numba.njit(**options)(function))
+    return cast(Function, numba.njit(pipeline_class=StepCompiler, **options)(function))
 
 
 def pasted[Function: Callable[..., Any]](function: Function) -> Function:

@@ -3,7 +3,7 @@
 import os
 import threading
 from collections.abc import Callable, Generator, Iterator
-from concurrent.futures import Future, ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor, wait
 from contextlib import contextmanager
 from itertools import islice
 from typing import Any
@@ -45,6 +45,29 @@ def per_thread[Part](make: Callable[[], Part]) -> Callable[[], Part]:
         return local.value  # type: ignore[no-any-return]
 
     return get
+
+
+@contextmanager
+def beside(task: Callable[[], object]) -> Iterator[Future[object]]:
+    """Do a task in a thread during the block.
+
+    An error in the block waits for the task too, but Ctrl-C does not.
+    """
+    outcome, watch = Future[object](), pass_on()
+
+    def run() -> None:
+        watch()
+        try:
+            outcome.set_result(task())
+        except BaseException as error:
+            outcome.set_exception(error)
+
+    threading.Thread(target=run, daemon=True).start()
+    try:
+        yield outcome
+    except Exception:
+        wait([outcome])
+        raise
 
 
 def ahead[Part](parts: Iterator[Part]) -> Generator[Part]:

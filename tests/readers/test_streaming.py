@@ -1,4 +1,4 @@
-"""A large file is read in batches. These make small ones count as large, and compare the two ways."""
+"""A large file is read in batches. These make small ones count as large, and compare both ways."""
 
 import gzip
 import random

@@ -71,7 +71,8 @@ class _Cells:
         self._parts.append(cells)
 
     def whole(self) -> pl.Series | Dictionary:
-        return pl.concat(self._parts)
+        """In one piece, of which NumPy then needs no copy."""
+        return pl.concat(self._parts, rechunk=True)
 
 
 class _Ids(_Cells):
