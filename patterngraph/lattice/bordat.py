@@ -123,16 +123,20 @@ class Bordat:
         keys, queue = list[int](), self._queue
         least = max(self.min_support, self._next_support if self.is_stepwise else 0)
         too_rare = int(pack(1 - least, 0))
-        while queue and len(keys) < 8192 and queue[0] < too_rare:
+        origins, starts, total = self._origins.array, self._open.rows.starts, 0
+        while queue and queue[0] < too_rare and len(keys) < 8192 and total < ROUND * PIECE:
             keys.append(heapq.heappop(queue))
+            if len(keys) % 16 == 1:  # neighbours in the queue have about as many candidates
+                row = origins[unpack(keys[-1])[1]]
+                total += 16 * int(starts[row + 1] - starts[row])
         batch: Array = unpack(np.array(keys, np.int64))[1]
-        rows, starts = self._origins.array[batch], self._open.rows.starts
+        rows = origins[batch]
         weights = starts[rows + 1] - starts[rows] + 16
         size = min(PIECE, int(weights.sum()) // thread_count(self.threads) + 1000)
         pieces = [batch[start:stop] for start, stop in spans(weights, size)]
-        for piece in pieces[ROUND:]:
+        for piece in pieces[2 * ROUND :]:
             self._enqueue(piece)
-        return pieces[:ROUND]
+        return pieces[: 2 * ROUND]
 
     def _examine(self, concepts: Array) -> Examined:
         (inherited, makers), supports = self._known(concepts), self.supports.array[concepts]

@@ -9,13 +9,16 @@ from typing import NamedTuple
 import numpy as np
 
 from patterngraph.compiled import (
+    ALL,
     NONE,
     ONE,
     Array,
     Bits,
+    bit,
     count_bits,
     inlined,
     kernel,
+    lowest,
     mix,
     pack,
     sort,
@@ -25,11 +28,21 @@ from patterngraph.lattice.context import Context, shared_support
 from patterngraph.ragged import Ragged, row_of
 
 SPARSE = 6  # an extent with fewer than one word in so many is read by its list of words
+TRIED = 16  # members of a subset that are looked up before it is compared in full
+
+_Cuts = tuple[Ragged, Array]  # the candidates of each extent, and their supports within it
 
 
 class Extent(NamedTuple):
     words: Array
     used: Array  # first the numbers of the words that have a bit
+
+
+class _Scratch(NamedTuple):
+    extent: Extent
+    order: Array  # the candidates of one extent, as pack(-support, index)
+    maximal: Array  # the indices of up to 64 of them
+    holders: Array  # by word and bit: which of those hold that object
 
 
 def new_extent(context: Context) -> Extent:
@@ -60,7 +73,9 @@ def maximal_subsets(
     """A hash of the subset, or 0 if it lies within a larger one. No subset may be empty."""
     hashes = np.zeros(len(supports), np.uint64)
     order = np.empty(candidates.sizes.max(initial=0), np.int64)
-    _find_maximal(context, extents, candidates, supports, new_extent(context), order, hashes)
+    holders = np.empty((len(context.everyone), 64), np.uint64)
+    scratch = _Scratch(new_extent(context), order, np.empty(64, np.int64), holders)
+    _find_maximal(context, extents, (candidates, supports), scratch, hashes)
     return hashes
 
 
@@ -120,41 +135,84 @@ def _count_classes(
 
 @kernel
 def _find_maximal(
-    context: Context,
-    extents: Ragged,
-    candidates: Ragged,
-    supports: Array,
-    extent: Extent,
-    order: Array,
-    hashes: Array,
+    context: Context, extents: Ragged, cuts: _Cuts, scratch: _Scratch, hashes: Array
 ) -> None:
-    """The largest subsets come first, and the maximal ones gather at the front of `order`."""
+    """The largest subsets come first. Every 64 maximal ones rule out later ones together."""
+    (candidates, supports), (extent, order, maximal, _) = cuts, scratch
     for row in range(len(candidates.starts) - 1):
         start, size = candidates.starts[row], len(row_of(candidates, row))
         used = extent.used[: intersect(context, row_of(extents, row), extent) if size else 0]
         for i in range(size):
-            order[i] = pack(-supports[start + i], i)
+            order[i] = pack(-supports[start + i], start + i)
         sort(order[:size])
-        n_maximal = 0
-        for i in range(size):
-            index = start + unpack(order[i])[1]
-            own, last = context.bits[candidates.values[index]], len(used)
-            while extent.words[used[last - 1]] & own[used[last - 1]] == NONE:
-                last -= 1
-            other = 0
-            while other < n_maximal and not is_within(
-                extent.words, used[:last], own, context.bits[candidates.values[order[other]]]
-            ):
-                other += 1
-            if other == n_maximal:
-                hashes[index], order[n_maximal] = _hash(extent.words, used[:last], own), index
-                n_maximal += 1
-            elif supports[order[other]] == supports[index]:
-                hashes[index] = hashes[order[other]]
+        n_maximal = done = 0
+        while done < size:
+            index, done = unpack(order[done])[1], done + 1
+            if _lies_within(context, cuts, scratch, used, index, bit(n_maximal) - ONE, hashes):
+                continue
+            hashes[index] = _hash(extent.words, used, context.bits[candidates.values[index]])
+            maximal[n_maximal], n_maximal = index, (n_maximal + 1) % 64
+            if n_maximal == 0:
+                size = done + _sweep(context, cuts, scratch, used, order[done:size], hashes)
 
 
 @inlined
-def is_within(words: Array, used: Array, part: Array, whole: Array) -> bool:
+def _sweep(
+    context: Context, cuts: _Cuts, scratch: _Scratch, used: Array, keys: Array, hashes: Array
+) -> int:
+    """Keep the keys whose subsets lie within none of the 64 maximal ones, and count them."""
+    predicates, words, holders = cuts[0].values, scratch.extent.words, scratch.holders
+    for word in used:
+        for position in range(64):
+            holders[word, position] = NONE
+        for number in range(64):
+            members = words[word] & context.bits[predicates[scratch.maximal[number]], word]
+            while members:
+                holders[word, lowest(members)] |= bit(number)
+                members &= members - ONE
+    n_kept = 0
+    for key in keys:
+        index, possible, n_tried = unpack(key)[1], ALL, 0
+        for word in used:
+            members = words[word] & context.bits[predicates[index], word]
+            while members:
+                possible &= holders[word, lowest(members)]
+                members, n_tried = members & (members - ONE), n_tried + 1
+            if possible == NONE or n_tried >= TRIED:
+                break
+        keys[n_kept] = key
+        n_kept += not (
+            possible and _lies_within(context, cuts, scratch, used, index, possible, hashes)
+        )
+    return n_kept
+
+
+@inlined
+def _lies_within(
+    context: Context,
+    cuts: _Cuts,
+    scratch: _Scratch,
+    used: Array,
+    index: int,
+    among: Bits,
+    hashes: Array,
+) -> bool:
+    """Whether a subset does so in one of some maximal ones. If it equals that, it gets its hash."""
+    (candidates, supports), words = cuts, scratch.extent.words
+    own, last = context.bits[candidates.values[index]], len(used)
+    while words[used[last - 1]] & own[used[last - 1]] == NONE:
+        last -= 1
+    while among:
+        other = scratch.maximal[lowest(among)]
+        if _is_within(words, used[:last], own, context.bits[candidates.values[other]]):
+            hashes[index] = hashes[other] if supports[other] == supports[index] else NONE
+            return True
+        among &= among - ONE
+    return False
+
+
+@inlined
+def _is_within(words: Array, used: Array, part: Array, whole: Array) -> bool:
     at = len(used) - 1  # the last words are the fullest, as their sequences are long
     while at >= 0 and words[used[at]] & part[used[at]] & ~whole[used[at]] == NONE:
         at -= 1

@@ -78,8 +78,13 @@ def _fetch(folder: Path, coordinate: str, digest: str | None) -> None:
         timeout=60,
     )
     group, artifact, version, *classifier = coordinate.split(":")
+    wanted = maven.project(group, artifact).at_version(version).artifact(*classifier)
     try:
-        jar = maven.project(group, artifact).at_version(version).artifact(*classifier).resolve()
+        try:
+            jar = wanted.resolve()
+        except OSError:  # of so many downloads, one now and then breaks off
+            wanted.cached_path.unlink(missing_ok=True)
+            jar = wanted.resolve()
     except (OSError, RuntimeError) as error:
         raise ServerError(
             f"Could not fetch {coordinate} ({type(error).__name__}). Check the network and the "
