@@ -1,7 +1,6 @@
 """Ten times the sequences at the same relative support, and two threads against one."""
 
 import argparse
-import statistics
 import tempfile
 import time
 from functools import partial
@@ -12,6 +11,8 @@ from benchmarks.harness import measure, median_of, print_row, product, time_call
 from benchmarks.patterns import HARD
 from patterngraph.options.job import Job
 from patterngraph.pipeline.jobs import run_job
+
+DASK_CASES = [("sepsis", 50, "orders"), ("bpi2012", 300, "orders"), ("eshop16k", 2400, "closed")]
 
 
 def by_size(folder):
@@ -48,26 +49,26 @@ def by_workers(data):
     import distributed
 
     quiet = {"dashboard_address": "127.0.0.1:0", "scheduler_kwargs": {"dashboard": False}}
-    print_row("Data", "Support", "Local", "Dask", "Calls", "Median call", "All calls", "Client")
+    print_row("Data", "Support", "Kind", "Local", "Dask", "Workers", "Client", "Share")
     with (
         distributed.LocalCluster(
             n_workers=2, threads_per_worker=1, host="127.0.0.1", **quiet
         ) as own,
         distributed.Client(own) as client,
     ):
-        for name, support in (("sign", 32), ("sepsis", 28), ("fifa", 1200), ("eshop16k", 2400)):
+        patterngraph.mine(["a b"] * 600, 1, scheduler=client)  # loads the kernels
+        for name, support, kind in DASK_CASES:
             database = patterngraph.read(data / "sequences" / f"{name}.spmf")
             near, far = (
-                Job.to_mine(support, {"kind": "closed", "scheduler": each, "max_patterns": 10**8})
+                Job.to_mine(support, {"kind": kind, "scheduler": each, "max_patterns": 10**8})
                 for each in (None, client)
             )
-            local, began = time_call(run_job, database, near, False), time.process_time()
-            with distributed.get_task_stream(client) as stream:
-                seconds = time_call(run_job, database, far, False)
-            spans = (span for task in stream.data for span in task["startstops"])
-            calls = [span["stop"] - span["start"] for span in spans if span["action"] == "compute"]
-            sizes = len(calls), statistics.median(calls), sum(calls)
-            print_row(name, support, local, seconds, *sizes, time.process_time() - began)
+            local = time_call(run_job, database, near, False)
+            began, worked = time.process_time(), sum(client.run(time.process_time).values())
+            seconds = time_call(run_job, database, far, False)
+            own = time.process_time() - began
+            theirs = sum(client.run(time.process_time).values()) - worked
+            print_row(name, support, kind, local, seconds, theirs, own, f"{own / theirs:.1%}")
 
 
 def main():

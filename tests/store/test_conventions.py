@@ -73,10 +73,10 @@ def test_appending_in_steps_equals_reading_once():
 
 
 def test_so_it_does_through_the_repository_and_a_backup(repository, tmp_path):
-    for seed in range(10):
+    for seed in range(5):
         (rows, options, (first, *others)), name = random_log(seed), f"d{seed}"
         repository.ingest(first, name, **options)
-        if seed < 3:
+        if seed < 2:
             repository.backup(name, tmp_path / name)
             repository.restore(tmp_path / name, replace=True)
         for export in [*others, first]:

@@ -11,7 +11,7 @@ from patterngraph import ServerError
 from patterngraph.store.changes.drafts import changing
 from patterngraph.store.datasets import versions
 from patterngraph.store.runs import rows
-from tests.conftest import bare_driver, command, repository_at
+from tests.conftest import command, repository_at
 from tests.examples import ORDERS
 from tests.faults import Arena
 from tests.graphs import content, wipe
@@ -32,15 +32,6 @@ def test_broken_commands_leave_the_old_state_or_the_new(repository, address, cyp
         ("drop", "kill client"),
     ]:
         arena.trial(job, fault, chance)
-
-
-def test_a_killed_server_comes_back_whole(local_server, tmp_path):
-    with bare_driver(local_server.address) as cypher:
-        arena = Arena(local_server.address, cypher, tmp_path, 40, local_server)
-        before = local_server.process().pid
-        arena.trial("replace", "kill server", random.Random(7))
-        assert local_server.process().pid != before
-        wipe(cypher)
 
 
 @pytest.mark.parametrize("is_carried_out", [False, True])

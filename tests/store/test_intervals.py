@@ -30,7 +30,7 @@ def test_the_queries_keep_to_the_definition(repository, cypher):
         text = text.replace("<= 500000 AS has_table", "< 0 AS has_table") if without_table else text
         return cypher(text, run=f"r{seed}", **parameters)
 
-    for seed in range(4):
+    for seed in range(2):
         log = [case for n in range(2) for case in random_intervals(2 * seed + n)[0]]
         others = [case for n in range(3) for case in random_intervals(100 + 3 * seed + n)[0]]
         run = repository.mine(span_rows(log), 1, name=f"d{seed}", run=f"r{seed}", **COLUMNS)

@@ -67,7 +67,7 @@ def test_each_file_describes_itself_and_its_example_runs(repository, cypher, sub
     cypher(f"MATCH (run:Run {{name: 'orders'}}) CREATE (run)-[:HAS_RETIRED]->{retired}")
     id = run.summary()[0].id
     favourites, (presets,) = usable_favourites(repository._connection), cypher(PRESETS)
-    ids = {"id": id, "other": id, "ids": [id]}
+    ids, n_walks = {"id": id, "other": id, "ids": [id]}, 0
     for name, query in library().items():
         with subtests.test(name):
             assert query.text.startswith(f"// {name}\n")
@@ -80,6 +80,8 @@ def test_each_file_describes_itself_and_its_example_runs(repository, cypher, sub
             rows = cypher(query.text, **parameters)
             assert len(repository.query(name, **parameters)) == len(rows) > 0
             assert cypher(favourites[name], **presets)
+            n_walks += count_walks(repository, query, parameters)
+    assert n_walks >= 4
 
 
 def test_a_favourite_is_offered_only_if_a_run_has_something_for_it(repository):
@@ -90,22 +92,20 @@ def test_a_favourite_is_offered_only_if_a_run_has_something_for_it(repository):
     }
 
 
-def test_no_walk_of_the_lattice_lists_paths(repository):
+def operators(plan):
+    yield plan["operatorType"], plan["args"].get("Details", "")
+    for child in plan.get("children", ()):
+        yield from operators(child)
+
+
+def count_walks(repository, query, parameters):
     """Only the tree of checks, where a node has one path, may be expanded without pruning."""
-    repository.mine(ORDERS, 1, run="orders")
-
-    def operators(plan):
-        yield plan["operatorType"], plan["args"].get("Details", "")
-        for child in plan.get("children", ()):
-            yield from operators(child)
-
+    with repository._connection._session() as session:
+        plan = session.run(f"EXPLAIN {query.text}", parameters).consume().plan
     n_walks = 0
-    for query in library().values():
-        with repository._connection._session() as session:
-            plan = session.run(f"EXPLAIN {query.text}").consume().plan
-        for operator, details in operators(plan):
-            assert "AllNodesScan" not in operator, query.name
-            if operator.startswith(("VarLength", "Repeat")) and "HAS_PREDECESSOR" in details:
-                assert "Pruning" in operator or "*0..1" in details, query.name
-                n_walks += 1
-    assert n_walks >= 4
+    for operator, details in operators(plan):
+        assert "AllNodesScan" not in operator
+        if operator.startswith(("VarLength", "Repeat")) and "HAS_PREDECESSOR" in details:
+            assert "Pruning" in operator or "*0..1" in details
+            n_walks += 1
+    return n_walks

@@ -41,7 +41,8 @@ class Implications(NamedTuple):
         """For each variant, the surest rule that it breaks. It is no evidence for itself."""
         found, places = np.zeros(variants.n_rows, BREACH), np.full((3, len(self.ahead)), -1)
         evidence = np.stack([self._evidence(0), self._evidence(1)])
-        _find_breaches(variants, are_counted.astype(np.int64), evidence, places, found)
+        surest = np.argsort(-evidence, axis=-1, stable=True)
+        _find_breaches(variants, are_counted.astype(np.int64), evidence, surest, places, found)
         return found
 
     def _evidence(self, own: int) -> Array:
@@ -100,22 +101,21 @@ def _count(
 
 @kernel
 def _find_breaches(
-    variants: Ragged, owns: Array, evidence: Array, places: Array, found: Array
+    variants: Ragged, owns: Array, evidence: Array, surest: Array, places: Array, found: Array
 ) -> None:
+    """`surest` lists the other steps of each kind and step by falling evidence."""
     for row in range(len(found)):
         seen, worst = places[2, : _locate(row_of(variants, row), places)], found[row]
         for step in seen:
             for kind in range(3):
+                if kind == NEEDS_AFTER and places[0, END] < 0:
+                    continue
                 rules = evidence[owns[row], kind, step]
-                for other in range(len(rules) * (kind != NEEDS_AFTER or places[0, END] >= 0)):
-                    if rules[other] > worst.evidence and _holds(kind, places, step, other) == (
-                        kind == EXCLUDES
-                    ):
-                        worst.evidence, worst.kind, worst.step, worst.other = (
-                            rules[other],
-                            kind,
-                            step,
-                            other,
-                        )
+                for other in surest[owns[row], kind, step]:
+                    if rules[other] <= worst.evidence:
+                        break
+                    if _holds(kind, places, step, other) == (kind == EXCLUDES):
+                        worst.evidence, worst.kind = rules[other], kind
+                        worst.step, worst.other = step, other
         for step in seen:
             places[0, step] = -1

@@ -25,6 +25,7 @@ DAMPING = 0.3  # AdaGrad's first sum of squares
 PRIOR = 3.0  # steps that are added to both sides of a correction
 EPOCHS, STEPS = (2, 5), 300_000  # as many epochs as take so many steps
 MOST_STEPS = 300_000  # in one epoch
+UNITS = 1 << 30  # in a chance of 1
 MOST_VISITS = 100  # to one variant in an epoch
 
 
@@ -129,15 +130,30 @@ def predict(weights: Weights, state: Array, chances: Array) -> None:
         chances[symbol] = weights.bias[symbol] + lasting[symbol] + since[symbol]
     for kind in range(N_CONTEXTS):
         _add(chances, weights.contexts[kind, _slot(weights, state, kind)])
-    highest, total = chances[0], np.float32(0)
-    for symbol in range(n_symbols):
-        highest = max(highest, chances[symbol])
+    highest = largest(chances)
     for symbol in range(n_symbols):
         chances[symbol] = _exp(max(chances[symbol] - highest, np.float32(-30)))
-    for symbol in range(n_symbols):
-        total += chances[symbol]
+    total = _total(chances)
     for symbol in range(n_symbols):
         chances[symbol] /= total
+
+
+@inlined
+def largest(values: Array) -> Any:
+    """By their bits, which are compared many at a time. Those of a negative float are flipped."""
+    bits, most = values.view(np.int32), np.int32(-(2**31))
+    for index in range(len(bits)):
+        most = max(most, np.int32(bits[index] ^ (bits[index] >> 31 & 0x7FFFFFFF)))
+    return np.int32(most ^ (most >> 31 & 0x7FFFFFFF)).view(np.float32)
+
+
+@inlined
+def _total(chances: Array) -> Any:
+    """In whole units, which can be added many at a time and give the same sum in any order."""
+    total = 0
+    for index in range(len(chances)):
+        total += signed(np.int32(chances[index] * np.float32(UNITS)))
+    return np.float32(total / UNITS)
 
 
 @inlined

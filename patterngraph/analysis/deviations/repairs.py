@@ -13,7 +13,14 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from patterngraph.analysis.deviations.model import Weights, advance, new_state, predict, reset
+from patterngraph.analysis.deviations.model import (
+    Weights,
+    advance,
+    largest,
+    new_state,
+    predict,
+    reset,
+)
 from patterngraph.analysis.deviations.results import EARLY, EXTRA, KINDS, LATE, MISSING, REPEATED
 from patterngraph.analysis.deviations.traces import END, RARE
 from patterngraph.compiled import Array, inlined, kernel
@@ -101,9 +108,7 @@ def _survey(weights: Weights, steps: Array, work: _Work) -> tuple[float, int, in
     oddest, runner_up, first, second = 0.0, ODD, 0, -1
     for at in range(len(steps)):
         predict(weights, work.state, work.chances)
-        likeliest = 0.0
-        for chance in work.chances:
-            likeliest = max(likeliest, chance)
+        likeliest = float(largest(work.chances))
         surprise = -math.log(work.chances[steps[at] & ITEM] + FLOOR)
         work.surprises[at], work.before[at + 1] = surprise, work.before[at] + surprise
         oddness = surprise + math.log(likeliest)
@@ -211,10 +216,9 @@ def _conclude(slips: Array, found: Any) -> None:
 
 @inlined
 def _likeliest(chances: Array) -> int:
-    best = 0
-    for symbol in range(len(chances)):
-        if chances[symbol] > chances[best]:
-            best = symbol
+    best, highest = 0, largest(chances)
+    while best < len(chances) - 1 and chances[best] != highest:
+        best += 1
     return best
 
 
