@@ -1,10 +1,15 @@
 """Ten times the sequences at the same relative support, and two threads against one."""
 
 import argparse
+import subprocess
+import sys
 import tempfile
 import time
+from contextlib import ExitStack, contextmanager
 from functools import partial
 from pathlib import Path
+
+import numpy as np
 
 import patterngraph
 from benchmarks.harness import measure, median_of, print_row, product, time_call
@@ -44,18 +49,44 @@ def by_threads(data):
         print_row(name, one, two, one / two)
 
 
-def by_workers(data):
-    """The scheduler runs in this process, so its time counts with the client's."""
+@contextmanager
+def dask_cluster():
+    """A scheduler and two workers of one thread, each in a process of its own, on loopback."""
     import distributed
 
-    quiet = {"dashboard_address": "127.0.0.1:0", "scheduler_kwargs": {"dashboard": False}}
-    print_row("Data", "Support", "Kind", "Local", "Dask", "Workers", "Client", "Share")
-    with (
-        distributed.LocalCluster(
-            n_workers=2, threads_per_worker=1, host="127.0.0.1", **quiet
-        ) as own,
-        distributed.Client(own) as client,
-    ):
+    local = "--host", "127.0.0.1", "--dashboard-address", "127.0.0.1:0", "--no-dashboard"
+    with tempfile.TemporaryDirectory() as folder, ExitStack() as stack:
+        for role in (
+            ["scheduler", "--port", "0"],
+            *[["worker", "--nthreads", "1", "--no-nanny"]] * 2,
+        ):
+            command = [
+                sys.executable,
+                "-m",
+                "dask",
+                *role,
+                *local,
+                "--scheduler-file",
+                f"{folder}/s",
+            ]
+            process = stack.enter_context(subprocess.Popen(command, stderr=subprocess.DEVNULL))
+            stack.callback(process.terminate)
+        with distributed.Client(scheduler_file=f"{folder}/s") as client:
+            client.wait_for_workers(2)
+            yield client
+
+
+def by_workers(data):
+    """The last four columns are processor time."""
+    print_row("Data", "Support", "Kind", "Local", "Dask", "Workers", "Scheduler", "Client", "Share")
+    with dask_cluster() as client:
+
+        def spent():
+            workers = sum(client.run(time.process_time).values())
+            return np.array(
+                [workers, client.run_on_scheduler(time.process_time), time.process_time()]
+            )
+
         patterngraph.mine(["a b"] * 600, 1, scheduler=client)  # loads the kernels
         for name, support, kind in DASK_CASES:
             database = patterngraph.read(data / "sequences" / f"{name}.spmf")
@@ -64,11 +95,9 @@ def by_workers(data):
                 for each in (None, client)
             )
             local = time_call(run_job, database, near, False)
-            began, worked = time.process_time(), sum(client.run(time.process_time).values())
-            seconds = time_call(run_job, database, far, False)
-            own = time.process_time() - began
-            theirs = sum(client.run(time.process_time).values()) - worked
-            print_row(name, support, kind, local, seconds, theirs, own, f"{own / theirs:.1%}")
+            before, seconds = spent(), time_call(run_job, database, far, False)
+            used = (spent() - before).tolist()
+            print_row(name, support, kind, local, seconds, *used, f"{used[2] / used[0]:.1%}")
 
 
 def main():

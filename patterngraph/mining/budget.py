@@ -49,6 +49,9 @@ class Budget:
             f"the search has more than {most.candidates:,} candidates to try",
         )
 
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Budget) and self.excesses == other.excesses
+
     def shares(self, spending: Spending) -> Array:
         return np.asarray(spending / self._most)
 

@@ -11,8 +11,6 @@ from typing import Any, cast
 from patterngraph.compiled import Array
 from patterngraph.errors import InputError, PatternGraphError, ServerError
 from patterngraph.mining import worker
-from patterngraph.mining.kernel.stack import Task
-from patterngraph.mining.tasks import TreeParameters
 from patterngraph.progress import stage
 from patterngraph.resources.release import __version__
 from patterngraph.resources.threads import Threads, Work, map_spans
@@ -25,6 +23,7 @@ except ImportError:
     raise InputError("--scheduler needs Dask: pip install 'patterngraph[dask]'") from None
 
 TURN, SHORT_TURN = 0.5, 0.03  # seconds of a call: the short one while some workers have none
+AGEING, LONGEST = 3, 8  # seconds after which a turn is twice as long, and the most times as long
 CONNECTING, PATIENCE = 10, 60  # seconds without a scheduler, and without any worker
 SPANS_EACH = 3  # of a later stage, for each of the two calls that a thread has under way
 RECOUNT = 1  # seconds after which the workers' threads are counted again
@@ -70,11 +69,10 @@ class Cluster(Threads):
             with suppress(ServerError), _explained():
                 self._client.run(worker.forget, self._shipment.key, on_error="ignore")
 
-    def search(
-        self, parameters: TreeParameters, tasks: list[Task], min_support: int, needs_tasks: bool
-    ) -> worker.Outcome:
-        call = worker.Call(parameters, tasks, min_support, SHORT_TURN if needs_tasks else TURN)
-        return cast(worker.Outcome, self._ask(call))
+    def search(self, call: worker.Call, age: float) -> worker.Outcome:
+        """The longer a search has been going, the longer its calls are, and so the fewer."""
+        seconds = SHORT_TURN if call.needs_tasks else TURN
+        return cast(worker.Outcome, self._ask(call, seconds * min(1 + age / AGEING, LONGEST)))
 
     def spread[Part](
         self, title: str, total: int, make: Callable[..., Work[Part]], *inputs: Any

@@ -3,7 +3,6 @@
 import threading
 import time
 from collections import deque
-from collections.abc import Iterator
 from concurrent.futures import Future, wait
 from dataclasses import dataclass, field, replace
 from queue import SimpleQueue
@@ -18,6 +17,7 @@ from patterngraph.mining.kernel.search import Found
 from patterngraph.mining.kernel.stack import Task
 from patterngraph.mining.tasks import WHOLE_TREE, Searcher, SliceResult, Tree, TreeParameters
 from patterngraph.mining.tree_size import TreeSizeEstimator
+from patterngraph.mining.worker import Call
 from patterngraph.options.kinds import MAX_PATTERNS, NOUNS
 from patterngraph.progress import Advance, stage
 from patterngraph.ragged import Ragged
@@ -28,7 +28,6 @@ from patterngraph.sequences.patterns import Patterns
 if TYPE_CHECKING:  # a dataclass would load a lazy import, and Dask may not be installed
     from patterngraph.mining.cluster import Cluster
 
-ESTIMATE_AFTER = 0.8  # seconds until the first tree size estimate, times 1 + millions of items
 MOST_CALLS = 10_000  # under way on a cluster. Each takes a thread, which is made only when needed.
 
 
@@ -86,6 +85,7 @@ class _Scheduler:
         self._n_workers = cluster.n_workers if cluster else thread_count(options.threads)
         self._searcher, self._lock = per_thread(lambda: Searcher(tree)), threading.Lock()
         self._n_running, self._best = 0, np.empty(0, np.int64)
+        self._began = time.monotonic()
         self._waiting: deque[list[Task]] = deque()
         self._submitted: SimpleQueue[Future[None]] = SimpleQueue()
         self._parts: list[tuple[list[int], Found]] = []
@@ -94,27 +94,24 @@ class _Scheduler:
         n_threads = MOST_CALLS if self._options.cluster else self._n_workers
         with workers(n_threads) as (self._pool, self._stop):
             self._submit([WHOLE_TREE])
-            estimates = self._estimates()
-            due = next(estimates, None)
+            is_own = self._estimated and not self._options.cluster  # workers make their own
+            estimator = TreeSizeEstimator(self._tree, self._budget) if is_own else None
             while not self._submitted.empty():
                 future = self._submitted.get()
-                while due and wait([future], due - time.monotonic()).not_done:
-                    due = next(estimates, None)
+                while estimator and not self.excess and wait([future], estimator.pause).not_done:
+                    self._exceed(estimator.update())
                 future.result()
         # Each task covers one stretch of the sorted patterns, whatever the order they ran in.
         return [found for _, found in sorted(self._parts, key=lambda part: part[0])]
 
-    def _estimates(self) -> Iterator[float]:
-        """Yields the time of the next tree size estimate, and makes it when resumed."""
-        if self._options.top:  # a rising support prunes what a sample would see
-            return
-        yield time.monotonic() + ESTIMATE_AFTER * (1 + len(self._tree.index.cell_item) / 1e6)
-        estimator = TreeSizeEstimator(self._tree, self._budget)
-        while not self.excess and estimator.pause is not None:
-            yield time.monotonic() + estimator.pause
-            excess = estimator.update()
-            with self._lock:
-                self.excess = self.excess or excess
+    @property
+    def _estimated(self) -> Budget | None:
+        """For the top k, a rising support prunes what a sample would see."""
+        return None if self._options.top else self._budget
+
+    def _exceed(self, excess: str | None) -> None:
+        with self._lock:
+            self.excess = self.excess or excess
 
     @property
     def _is_over(self) -> bool:
@@ -160,11 +157,14 @@ class _Scheduler:
     def _delegate(self, cluster: Cluster, tasks: list[Task]) -> None:
         if self._is_over:
             return
-        parameters = self._tree.parameters
-        results, rest = cluster.search(parameters, tasks, self.min_support, self._needs_tasks)
+        call = Call(
+            self._tree.parameters, tasks, self.min_support, self._estimated, self._needs_tasks
+        )
+        results, rest, excess = cluster.search(call, time.monotonic() - self._began)
         self._n_workers = cluster.n_workers
         for task, result in results:
             self._gather(task, result)
+        self._exceed(excess)
         for share in rest:
             self._submit(share)
 

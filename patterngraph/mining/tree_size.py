@@ -7,6 +7,7 @@ with a chance of at most n / `ODDS`: here, one in a million.
 """
 
 import time
+from functools import cached_property
 
 import numpy as np
 
@@ -14,6 +15,7 @@ from patterngraph.mining.budget import Budget, Spending
 from patterngraph.mining.kernel.sampling import DEEP, Sampling
 from patterngraph.mining.tasks import BUFFER_SIZE, WHOLE_TREE, Searcher, Tree
 
+FIRST_AFTER = 0.8  # seconds until the first sample, times 1 + millions of items
 ODDS, MOST_BETS = 1e8, 100
 EAGER_BETS = 30  # that follow each other with no pause, if the search seems near its budget
 STAKE = 0.8  # of the gambler's wealth, on each bet
@@ -22,11 +24,20 @@ COUNTED = 1000  # the depths at which candidates are counted
 
 class TreeSizeEstimator:
     def __init__(self, tree: Tree, budget: Budget) -> None:
-        self._searcher, self._min_support = Searcher(tree), tree.parameters.min_support
+        self._tree, self._min_support = tree, tree.parameters.min_support
         self._sampling = Sampling.sized(len(tree.index.cell_item) + 2, BUFFER_SIZE)
         self._budget, self._width, self._n_bets = budget, 10.0, 0
         self._wealth, self._recent = np.zeros(len(Spending._fields)), 0.0
-        self.pause: float | None = 0  # the seconds until the next sample, or None for no more
+        self._due = time.monotonic() + FIRST_AFTER * (1 + len(tree.index.cell_item) / 1e6)
+
+    @property
+    def pause(self) -> float | None:
+        """The seconds until the next sample, or None for no more."""
+        return max(0, self._due - time.monotonic()) if self._n_bets < MOST_BETS else None
+
+    @cached_property
+    def _searcher(self) -> Searcher:
+        return Searcher(self._tree)
 
     def update(self) -> str | None:
         """Take a sample. Returns how the search would pass its budget, once that is sure."""
@@ -39,7 +50,7 @@ class TreeSizeEstimator:
         seems_near = self._recent > 0.2 or self._sampling.seen[DEEP:COUNTED].any()
         is_promising = self._wealth.max() > 10 or (seems_near and self._n_bets < EAGER_BETS)
         pause = 0 if is_promising else (time.monotonic() - began) * self._n_bets / 4
-        self.pause = pause if self._n_bets < MOST_BETS else None
+        self._due = time.monotonic() + pause
         return self._budget.excess(self._wealth >= ODDS)
 
     def sample(self, width: float, deadline: float) -> tuple[Spending, bool]:

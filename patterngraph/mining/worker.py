@@ -17,8 +17,10 @@ lazy from distributed import get_worker
 
 from patterngraph.compiled import Array
 from patterngraph.errors import ServerError
+from patterngraph.mining.budget import Budget
 from patterngraph.mining.kernel.stack import Task
 from patterngraph.mining.tasks import Searcher, SliceResult, Tree, TreeParameters
+from patterngraph.mining.tree_size import TreeSizeEstimator
 from patterngraph.resources.release import __version__
 from patterngraph.resources.threads import Work, cover, per_thread
 from patterngraph.sequences.overlaps import Sequences
@@ -31,12 +33,14 @@ class Call(NamedTuple):
     parameters: TreeParameters
     tasks: list[Task]
     min_support: int  # for the top k, it is above the tree's
-    seconds: float
+    budget: Budget | None  # against which the size of the tree is estimated
+    needs_tasks: bool  # whether some workers have none
 
 
 class Outcome(NamedTuple):
     results: Results
     rest: list[list[Task]]  # each for a call of its own
+    excess: str | None  # how the search would pass its budget
 
 
 class Shipment:
@@ -73,24 +77,40 @@ class Searches:
     def __init__(self, sequences: Sequences, reach: Array | None, weights: Array | None) -> None:
         self._sequences, self._reach, self._weights = sequences, reach, weights
         self._parameters: TreeParameters | None = None
-        self._lock = threading.Lock()
+        self._budget: Budget | None = None
+        self._lock, self._sampling = threading.Lock(), threading.Lock()
 
-    def __call__(self, call: Call) -> Outcome:
-        searcher, results = self._searcher(call.parameters), Results()
-        waiting, deadline = list(call.tasks), time.monotonic() + call.seconds
+    def __call__(self, call: Call, seconds: float) -> Outcome:
+        (searcher, estimator), results = self._prepared(call), Results()
+        waiting, deadline = list(call.tasks), time.monotonic() + seconds
         while waiting and (time.monotonic() < deadline or not results):
             task = waiting.pop()
             results += _slices(searcher, task, call.min_support, deadline)
             waiting += filter(None, [searcher.split(), *searcher.rest()])
         # The first are the shallowest, which tend to be the largest, so they go alone.
-        return Outcome(results, [*filter(None, (waiting[:1], waiting[1:2], waiting[2:]))])
+        shares = (waiting[:1], waiting[1:2], waiting[2:]) if call.needs_tasks else (waiting,)
+        excess = self._excess(estimator) if estimator else None
+        return Outcome(results, [*filter(None, shares)], excess)
 
-    def _searcher(self, parameters: TreeParameters) -> Searcher:
+    def _prepared(self, call: Call) -> tuple[Searcher, TreeSizeEstimator | None]:
         with self._lock:
-            if parameters != self._parameters:
-                tree = Tree(self._sequences, self._reach, parameters, self._weights)
-                self._parameters, self._own = parameters, per_thread(partial(Searcher, tree))
-            return self._own()
+            if call.parameters != self._parameters or call.budget != self._budget:
+                tree = Tree(self._sequences, self._reach, call.parameters, self._weights)
+                self._parameters, self._own = call.parameters, per_thread(partial(Searcher, tree))
+                self._budget = call.budget
+                self._estimator = TreeSizeEstimator(tree, call.budget) if call.budget else None
+            return self._own(), self._estimator
+
+    def _excess(self, estimator: TreeSizeEstimator) -> str | None:
+        """Take the samples that are due, unless another thread is at it."""
+        excess = None
+        if self._sampling.acquire(blocking=False):
+            try:
+                while not excess and estimator.pause == 0:
+                    excess = estimator.update()
+            finally:
+                self._sampling.release()
+        return excess
 
 
 # Dask drops a copy that no task needs for a moment, and would then send it again.

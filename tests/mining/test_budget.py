@@ -9,7 +9,7 @@ import pytest
 import patterngraph
 from patterngraph import BudgetError
 from patterngraph.lattice import pairs
-from patterngraph.mining import budget, scheduler, tree_size
+from patterngraph.mining import budget, tree_size
 from patterngraph.mining.budget import Budget
 from patterngraph.mining.filters import Filters
 from patterngraph.mining.tasks import Tree, TreeParameters
@@ -87,7 +87,7 @@ def test_where_no_support_fits_the_options_that_are_named_do(min_support):
 
 def test_a_search_that_needs_too_much_memory_is_refused(monkeypatch):
     monkeypatch.setattr(budget, "LEAST_MEMORY", 1)
-    monkeypatch.setattr(scheduler, "ESTIMATE_AFTER", 1000)
+    monkeypatch.setattr(tree_size, "FIRST_AFTER", 1000)
     with pytest.raises(BudgetError, match="of memory"):
         patterngraph.mine([list(range(1000))], 1, kind="frequent", max_patterns=5000)
 

@@ -11,7 +11,8 @@ import pytest
 import patterngraph
 from patterngraph import BudgetError, InputError, ServerError
 from patterngraph.lattice import pairs
-from patterngraph.mining import cluster, tasks, worker
+from patterngraph.mining import cluster, tasks, tree_size, worker
+from patterngraph.mining.budget import Budget
 from patterngraph.mining.filters import Filters
 from patterngraph.orders import build
 from patterngraph.progress import Watcher, watching
@@ -50,7 +51,8 @@ def test_calls_that_end_at_any_node_find_each_pattern_once(kind, monkeypatch):
         parameters = tasks.TreeParameters(kind, min_support, Filters(), False)
         waiting, found = [[tasks.WHOLE_TREE]], []
         while waiting:
-            results, rest = searches(worker.Call(parameters, waiting.pop(), min_support, 0))
+            call = worker.Call(parameters, waiting.pop(), min_support, None, seed % 2 == 0)
+            results, rest, _ = searches(call, 0)
             waiting += rest
             found += (([*t.prefix, t.low], r.found.patterns.lists()) for t, r in results)
         rows = [row for _, part in sorted(found, key=lambda each: each[0]) for row in part]
@@ -155,6 +157,17 @@ def test_a_cluster_that_grows_is_used(client, monkeypatch):
 def test_the_budget_holds(client):
     with pytest.raises(BudgetError, match="would fit"):
         patterngraph.mine(LARGE, 2, max_patterns=500, scheduler=client)
+
+
+def test_a_worker_sees_that_a_search_is_far_too_large(monkeypatch):
+    monkeypatch.setattr(tree_size, "FIRST_AFTER", 0)
+    sequences = patterngraph.read(
+        [random.Random(n).choices("acgt", k=200) for n in (1, 2)]
+    ).sequences
+    parameters = tasks.TreeParameters("frequent", 2, Filters(), False)
+    call = worker.Call(parameters, [tasks.WHOLE_TREE], 2, Budget(10**6, "pattern"), False)
+    searches = worker.Searches(sequences, None, None)
+    assert any(searches(call, 0.01).excess for _ in range(100))
 
 
 def test_the_command(client, tmp_path):
