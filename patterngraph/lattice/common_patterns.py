@@ -168,8 +168,11 @@ def _walk(family: Family, batch: Batch, n_found: int) -> int:
         n_done += 1
         _look_ahead(family, batch, n_done, n_found)
         for node in range(unsigned(first_branch[parent]), unsigned(first_branch[parent + ONE])):
+            candidates = possible & batch.marks[family.forest.guards[node]].common
+            if candidates == NONE:
+                continue
             marks = batch.marks[node]
-            passed = _test(family, batch, node, possible & ~marks.common, n_words)
+            passed = _test(family, batch, node, candidates & ~marks.common, n_words)
             marks.common |= passed
             batch.nodes[unsigned(n_found)], batch.common[unsigned(n_found)] = node, passed
             n_found += marks.common != NONE
@@ -183,6 +186,7 @@ def _look_ahead(family: Family, batch: Batch, n_done: int, n_found: int) -> None
     prefetch(forest.first_branch, batch.nodes[min(n_done + 12, last)])
     branch = forest.first_branch[batch.nodes[min(n_done + 8, last)]]
     prefetch(batch.marks, branch)
+    prefetch(forest.guards, branch)
     prefetch(forest.diffsets.starts, branch)
     branch = forest.first_branch[batch.nodes[min(n_done + 4, last)]]
     prefetch(forest.diffsets.values, forest.diffsets.starts[branch])

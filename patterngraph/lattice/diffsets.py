@@ -14,6 +14,7 @@ from patterngraph.ragged import Ragged, row_of
 from patterngraph.resources.threads import map_spans
 from patterngraph.sequences.extents import MEMBERS, count_members, group_of
 from patterngraph.sequences.patterns import Patterns
+from patterngraph.sequences.steps import ITEM
 from patterngraph.sequences.subpatterns import find_subpatterns, forest
 
 STRIDE = 4  # a diffset is read so many sequences at a time, and repeats its last to fill them
@@ -27,6 +28,7 @@ class Forest(NamedTuple):
     patterns: Array  # by node
     first_branch: Array  # by node, and one past the last. The nodes before the first are roots.
     subpatterns: Ragged  # by node: nodes
+    guards: Array  # by node: the root of an item that it adds to its parent, or else the parent
     diffsets: Ragged  # by node: the last sequences first, as those are long and in most extents
     longest: int  # a diffset of this length may have been cut
 
@@ -46,7 +48,29 @@ def plant(patterns: Patterns, threads: int | None) -> tuple[Forest, Array]:
     diffsets, longest = _diffsets(patterns.extents, order, parents, threads)
     first_branch = np.cumsum(np.append(n_roots, n_branches), dtype=np.int32)
     subpatterns = links.holding(nodes[links.values]).take(order)
-    return Forest(order, first_branch, subpatterns, diffsets, longest), nodes
+    guards = _guards(patterns.steps, order, parents, nodes)
+    return Forest(order, first_branch, subpatterns, guards, diffsets, longest), nodes
+
+
+def _guards(steps: Ragged, patterns: Array, parents: Array, nodes: Array) -> Array:
+    singles = np.flatnonzero(steps.sizes == 1)
+    items = steps.values[steps.starts[singles]]
+    root_of = np.full(items.max(initial=0) + 2, -1, np.int32)  # the last stands for later items
+    root_of[items] = nodes[singles]
+    added = np.empty(len(patterns), np.int32)
+    _find_added(steps, patterns, parents, added)
+    roots = root_of[added.clip(max=len(root_of) - 1)]
+    return np.where(roots >= 0, roots, nodes[parents]).astype(np.uint32)
+
+
+@kernel
+def _find_added(steps: Ragged, patterns: Array, parents: Array, added: Array) -> None:
+    """The item at the first step in which each pattern differs from its parent."""
+    for row in range(len(added)):
+        own, theirs, same = row_of(steps, patterns[row]), row_of(steps, parents[row]), 0
+        while same < min(len(theirs), len(own) - 1) and own[same] == theirs[same]:
+            same += 1
+        added[row] = own[same] & ITEM
 
 
 def _diffsets(

@@ -21,6 +21,8 @@ from patterngraph.sequences.steps import ITEM
 
 EMIT, SKIP, PRUNE = 0, 1, 2  # report a node; visit only its descendants; leave its subtree
 WIDE = 256  # events, past which all blocks propose at once: one at a time is quadratic
+# If the first sequences leave an item, the one that last ruled out all in this period is asked.
+KILLER_TURN = 4
 
 
 @inlined
@@ -68,18 +70,35 @@ def _some_item_fits(
         n_items = _propose(
             index, stack, block, window_of(index, stack, block, first, beyond, host), host
         )
-        match = node.start + 1
-        while n_items and match < node.stop:
-            if index.owner[stack.blocks[match]] != index.owner[stack.blocks[match - 1]]:
+        turn = 1
+        while n_items and turn - (turn > KILLER_TURN) < node.stop - node.start:
+            match = node.start + turn - (turn > KILLER_TURN)
+            if turn == KILLER_TURN:
+                match = _match_from(index, stack, node, stack.killers[period])
+            sequence = index.owner[stack.blocks[match]]
+            if sequence != index.owner[stack.blocks[match - 1]]:
                 start, stop = bounds(index, stack, node, match, n_itemsets, period, pinned)
                 n_items = _keep_fitting(index, stack, start, stop, host, n_items)
-            match += 1
-        stack.counters[0].work += 20 * (match - node.start)
+                if n_items == 0 and turn > KILLER_TURN:
+                    stack.killers[period] = sequence
+            turn += 1
+        stack.counters[0].work += 20 * turn
         if n_items:
             return True
         if beyond - first > WIDE:
             return some_item_is_frequent(index, stack, node, n_itemsets, period, pinned, signed(0))
     return False
+
+
+@inlined
+def _match_from(index: Index, stack: Stack, node: Any, sequence: int) -> int:
+    """Of the matches after the first, the earliest in that sequence or a later one, or the last."""
+    low, size = node.start + 1, node.stop - node.start - 1
+    while size > 1:
+        half = size >> 1
+        low += half * (stack.blocks[low + half - 1] < index.first_block[sequence])
+        size -= half
+    return signed(low)
 
 
 @inlined

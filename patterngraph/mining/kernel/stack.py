@@ -56,6 +56,7 @@ class Stack(NamedTuple):
     earliest: Array  # a MEMO by sequence and itemset, at the sequence's `first_event`
     latest: Array  # a MEMO by sequence
     ends: Array  # an END by sequence
+    killers: Array  # by period: a sequence, which only decides the order of tests
 
     @staticmethod
     def for_index(index: Index) -> Stack:
@@ -75,6 +76,7 @@ class Stack(NamedTuple):
             earliest=np.zeros(index.first_event[-1], MEMO),
             latest=np.zeros(len(index.weight), MEMO),
             ends=np.zeros(len(index.weight), END),
+            killers=np.zeros(2 * depth, np.uint32),
         )
 
     @property
