@@ -55,6 +55,10 @@ def time_queries(address, given, database, repeats):
         for query in library().values():
             times = [milliseconds(query, next(given)) for _ in range(repeats + 5)][5:]
             print_row(query.name, round(statistics.median(times)), round(max(times)))
+        for name in ("before", "in_range", "unordered", "with_items"):
+            first = library()[name].first(100)
+            times = [milliseconds(first, next(given)) for _ in range(20)][5:]
+            print_row(f"{name}, 100 rows", round(statistics.median(times)), round(max(times)))
         values, query = next(given), library()["compatible"]
         sample = random.Random(0).sample(range(len(database)), min(len(database), 300))
         times = [milliseconds(query, values | {"sequences": [database[n]]}) for n in sample]
@@ -78,7 +82,7 @@ def write_mutants(database, count, path, chance):
             file.write("".join(" ".join(map(code_of.get, e)) + " -1 " for e in events) + "-2\n")
 
 
-def time_commands(run, database, folder, formats, chance):
+def time_commands(run, database, folder, formats, skipped, chance):
     new, id = folder / "new.spmf", run.summary()[0].id
     write_mutants(database, 100_000, new, chance)
     commands = {
@@ -98,8 +102,9 @@ def time_commands(run, database, folder, formats, chance):
     commands["drop"] = ["drop", "run"]
     print_row("Python: list(run.concepts()[:5000])", time_call(list, run.concepts()[:5000]))
     for title, arguments in commands.items():
-        taken = measure(product(*arguments))
-        print_row(title, taken[0] if taken else "failed")
+        if arguments[0] not in skipped:
+            taken = measure(product(*arguments))
+            print_row(title, taken[0] if taken else "failed")
 
 
 def store_others(repository, database, support):
@@ -116,6 +121,7 @@ def main():
     parser.add_argument("support")
     parser.add_argument("--repeats", type=int, default=15)
     parser.add_argument("--formats", nargs="*", default=["jsonl", "parquet", "graphml"])
+    parser.add_argument("--skip", nargs="*", default=[], help="commands, such as restore")
     arguments = parser.parse_args()
     database, chance = patterngraph.read(arguments.file), random.Random(0)
     with scratch_server() as server, patterngraph.Repository() as repository:
@@ -125,7 +131,7 @@ def main():
         store_others(repository, database, run.min_support)
         time_queries(server.address, examples(run, database, chance), database, arguments.repeats)
         with tempfile.TemporaryDirectory() as folder:
-            time_commands(run, database, Path(folder), arguments.formats, chance)
+            time_commands(run, database, Path(folder), arguments.formats, arguments.skip, chance)
 
 
 if __name__ == "__main__":

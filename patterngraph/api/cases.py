@@ -18,6 +18,10 @@ from patterngraph.sequences.database import Database
 from patterngraph.tables import Row, Tabular
 
 
+def _plain(value: Any) -> Any:
+    return value.isoformat() if isinstance(value, date) else value
+
+
 class Cases(Sequence[Row], Tabular):
     """A row for each case, with its times as text. In data frames they are datetimes.
 
@@ -49,8 +53,12 @@ class Cases(Sequence[Row], Tabular):
     def _cell(self, name: str, position: int) -> Any:
         if name == "sequence":  # one at a time, as all together are large
             return [*map(list, self._database[position])]
-        value = self._columns[name][position]
-        return value.isoformat() if isinstance(value, date) else value
+        return _plain(self._columns[name][position])
+
+    def __iter__(self) -> Iterator[Row]:
+        names, sequences = self.columns, ([*map(list, each)] for each in self._database)
+        columns = (sequences if n == "sequence" else map(_plain, self._columns[n]) for n in names)
+        return (dict(zip(names, row, strict=True)) for row in zip(*columns, strict=True))
 
     def rows(self) -> Iterator[Row]:
         return iter(self)

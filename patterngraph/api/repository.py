@@ -20,7 +20,6 @@ from patterngraph.api.findings import Findings, explain_outcome
 from patterngraph.api.pathways import Pathways, find_pathways
 from patterngraph.api.queries import fetchable
 from patterngraph.api.run import Run
-from patterngraph.api.stored_backend import StoredBackend
 from patterngraph.errors import ConflictError, InputError, NotFoundError
 from patterngraph.export.destination import Destination
 from patterngraph.options.declaring import takes
@@ -42,33 +41,35 @@ from patterngraph.options.report import REPORT_OPTIONS
 from patterngraph.options.shaping import CASE_OPTIONS, SHAPING_OPTIONS, SIDE_OPTIONS, ShapingOptions
 from patterngraph.options.support import SupportLike
 from patterngraph.options.target import TARGET_OPTIONS, Target
-from patterngraph.progress import counted, note, stage
+from patterngraph.progress import note, stage
 from patterngraph.sequences.notation import SequenceLike
-from patterngraph.store import catalog, queries, schema
 from patterngraph.store.address import Address
-from patterngraph.store.changes.drafts import Change, changing, make_change, tidy
-from patterngraph.store.connecting import connect
-from patterngraph.store.connection import Connection, Driver
-from patterngraph.store.transactions.consistent import consistently, surely
 from patterngraph.tables import Row, Table
 lazy from patterngraph.analysis.changes.comparing import compare
 lazy from patterngraph.analysis.pathways.dividing import divide
 lazy from patterngraph.api.backups import back_up, restore
 lazy from patterngraph.api.cases import Cases, list_cases
+lazy from patterngraph.api.dropping import drop
 lazy from patterngraph.api.links import link, unlink
 lazy from patterngraph.api.report import mined_for_report, write_report
 lazy from patterngraph.api.rules import Rules
+lazy from patterngraph.api.stored_backend import StoredBackend
 lazy from patterngraph.pipeline.jobs import run_job
-lazy from patterngraph.pipeline.sources import cases_for, read_source
+lazy from patterngraph.pipeline.sources import cases_for, read_source, reading_for
 lazy from patterngraph.readers.source import Source
 lazy from patterngraph.resources.threads import beside
 lazy from patterngraph.sequences.database import Database
+lazy from patterngraph.store import catalog, queries, schema
+lazy from patterngraph.store.changes.drafts import Change, make_change
+lazy from patterngraph.store.connecting import connect
+lazy from patterngraph.store.connection import Connection, Driver
 lazy from patterngraph.store.datasets.ingest import Ingest
 lazy from patterngraph.store.datasets.shaped import store_shaped
 lazy from patterngraph.store.datasets.spare import keep_spare
 lazy from patterngraph.store.datasets.versions import load_version
 lazy from patterngraph.store.runs.write import store_run
 lazy from patterngraph.store.server.local import LocalServer
+lazy from patterngraph.store.transactions.consistent import consistently, surely
 
 
 class Repository:
@@ -204,7 +205,9 @@ class Repository:
             seen = self._dataset(name)["version"]["uid"]
             database = read_source(source, job, self.load)
         else:
-            ingest = self._ingest(source, target, job.shaping.reading(job.reading), job.from_closed)
+            with reading_for(job):
+                reading = job.shaping.reading(job.reading)
+                ingest = self._ingest(source, target, reading, job.from_closed)
             name, database = ingest.name, cases_for(job, ingest.database)
             if job.support:
                 job.support.count(database.total_weight)  # refuses one too high, with no server
@@ -466,21 +469,7 @@ class Repository:
         self, name: str, what: Literal["dataset", "run"] | None = None, *, with_runs: bool = False
     ) -> None:
         """Delete a run or a dataset. A dataset that has runs needs `with_runs`."""
-        try:
-            surely(repr(name), lambda: self._plan_drop(name, what, with_runs))
-        except NotFoundError:
-            tidy(self._connection)  # an earlier drop of it may have been cut off
-            raise
-        with changing(self._connection) as change:
-            is_dataset, runs = self._plan_drop(name, what, with_runs)
-            for run in runs:
-                uid = catalog.require_run(self._connection, run)["uid"]
-                catalog.retire_run(change, run)
-                catalog.unfollow(change, uid)
-            if is_dataset:
-                catalog.delete_dataset(change, name)
-        also = f" and {counted(len(runs), 'run')}" if is_dataset and runs else ""
-        note(f"Dropped {'dataset' if is_dataset else 'run'} {name!r}{also}.")
+        drop(self._connection, name, what, with_runs)
 
     def backup(
         self, dataset: str, path: str | os.PathLike[str], *, overwrite: bool = False
@@ -506,27 +495,6 @@ class Repository:
         """Datasets and then runs, told apart by `type`."""
         kinds = {"dataset": self.datasets(), "run": self.runs()}
         return Table({"type": kind} | row for kind, rows in kinds.items() for row in rows)
-
-    def _plan_drop(
-        self, name: str, what: str | None, with_runs: bool
-    ) -> tuple[bool, tuple[str, ...]]:
-        """Whether a dataset goes, and the runs that do."""
-        if what not in (None, "dataset", "run"):
-            raise InputError(f"What to drop is 'dataset' or 'run', not {what!r}.")
-        dataset = what != "run" and catalog.find_dataset(self._connection, name)
-        run = what != "dataset" and catalog.find_run(self._connection, name)
-        if dataset and run:
-            raise ConflictError(f"{name!r} is both a dataset and a run. Add --dataset or --run.")
-        if run:
-            return False, (name,)
-        if not dataset:
-            raise NotFoundError(f"There is no {what or 'dataset or run'} {name!r}.")
-        if dataset["runs"] and not with_runs:
-            raise ConflictError(
-                f"Dataset {name!r} has runs: {', '.join(sorted(dataset['runs']))}. "
-                "Add --with-runs to drop them too."
-            )
-        return True, tuple(dataset["runs"])
 
     def _row(self, dataset: str) -> Row:
         for row in self.datasets():

@@ -11,6 +11,7 @@ from patterngraph.sequences.notation import visible
 _SIGN = "[-=+@－＝＋＠]"
 _FORMULA = re.compile(rf'(?:^|(?<=;))(?=[\s"]*{_SIGN})')
 _SEPARATOR = re.compile(rf';(?=[\s"]*{_SIGN})')
+_to_json = json.JSONEncoder(ensure_ascii=False, check_circular=False).encode
 
 
 def cell(value: Any) -> str:
@@ -23,4 +24,7 @@ def cell(value: Any) -> str:
         return ""
     if isinstance(value, str):
         return visible(_FORMULA.sub("'", value))
-    return visible(_SEPARATOR.sub(r"\\u003b", json.dumps(value, ensure_ascii=False)))
+    if type(value) is int:
+        return str(value)
+    text = _to_json(value)
+    return visible(_SEPARATOR.sub(r"\\u003b", text) if ";" in text else text)

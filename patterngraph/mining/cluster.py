@@ -13,7 +13,7 @@ from patterngraph.errors import InputError, PatternGraphError, ServerError
 from patterngraph.mining import worker
 from patterngraph.progress import stage
 from patterngraph.resources.release import __version__
-from patterngraph.resources.threads import Threads, Work, map_spans
+from patterngraph.resources.threads import Threads, Work, map_spans, workers
 from patterngraph.sequences.overlaps import Sequences
 
 try:
@@ -84,6 +84,20 @@ class Cluster(Threads):
 
         spans = map_spans(title, total, work, 2 * self.n_workers, SPANS_EACH)
         return [part for parts in spans for part in parts]
+
+    def read_each(self, read: Callable[[Any], Any], shares: list[Any]) -> list[Any]:
+        """A share that a worker cannot read gives an `InputError`."""
+        with (
+            stage("Reading on the workers", len(shares)) as advance,
+            workers(2 * self.n_workers) as (pool, _),
+        ):
+            found = []
+            for part in pool.map(
+                lambda share: self._result(partial(worker.read, read, share)), shares
+            ):
+                found.append(part)
+                advance(1)
+        return found
 
     def _ask(self, *question: Any) -> Any:
         ask = partial(worker.answer, self._shipment.key, question)

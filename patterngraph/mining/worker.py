@@ -16,7 +16,7 @@ import numpy as np
 lazy from distributed import get_worker
 
 from patterngraph.compiled import Array
-from patterngraph.errors import ServerError
+from patterngraph.errors import InputError, ServerError
 from patterngraph.mining.budget import Budget
 from patterngraph.mining.kernel.stack import Task
 from patterngraph.mining.tasks import Searcher, SliceResult, Tree, TreeParameters
@@ -126,6 +126,13 @@ def answer(key: str, question: tuple[Any, ...], shipment: Shipment | None = None
         _kept.setdefault(key, shipment)
     kept = _kept.get(key)
     return kept.answer(*question) if kept else str(get_worker().address)
+
+
+def read(function: Callable[[Any], Any], share: Any) -> Any:
+    try:
+        return function(share)
+    except Exception as error:  # such as a file that only the client has
+        raise InputError(str(error)) from None
 
 
 def forget(key: str) -> None:

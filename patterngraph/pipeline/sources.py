@@ -1,6 +1,7 @@
 """The sequences that a job or a question works on: read or loaded, and then shaped."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import replace
 from typing import Any, cast
 
@@ -10,11 +11,13 @@ from patterngraph.options.reading import ReadOptions
 from patterngraph.options.shaping import ShapingOptions
 from patterngraph.pipeline.shaping import require_known, shape, shape_new
 from patterngraph.readers.source import Source, read, read_patterns
+from patterngraph.resources.threads import other_machines
 from patterngraph.sequences.completion import by_completion
 from patterngraph.sequences.conditions import holds
 from patterngraph.sequences.conventions import Conventions
 from patterngraph.sequences.database import Database
 from patterngraph.sequences.shaping import with_cases
+lazy from patterngraph.mining.cluster import connected
 
 Load = Callable[[str], Database]  # what is stored under a name
 
@@ -82,7 +85,20 @@ def _side(log: Database, condition: str | None, side: str) -> Database:
 def read_source(source: Source, job: Job, load: Load | None = None) -> Database:
     if job.from_closed:
         return read_patterns(source, job.reading)
-    return cases_for(job, read_unshaped(source, job.shaping.reading(job.reading), load))
+    with reading_for(job):
+        return cases_for(job, read_unshaped(source, job.shaping.reading(job.reading), load))
+
+
+@contextmanager
+def reading_for(job: Job) -> Iterator[None]:
+    """If the job has a cluster, its workers read the parts of a large table."""
+
+    def read_each(read: Callable[[Any], Any], shares: list[Any]) -> list[Any]:
+        with connected(job.scheduler) as cluster:
+            return cluster.read_each(read, shares)
+
+    with other_machines.set(None if job.scheduler is None else read_each):
+        yield
 
 
 def cases_for(job: Job, database: Database) -> Database:

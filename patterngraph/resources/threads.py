@@ -5,6 +5,7 @@ import threading
 from collections.abc import Callable, Generator, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor, wait
 from contextlib import contextmanager
+from contextvars import ContextVar
 from itertools import islice
 from typing import Any
 
@@ -15,6 +16,8 @@ from patterngraph.progress import Advance, pass_on, stage
 
 # `work(start, stop, halt)` returns where it got to, which may be short of `stop`, and its result.
 type Work[Part] = Callable[[int, int, Array], tuple[int, Part]]
+# While it is set, this maps a function that reads over some items on a cluster's workers.
+other_machines = ContextVar[Callable[[Any, Any], list[Any]] | None]("other_machines", default=None)
 
 
 def thread_count(threads: int | None) -> int:

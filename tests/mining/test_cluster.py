@@ -6,9 +6,11 @@ import threading
 from contextlib import nullcontext
 
 import distributed
+import polars as pl
 import pytest
 
 import patterngraph
+from benchmarks.harness import Stopwatch
 from patterngraph import BudgetError, InputError, ServerError
 from patterngraph.lattice import pairs
 from patterngraph.mining import cluster, tasks, tree_size, worker
@@ -16,6 +18,9 @@ from patterngraph.mining.budget import Budget
 from patterngraph.mining.filters import Filters
 from patterngraph.orders import build
 from patterngraph.progress import Watcher, watching
+from patterngraph.readers import files, shares
+from patterngraph.readers.formats import delimited, frames
+from patterngraph.readers.table import cells
 from tests import reference
 from tests.conftest import run_command
 from tests.examples import ORDERS, random_case
@@ -106,6 +111,50 @@ def test_a_worker_refuses_a_lattice_that_the_client_could_not_hold(client, monke
     monkeypatch.setattr(pairs, "memory_for_results", lambda: 1000)
     with pytest.raises(BudgetError, match="partial orders need more"):
         patterngraph.mine(LARGE, 25, scheduler=client)
+
+
+def log_rows(activity="a"):
+    chance = random.Random(0)
+    times = (f"2024-01-{1 + n // 24:02} {n % 24:02}:30:00" for n in range(400))
+    rows = [f"n{chance.randrange(40)},{chance.choice([activity, 'b', 'é'])},{at}" for at in times]
+    return ["case,activity,time", *rows]
+
+
+@pytest.fixture
+def read_far(client, monkeypatch):
+    """Also whether this process read any rows itself, beyond the first."""
+    monkeypatch.setattr(files, "LARGE", 0)
+    monkeypatch.setattr(cells, "SAMPLE", 20)
+    monkeypatch.setattr(delimited, "SHARE", 3001)
+    monkeypatch.setattr(frames, "SHARE", 150)
+
+    def read(path):
+        with watching(stages := Stopwatch()):
+            far = patterngraph.mine(path, "100%", kind="closed", scheduler=client).database
+        near = patterngraph.read(path)
+        assert (far.cases, list(far), far.conventions) == (near.cases, list(near), near.conventions)
+        assert far.times.tolist() == near.times.tolist()
+        return "Reading rows" in stages.seconds
+
+    return read
+
+
+def test_the_workers_read_their_own_parts(read_far, tmp_path):
+    header, *rows = log_rows('"a, b"')
+    (tmp_path / "parts").mkdir()
+    (plain := tmp_path / "log.csv").write_text("\r\n".join([header, *rows]), "utf-8-sig")
+    (tmp_path / "parts/1.csv").write_text("\n".join([header, *rows[:150]]))
+    pl.read_csv(plain)[150:, ::-1].write_csv(tmp_path / "parts/2.csv")
+    pl.read_csv(plain, try_parse_dates=True).write_parquet(tmp_path / "log.parquet")
+    assert not any(read_far(tmp_path / name) for name in ("log.csv", "parts", "log.parquet"))
+
+
+def test_the_client_reads_what_the_workers_cannot(read_far, tmp_path, monkeypatch):
+    (path := tmp_path / "log.csv").write_text("\n".join(log_rows('"a' + "\nz" * 50 + '"')))
+    assert read_far(path)  # a share would begin within quotes
+    path.write_text("\n".join(log_rows()))
+    monkeypatch.setattr(shares, "_stamp", lambda path: (0, 0))  # as if they had another file
+    assert read_far(path)
 
 
 def test_a_killed_worker_changes_nothing(client):

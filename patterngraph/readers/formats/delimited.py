@@ -4,6 +4,7 @@ import csv
 import io
 from collections.abc import Generator, Iterable, Iterator
 from contextlib import closing
+from functools import partial
 from itertools import batched, chain, islice
 from typing import IO, Any
 
@@ -15,6 +16,7 @@ from patterngraph.compiled import Array, kernel
 from patterngraph.errors import InputError
 from patterngraph.options.reading import ReadOptions
 from patterngraph.readers.folders import File
+from patterngraph.readers.shares import Read, shares_of
 from patterngraph.readers.streams import (
     LONGEST_LINE,
     MAX_STREAMED,
@@ -22,6 +24,7 @@ from patterngraph.readers.streams import (
     opened,
     pieces,
     require_small,
+    stored_size,
     whole_text,
 )
 from patterngraph.readers.table.cells import Table, from_row
@@ -32,6 +35,7 @@ from patterngraph.sequences.limits import MAX_ITEMS
 _QUOTE, _NEWLINE, _SPACE = b'"\n '
 _BATCH = 100_000  # rows
 BLOCK = 1 << 24  # bytes of a large file that are parsed at a time
+SHARE = 1 << 26  # and that a worker reads in one call
 
 
 def read_csv(stream: IO[bytes], options: ReadOptions) -> Table:
@@ -74,7 +78,32 @@ def stream_csv(file: File, options: ReadOptions) -> Table:
                 return
 
     cells = register_io_source(batches, schema=_schema(header))
-    return Table(header.names, cells, from_row(header.line + 2))
+    with opened(file.open()) as stream:
+        is_plain = encoding.lower().startswith(("utf-8", "utf8"))
+        starts = range(0, stored_size(stream) if is_plain else 0, SHARE)
+        reads: list[Read] = [partial(_share, header, options, at, at + SHARE) for at in starts]
+        shares = shares_of(stream, _schema(header), reads)
+    return Table(header.names, cells, from_row(header.line + 2), shares=shares)
+
+
+def _share(header: Header, options: ReadOptions, start: int, stop: int, path: str) -> pl.LazyFrame:
+    """The lines that begin after `start` and no later than `stop`.
+
+    If each share is regular to its end, then none begins within quotes.
+    """
+    with open(path, "rb") as file:
+        file.seek(start)
+        file.readline(LONGEST_LINE if start else 0)
+        data = file.read(max(0, stop - file.tell())) + file.readline(
+            LONGEST_LINE * (file.tell() <= stop)
+        )
+    if not data:
+        return pl.LazyFrame(schema=_schema(header))
+    rows = whole_text(io.BytesIO(data), "utf-8", LONGEST_LINE)
+    rows = rows if start else _from_header_on(rows, options)[1]
+    if _regular_rows(rows, header) != len(rows):
+        raise InputError("The rows cannot be told apart from here.")
+    return _scanned(rows, header).slice(0 if start else 1)
 
 
 def _blocks(file: File, encoding: str) -> Generator[bytes]:

@@ -2,6 +2,8 @@
 
 import os
 from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import replace
+from functools import partial
 from typing import IO, Any
 
 import numpy as np
@@ -10,6 +12,7 @@ import polars as pl
 from patterngraph.errors import InputError
 from patterngraph.options.query import Page
 from patterngraph.options.reading import ReadOptions
+from patterngraph.readers.shares import Read, shares_of
 from patterngraph.readers.streams import stored_size, whole
 from patterngraph.readers.table.cells import Locator, Table, from_row
 from patterngraph.readers.table.shapes import read_table
@@ -18,6 +21,7 @@ from patterngraph.readers.values import text_of
 from patterngraph.sequences.database import Database
 from patterngraph.sequences.limits import require_few
 
+SHARE = 2_000_000  # rows of a Parquet file that a worker reads in one call
 _FROM_ZERO = from_row(0)  # as a frame's own library counts
 
 
@@ -56,12 +60,21 @@ def read_parquet(stream: IO[bytes], options: ReadOptions) -> Table:
     """A plain file is left on the disk, and only the columns that are needed are read."""
     try:
         source = os.path.abspath(stream.name) if stored_size(stream) else whole(stream)
-        cells = pl.scan_parquet(source, glob=False, hive_partitioning=False)
-        require_few(cells.select(pl.len()).collect().item(), "The rows")
-        return table_of(cells, from_row(1))
+        table = table_of(_scan(source), from_row(1))
+        require_few(n_rows := table.frame.select(pl.len()).collect().item(), "The rows")
+        reads: list[Read] = [partial(_share, at, SHARE) for at in range(0, n_rows, SHARE)]
+        return replace(table, shares=shares_of(stream, table.frame.collect_schema(), reads))
     except (pl.exceptions.PolarsError, pl.exceptions.PanicException) as error:
         reason = str(error).partition("\n")[0]
         raise InputError(f"It cannot be read as Parquet: {reason}.") from None
+
+
+def _scan(source: str | bytes) -> pl.LazyFrame:
+    return pl.scan_parquet(source, glob=False, hive_partitioning=False)
+
+
+def _share(start: int, n_rows: int, path: str) -> pl.LazyFrame:
+    return table_of(_scan(path), from_row(1)).frame.slice(start, n_rows)
 
 
 def table_of(cells: pl.LazyFrame, locate: Locator) -> Table:

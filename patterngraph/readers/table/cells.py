@@ -26,8 +26,8 @@ def on_lines(lines: Array) -> Locator:
     return lambda row: f"line {lines[row]}"
 
 
-def _all_at_once(frame: pl.LazyFrame) -> list[pl.Series]:
-    return frame.collect().get_columns()
+def _all_at_once(table: Table, names: list[str]) -> list[pl.Series]:
+    return table.frame.select(names).collect().get_columns()
 
 
 @dataclass(frozen=True)
@@ -40,8 +40,8 @@ class Table:
     is_declared: bool = False  # whether its format says which columns hold times and transitions
     has_ids: bool = True  # or its case column only numbers the cases
     parts: Sequence[tuple[str, Table]] = ()  # by name: the files that it was stacked from
-    # Gives all the columns of a frame.
-    read_columns: Callable[[pl.LazyFrame], Sequence[pl.Series | Dictionary]] = _all_at_once
+    shares: Sequence[pl.LazyFrame] = ()  # the frame in pieces that other processes can read
+    read_columns: Callable[[Table, list[str]], Sequence[pl.Series | Dictionary]] = _all_at_once
     _loaded: dict[int, pl.Series | Dictionary] = field(default_factory=dict, init=False)
 
     @staticmethod
@@ -65,9 +65,7 @@ class Table:
         if wanted := sorted({*columns} - self._loaded.keys()):
             is_small, names = len(self.sample) < SAMPLE, [*map(str, wanted)]
             with _explained():
-                found = (
-                    self.sample[names] if is_small else self.read_columns(self.frame.select(names))
-                )
+                found = self.sample[names] if is_small else self.read_columns(self, names)
             self._loaded.update(zip(wanted, found, strict=True))
 
     def cells(self, column: int, rows: Array | None = None) -> pl.Series:
@@ -99,11 +97,13 @@ class Table:
     def take(self, rows: Array) -> Table:
         """Some of the rows, each as often as it is named."""
         frame = self.frame.select(pl.all().gather(pl.Series(rows)))
-        return replace(self, frame=frame, locate=lambda row: self.locate(int(rows[row])), parts=())
+        return replace(
+            self, frame=frame, locate=lambda row: self.locate(int(rows[row])), parts=(), shares=()
+        )
 
     def with_column(self, name: str, cells: pl.Series) -> Table:
         frame = self.frame.with_columns(cells.alias(str(len(self.header))))
-        return replace(self, header=[*self.header, name], frame=frame)
+        return replace(self, header=[*self.header, name], frame=frame, shares=())
 
 
 def _collected(frame: pl.LazyFrame) -> pl.DataFrame:

@@ -4,8 +4,10 @@ A cell of text takes 16 bytes or more. Its code takes 4, and a time that has bee
 """
 
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import replace
 from functools import partial
+from typing import Any
 
 import numpy as np
 import polars as pl
@@ -13,12 +15,13 @@ import polars as pl
 from patterngraph.compiled import Array
 from patterngraph.errors import InputError
 from patterngraph.options.reading import ReadOptions, Role
-from patterngraph.progress import stage
+from patterngraph.progress import note, stage
 from patterngraph.readers.table.cells import Table, as_text, from_row, is_flat
-from patterngraph.readers.table.coding import Coder, Dictionary
+from patterngraph.readers.table.coding import Coder, Dictionary, factorize
 from patterngraph.readers.table.contents import kind_of
 from patterngraph.readers.table.header import possible
 from patterngraph.readers.table.times import DAY, read_times
+from patterngraph.resources.threads import other_machines
 from patterngraph.sequences.limits import require_few
 
 BATCH = 1_000_000  # rows
@@ -39,7 +42,32 @@ def compacted(table: Table, options: ReadOptions) -> Table:
         for n, cells in enumerate(samples)
         if cells.dtype == pl.String and kind_of(as_text(cells).drop_nulls().head(100)) == "moment"
     }
-    return replace(table, read_columns=partial(_read_columns, ids, moments - ids, options))
+    return replace(table, read_columns=partial(_read_anywhere, ids, moments - ids, options))
+
+
+def _read_anywhere(
+    ids: set[int], moments: set[int], options: ReadOptions, table: Table, names: list[str]
+) -> Sequence[pl.Series | Dictionary]:
+    """Whatever keeps a cluster's workers from reading their shares, this process reads them all."""
+    if len(table.shares) > 1 and (spread := other_machines.get()):
+        shares = [share.select(names) for share in table.shares]
+        read = partial(_read_columns, ids, moments, options)
+        with suppress(InputError, _UnsureError):
+            return [*map(_merged, zip(*spread(read, shares), strict=True))]
+        note("The workers could not read the log in parts, so it is read here.")
+    return _read_columns(ids, moments, options, table.frame.select(names))
+
+
+def _merged(parts: Sequence[Any]) -> pl.Series | Dictionary:
+    if isinstance(parts[0], Dictionary):
+        firsts, numbers = factorize(distinct := pl.concat(part.distinct for part in parts))
+        starts = np.cumsum([0, *(len(part.distinct) for part in parts)])
+        codes = [numbers[at:][part.codes] for at, part in zip(starts, parts, strict=False)]
+        return Dictionary(np.concatenate(codes), distinct.gather(firsts))
+    if len({part.dtype for part in parts}) > 1:
+        raise _UnsureError
+    whole: pl.Series = pl.concat(parts, rechunk=True)
+    return whole
 
 
 def _read_columns(
@@ -57,8 +85,7 @@ def _read_columns(
                 try:
                     part.add(cells)
                 except _UnsureError:
-                    moments.remove(column)
-                    return _read_columns(ids, moments, options, frame)
+                    return _read_columns(ids, moments - {column}, options, frame)
             advance(len(batch))
     return [part.whole() for part in parts]
 

@@ -23,18 +23,19 @@ def stack(parts: Sequence[tuple[str, Table]], options: ReadOptions) -> Table:
     for _, table in parts:
         title_of = dict(zip(_keys(table), table.header, strict=True)) | title_of
     number_of = {key: str(number) for number, key in enumerate(title_of)}
-    frames = [
-        table.frame.rename({str(at): number_of[key] for at, key in enumerate(_keys(table))})
-        for _, table in parts
-    ]
-    header = list(title_of.values())
+
+    def renamed(table: Table, frame: pl.LazyFrame) -> pl.LazyFrame:
+        return frame.rename({str(at): number_of[key] for at, key in enumerate(_keys(table))})
+
+    frames = [renamed(table, table.frame) for _, table in parts]
+    header, is_shared = list(title_of.values()), all(table.shares for _, table in parts)
     if FILE in (*options.named_columns, *options.dataset.case_columns) and FILE not in header:
         frames = [
             frame.with_columns(pl.lit(name).alias(str(len(header))))
             for frame, (name, _) in zip(frames, parts, strict=True)
         ]
         parts = [(name, replace(table, header=[*table.header, FILE])) for name, table in parts]
-        header.append(FILE)
+        header, is_shared = [*header, FILE], False
     frame = joined(frames).select(map(str, range(len(header))))
 
     def locate(row: int) -> str:
@@ -43,7 +44,12 @@ def stack(parts: Sequence[tuple[str, Table]], options: ReadOptions) -> Table:
         return f"{parts[part][1].locate(row - int(starts[part]))} of {parts[part][0]}"
 
     is_declared = all(table.is_declared for _, table in parts)
-    return Table(header, frame, locate, is_declared, parts=parts)
+    shares = [
+        joined([frame.clear(), renamed(table, share)])
+        for _, table in (parts if is_shared else ())
+        for share in table.shares
+    ]
+    return Table(header, frame, locate, is_declared, parts=parts, shares=shares)
 
 
 def require_in_every_file(table: Table, columns: Sequence[int]) -> None:
