@@ -171,3 +171,9 @@ def test_piped_input_is_previewed_stored_and_appended_to(cli, repository):
     assert "--append" in cli("mine", *options, input=second, fails=True).stderr
     assert "out of date: r" in cli("ingest", *options, "--append", input=second).stderr
     assert repository.load("stdin")[0] == (("device=tv", "page=a"), ("page=b",))
+
+
+def test_the_help_begins_with_the_five_main_commands():
+    listed = run_command("--help").stdout.partition("Start here:")[2].partition("\n\n")[0]
+    names = [line.split()[0] for line in listed.splitlines() if line[2:3].strip()]
+    assert names == ["pathways", "why", "deviations", "report", "mine"]

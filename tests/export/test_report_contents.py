@@ -104,3 +104,10 @@ def test_a_dataset_is_mined_and_a_run_is_not(cli, repository, tmp_path):
     assert "Nothing changed" in contents_of(path)["changes"]["heading"]
     refused = cli("report", "r", "--min-support", 20, "--out", path, fails=True)
     assert "as it was mined" in refused.stderr
+
+
+def test_a_running_case_is_not_merged_with_a_finished_one():
+    records = [(1, "start"), (1, "complete"), (2, "start"), (3, "start"), (3, "complete")]
+    rows = [{"case": case, "activity": "a", "lifecycle": step} for case, step in records]
+    held = sampling.hold(patterngraph.read(rows), np.zeros(3, int), [], with_ids=False)
+    assert dict(zip(held.cases.tolist(), held.weights.tolist(), strict=True)) == {0: 2, 1: 1}

@@ -13,7 +13,7 @@ import psutil
 import pytest
 
 from patterngraph import Repository, ServerError
-from patterngraph.store.server import jars
+from patterngraph.store.server import jars, local
 from patterngraph.store.server.local import LocalServer
 from tests.conftest import command, run_command
 from tests.examples import ORDERS
@@ -146,6 +146,18 @@ def test_a_jar_with_the_wrong_checksum_is_not_kept(tmp_path, monkeypatch):
             jars._fetch(tmp_path, "g:b:1", "0" * 64)
         mirror.shutdown()
     assert not list(tmp_path.glob("*.jar"))
+
+
+def test_pathways_come_while_a_new_server_is_on_its_way(tmp_path, monkeypatch):
+    shown = threading.Event()
+
+    def slow_then_failing():
+        raise ServerError(f"No Java. Shown first: {shown.wait(60)}")
+
+    monkeypatch.setenv("PATTERNGRAPH_HOME", str(tmp_path))
+    monkeypatch.setattr(local, "find_java", slow_then_failing)
+    with Repository() as repository, pytest.raises(ServerError, match="Shown first: True"):
+        repository.mine(ORDERS, on_pathways=lambda _: shown.set())
 
 
 def test_a_download_that_breaks_off_is_not_kept_and_the_next_one_works(tmp_path, monkeypatch):

@@ -217,6 +217,14 @@ def test_search_by_numbers(cases):
             assert known.ids(f"top_by_{name}", limit=3) == ranked[:3]
 
 
+def test_the_first_rows_are_those_of_the_whole_answer(cases, address):
+    known = max(cases, key=lambda each: len(each.concepts))
+    with repository_at(address) as repository:
+        for name in ("in_range", "patterns", "top_by_support"):
+            whole = repository.query(name, run=known.run.name)
+            assert list(repository.stream(name, 2, run=known.run.name)) == whole[:2] != whole
+
+
 def test_overviews(cases):
     for known in cases:
         closed = reference.closed(known.database, known.run.min_support)

@@ -24,7 +24,8 @@ def hold(database: Database, pathways: Array, traits: Sequence[Array], with_ids:
     """Without ids or times, cases are merged if their events, pathway and `traits` are the same."""
     held = Held(np.arange(len(database)), database.case_weights)
     if not with_ids and database.times is None:
-        groups = kinds_of(database.sequences.distinct()[1], pathways, *traits)
+        running = database.split[1].totals(database.is_running)
+        groups = kinds_of(database.sequences.distinct()[1], running, pathways, *traits)
         firsts = np.unique(groups, return_index=True)[1]
         held = Held(firsts, np.bincount(groups, held.weights).astype(np.int64))
     if len(held.cases) > MOST_ROWS or database.steps.sizes[held.cases].sum() > MOST_STEPS:
