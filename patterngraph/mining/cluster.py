@@ -85,15 +85,15 @@ class Cluster(Threads):
         spans = map_spans(title, total, work, 2 * self.n_workers, SPANS_EACH)
         return [part for parts in spans for part in parts]
 
-    def read_each(self, read: Callable[[Any], Any], shares: list[Any]) -> list[Any]:
-        """A share that a worker cannot read gives an `InputError`."""
+    def read_each(self, read: Callable[[Any], Any], partitions: list[Any]) -> list[Any]:
+        """A partition that a worker cannot read gives an `InputError`."""
         with (
-            stage("Reading on the workers", len(shares)) as advance,
+            stage("Reading on the workers", len(partitions)) as advance,
             workers(2 * self.n_workers) as (pool, _),
         ):
             found = []
             for part in pool.map(
-                lambda share: self._result(partial(worker.read, read, share)), shares
+                lambda partition: self._result(partial(worker.read, read, partition)), partitions
             ):
                 found.append(part)
                 advance(1)

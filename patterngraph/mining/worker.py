@@ -88,9 +88,9 @@ class Searches:
             results += _slices(searcher, task, call.min_support, deadline)
             waiting += filter(None, [searcher.split(), *searcher.rest()])
         # The first are the shallowest, which tend to be the largest, so they go alone.
-        shares = (waiting[:1], waiting[1:2], waiting[2:]) if call.needs_tasks else (waiting,)
+        rest = (waiting[:1], waiting[1:2], waiting[2:]) if call.needs_tasks else (waiting,)
         excess = self._excess(estimator) if estimator else None
-        return Outcome(results, [*filter(None, shares)], excess)
+        return Outcome(results, [*filter(None, rest)], excess)
 
     def _prepared(self, call: Call) -> tuple[Searcher, TreeSizeEstimator | None]:
         with self._lock:
@@ -128,9 +128,9 @@ def answer(key: str, question: tuple[Any, ...], shipment: Shipment | None = None
     return kept.answer(*question) if kept else str(get_worker().address)
 
 
-def read(function: Callable[[Any], Any], share: Any) -> Any:
+def read(function: Callable[[Any], Any], partition: Any) -> Any:
     try:
-        return function(share)
+        return function(partition)
     except Exception as error:  # such as a file that only the client has
         raise InputError(str(error)) from None
 

@@ -93,9 +93,9 @@ def read_source(source: Source, job: Job, load: Load | None = None) -> Database:
 def reading_for(job: Job) -> Iterator[None]:
     """If the job has a cluster, its workers read the parts of a large table."""
 
-    def read_each(read: Callable[[Any], Any], shares: list[Any]) -> list[Any]:
+    def read_each(read: Callable[[Any], Any], partitions: list[Any]) -> list[Any]:
         with connected(job.scheduler) as cluster:
-            return cluster.read_each(read, shares)
+            return cluster.read_each(read, partitions)
 
     with other_machines.set(None if job.scheduler is None else read_each):
         yield

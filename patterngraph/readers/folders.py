@@ -36,7 +36,7 @@ class File(NamedTuple):
 
     @property
     def suffix(self) -> str:
-        return PurePath(self.name.lower().removesuffix(".gz")).suffix
+        return _suffix(self.name)
 
     @contextmanager
     def blamed(self) -> Iterator[None]:
@@ -50,11 +50,6 @@ class File(NamedTuple):
         """Once it is unpacked."""
         return self.size * (10 if self.name.lower().endswith((".gz", ".parquet")) else 1)
 
-    @property
-    def limit(self) -> int:
-        is_streamed = FORMAT_OF_SUFFIX.get(self.suffix) in ("xes", "csv", "parquet")
-        return MAX_STREAMED if is_streamed else streams.MAX_BYTES
-
 
 @contextmanager
 def files_of(source: Any, options: ReadOptions) -> Iterator[list[File]]:
@@ -62,7 +57,9 @@ def files_of(source: Any, options: ReadOptions) -> Iterator[list[File]]:
     with ExitStack() as stack:
         files = [file for each in sources for file in _within(each, options, stack)]
         if len(files) > 1:
-            require_small(sum(file.size for file in files), min(file.limit for file in files))
+            require_small(
+                sum(file.size for file in files), min(_limit(file.name) for file in files)
+            )
             files = [file._replace(is_part=True) for file in files]
         yield files
 
@@ -80,6 +77,15 @@ def _within(source: Any, options: ReadOptions, stack: ExitStack) -> list[File]:
         file = File(described(source)[0], rereadable(source), is_part=False)
     members = _in_zip(file, stack)
     return [file] if members is None else _log_among(members, options)
+
+
+def _limit(name: str) -> int:
+    is_streamed = FORMAT_OF_SUFFIX.get(_suffix(name)) in ("xes", "csv", "parquet")
+    return MAX_STREAMED if is_streamed else streams.MAX_BYTES
+
+
+def _suffix(name: str) -> str:
+    return PurePath(name.lower().removesuffix(".gz")).suffix
 
 
 def _on_disk(path: Path, name: Path) -> File:
@@ -104,7 +110,7 @@ def _in_zip(file: File, stack: ExitStack) -> list[File] | None:
 
 
 def _unpacked(archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> Any:
-    require_small(member.file_size, File(member.filename, object).limit)
+    require_small(member.file_size, _limit(member.filename))
     try:
         return archive.open(member)
     except RuntimeError, zipfile.BadZipFile:  # NotImplementedError is a RuntimeError

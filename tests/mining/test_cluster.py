@@ -18,7 +18,7 @@ from patterngraph.mining.budget import Budget
 from patterngraph.mining.filters import Filters
 from patterngraph.orders import build
 from patterngraph.progress import Watcher, watching
-from patterngraph.readers import files, shares
+from patterngraph.readers import files, partitions
 from patterngraph.readers.formats import delimited, frames
 from patterngraph.readers.table import cells
 from tests import reference
@@ -125,8 +125,8 @@ def read_far(client, monkeypatch):
     """Also whether this process read any rows itself, beyond the first."""
     monkeypatch.setattr(files, "LARGE", 0)
     monkeypatch.setattr(cells, "SAMPLE", 20)
-    monkeypatch.setattr(delimited, "SHARE", 3001)
-    monkeypatch.setattr(frames, "SHARE", 150)
+    monkeypatch.setattr(delimited, "PARTITION", 3001)
+    monkeypatch.setattr(frames, "PARTITION", 150)
 
     def read(path):
         with watching(stages := Stopwatch()):
@@ -151,9 +151,9 @@ def test_the_workers_read_their_own_parts(read_far, tmp_path):
 
 def test_the_client_reads_what_the_workers_cannot(read_far, tmp_path, monkeypatch):
     (path := tmp_path / "log.csv").write_text("\n".join(log_rows('"a' + "\nz" * 50 + '"')))
-    assert read_far(path)  # a share would begin within quotes
+    assert read_far(path)  # a partition would begin within quotes
     path.write_text("\n".join(log_rows()))
-    monkeypatch.setattr(shares, "_stamp", lambda path: (0, 0))  # as if they had another file
+    monkeypatch.setattr(partitions, "_stamp", lambda path: (0, 0))  # as if they had another file
     assert read_far(path)
 
 

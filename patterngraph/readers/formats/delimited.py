@@ -16,7 +16,7 @@ from patterngraph.compiled import Array, kernel
 from patterngraph.errors import InputError
 from patterngraph.options.reading import ReadOptions
 from patterngraph.readers.folders import File
-from patterngraph.readers.shares import Read, shares_of
+from patterngraph.readers.partitions import Read, partitions_of
 from patterngraph.readers.streams import (
     LONGEST_LINE,
     MAX_STREAMED,
@@ -35,7 +35,7 @@ from patterngraph.sequences.limits import MAX_ITEMS
 _QUOTE, _NEWLINE, _SPACE = b'"\n '
 _BATCH = 100_000  # rows
 BLOCK = 1 << 24  # bytes of a large file that are parsed at a time
-SHARE = 1 << 26  # and that a worker reads in one call
+PARTITION = 1 << 26  # and that a worker reads in one call
 
 
 def read_csv(stream: IO[bytes], options: ReadOptions) -> Table:
@@ -80,16 +80,20 @@ def stream_csv(file: File, options: ReadOptions) -> Table:
     cells = register_io_source(batches, schema=_schema(header))
     with opened(file.open()) as stream:
         is_plain = encoding.lower().startswith(("utf-8", "utf8"))
-        starts = range(0, stored_size(stream) if is_plain else 0, SHARE)
-        reads: list[Read] = [partial(_share, header, options, at, at + SHARE) for at in starts]
-        shares = shares_of(stream, _schema(header), reads)
-    return Table(header.names, cells, from_row(header.line + 2), shares=shares)
+        starts = range(0, stored_size(stream) if is_plain else 0, PARTITION)
+        reads: list[Read] = [
+            partial(_partition, header, options, at, at + PARTITION) for at in starts
+        ]
+        partitions = partitions_of(stream, _schema(header), reads)
+    return Table(header.names, cells, from_row(header.line + 2), partitions=partitions)
 
 
-def _share(header: Header, options: ReadOptions, start: int, stop: int, path: str) -> pl.LazyFrame:
+def _partition(
+    header: Header, options: ReadOptions, start: int, stop: int, path: str
+) -> pl.LazyFrame:
     """The lines that begin after `start` and no later than `stop`.
 
-    If each share is regular to its end, then none begins within quotes.
+    If each partition is regular to its end, then none begins within quotes.
     """
     with open(path, "rb") as file:
         file.seek(start)

@@ -12,7 +12,7 @@ import polars as pl
 from patterngraph.errors import InputError
 from patterngraph.options.query import Page
 from patterngraph.options.reading import ReadOptions
-from patterngraph.readers.shares import Read, shares_of
+from patterngraph.readers.partitions import Read, partitions_of
 from patterngraph.readers.streams import stored_size, whole
 from patterngraph.readers.table.cells import Locator, Table, from_row
 from patterngraph.readers.table.shapes import read_table
@@ -21,7 +21,7 @@ from patterngraph.readers.values import text_of
 from patterngraph.sequences.database import Database
 from patterngraph.sequences.limits import require_few
 
-SHARE = 2_000_000  # rows of a Parquet file that a worker reads in one call
+PARTITION = 2_000_000  # rows of a Parquet file that a worker reads in one call
 _FROM_ZERO = from_row(0)  # as a frame's own library counts
 
 
@@ -62,8 +62,10 @@ def read_parquet(stream: IO[bytes], options: ReadOptions) -> Table:
         source = os.path.abspath(stream.name) if stored_size(stream) else whole(stream)
         table = table_of(_scan(source), from_row(1))
         require_few(n_rows := table.frame.select(pl.len()).collect().item(), "The rows")
-        reads: list[Read] = [partial(_share, at, SHARE) for at in range(0, n_rows, SHARE)]
-        return replace(table, shares=shares_of(stream, table.frame.collect_schema(), reads))
+        reads: list[Read] = [
+            partial(_partition, at, PARTITION) for at in range(0, n_rows, PARTITION)
+        ]
+        return replace(table, partitions=partitions_of(stream, table.frame.collect_schema(), reads))
     except (pl.exceptions.PolarsError, pl.exceptions.PanicException) as error:
         reason = str(error).partition("\n")[0]
         raise InputError(f"It cannot be read as Parquet: {reason}.") from None
@@ -73,7 +75,7 @@ def _scan(source: str | bytes) -> pl.LazyFrame:
     return pl.scan_parquet(source, glob=False, hive_partitioning=False)
 
 
-def _share(start: int, n_rows: int, path: str) -> pl.LazyFrame:
+def _partition(start: int, n_rows: int, path: str) -> pl.LazyFrame:
     return table_of(_scan(path), from_row(1)).frame.slice(start, n_rows)
 
 

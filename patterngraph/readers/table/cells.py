@@ -40,7 +40,7 @@ class Table:
     is_declared: bool = False  # whether its format says which columns hold times and transitions
     has_ids: bool = True  # or its case column only numbers the cases
     parts: Sequence[tuple[str, Table]] = ()  # by name: the files that it was stacked from
-    shares: Sequence[pl.LazyFrame] = ()  # the frame in pieces that other processes can read
+    partitions: Sequence[pl.LazyFrame] = ()  # the frame in pieces that other processes can read
     read_columns: Callable[[Table, list[str]], Sequence[pl.Series | Dictionary]] = _all_at_once
     _loaded: dict[int, pl.Series | Dictionary] = field(default_factory=dict, init=False)
 
@@ -98,12 +98,16 @@ class Table:
         """Some of the rows, each as often as it is named."""
         frame = self.frame.select(pl.all().gather(pl.Series(rows)))
         return replace(
-            self, frame=frame, locate=lambda row: self.locate(int(rows[row])), parts=(), shares=()
+            self,
+            frame=frame,
+            locate=lambda row: self.locate(int(rows[row])),
+            parts=(),
+            partitions=(),
         )
 
     def with_column(self, name: str, cells: pl.Series) -> Table:
         frame = self.frame.with_columns(cells.alias(str(len(self.header))))
-        return replace(self, header=[*self.header, name], frame=frame, shares=())
+        return replace(self, header=[*self.header, name], frame=frame, partitions=())
 
 
 def _collected(frame: pl.LazyFrame) -> pl.DataFrame:

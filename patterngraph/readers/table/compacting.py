@@ -48,12 +48,12 @@ def compacted(table: Table, options: ReadOptions) -> Table:
 def _read_anywhere(
     ids: set[int], moments: set[int], options: ReadOptions, table: Table, names: list[str]
 ) -> Sequence[pl.Series | Dictionary]:
-    """Whatever keeps a cluster's workers from reading their shares, this process reads them all."""
-    if len(table.shares) > 1 and (spread := other_machines.get()):
-        shares = [share.select(names) for share in table.shares]
+    """If a cluster's workers cannot read their partitions, this process reads them all."""
+    if len(table.partitions) > 1 and (spread := other_machines.get()):
+        partitions = [partition.select(names) for partition in table.partitions]
         read = partial(_read_columns, ids, moments, options)
         with suppress(InputError, _UnsureError):
-            return [*map(_merged, zip(*spread(read, shares), strict=True))]
+            return [*map(_merged, zip(*spread(read, partitions), strict=True))]
         note("The workers could not read the log in parts, so it is read here.")
     return _read_columns(ids, moments, options, table.frame.select(names))
 

@@ -63,8 +63,8 @@ def read_events(table: Table, options: ReadOptions, chosen: Chosen | None = None
     if has_no_pairs and lifecycle.completed and not starts:
         note_completion("Windows")
     items = lifecycle.items
-    counts = occurring(items.rows, len(kept))
-    ordered = events_of(of_cases if np.array_equal(counts, kept) else _indices(counts))
+    has_item = occurring(items.rows, len(kept))
+    ordered = events_of(of_cases if np.array_equal(has_item, kept) else _indices(has_item))
     order, timed = order_activities(ordered, chosen, span, lifecycle)
     _describe(table, chosen, order, starts, lifecycle, is_wide)
     database = assemble_cases(ordered, order, timed, lifecycle, n_cases)

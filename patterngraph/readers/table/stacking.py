@@ -28,14 +28,14 @@ def stack(parts: Sequence[tuple[str, Table]], options: ReadOptions) -> Table:
         return frame.rename({str(at): number_of[key] for at, key in enumerate(_keys(table))})
 
     frames = [renamed(table, table.frame) for _, table in parts]
-    header, is_shared = list(title_of.values()), all(table.shares for _, table in parts)
+    header, is_partitioned = list(title_of.values()), all(table.partitions for _, table in parts)
     if FILE in (*options.named_columns, *options.dataset.case_columns) and FILE not in header:
         frames = [
             frame.with_columns(pl.lit(name).alias(str(len(header))))
             for frame, (name, _) in zip(frames, parts, strict=True)
         ]
         parts = [(name, replace(table, header=[*table.header, FILE])) for name, table in parts]
-        header, is_shared = [*header, FILE], False
+        header, is_partitioned = [*header, FILE], False
     frame = joined(frames).select(map(str, range(len(header))))
 
     def locate(row: int) -> str:
@@ -44,12 +44,12 @@ def stack(parts: Sequence[tuple[str, Table]], options: ReadOptions) -> Table:
         return f"{parts[part][1].locate(row - int(starts[part]))} of {parts[part][0]}"
 
     is_declared = all(table.is_declared for _, table in parts)
-    shares = [
-        joined([frame.clear(), renamed(table, share)])
-        for _, table in (parts if is_shared else ())
-        for share in table.shares
+    partitions = [
+        joined([frame.clear(), renamed(table, partition)])
+        for _, table in (parts if is_partitioned else ())
+        for partition in table.partitions
     ]
-    return Table(header, frame, locate, is_declared, parts=parts, shares=shares)
+    return Table(header, frame, locate, is_declared, parts=parts, partitions=partitions)
 
 
 def require_in_every_file(table: Table, columns: Sequence[int]) -> None:

@@ -13,10 +13,10 @@ from patterngraph.readers.streams import stored_size
 Read = Callable[[str], pl.LazyFrame]  # from the file's path
 
 
-def shares_of(
+def partitions_of(
     stream: IO[bytes], schema: Mapping[str, Any], reads: list[Read]
 ) -> list[pl.LazyFrame]:
-    """A share for each way to read a piece, or none unless the stream is a plain file."""
+    """A partition for each way to read a piece, or none unless the stream is a plain file."""
     if not stored_size(stream):
         return []
     path = os.path.abspath(stream.name)
