@@ -25,7 +25,7 @@ from patterngraph.sequences.placements import Placed, most_specific
 from patterngraph.sequences.subpatterns import find_subpatterns, forest
 
 PIECE = 50_000  # candidates that one thread takes at a time
-ROUND = 16  # pieces between two checks of the budget
+ROUND = 16  # pieces aimed at between two checks of the budget; twice as many at most
 
 
 class Cuts(NamedTuple):

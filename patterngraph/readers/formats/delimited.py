@@ -98,9 +98,9 @@ def _partition(
     with open(path, "rb") as file:
         file.seek(start)
         file.readline(LONGEST_LINE if start else 0)
-        data = file.read(max(0, stop - file.tell())) + file.readline(
-            LONGEST_LINE * (file.tell() <= stop)
-        )
+        data = file.read(max(0, stop - file.tell()))
+        if file.tell() <= stop:
+            data += file.readline(LONGEST_LINE)
     if not data:
         return pl.LazyFrame(schema=_schema(header))
     rows = whole_text(io.BytesIO(data), "utf-8", LONGEST_LINE)

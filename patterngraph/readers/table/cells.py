@@ -183,3 +183,10 @@ def _named(column: Dictionary) -> Coded:
     is_present = distinct.is_not_null().to_numpy()
     codes = np.where(is_present, np.cumsum(is_present) - 1, -1).astype(np.int32)
     return Coded(codes[numbers][column.codes], distinct.drop_nulls().to_list())
+
+
+def with_nulls(values: pl.Series, cells: pl.Series) -> pl.Series:
+    """The values that were read from the filled cells, with a null for each empty cell."""
+    is_filled = cells.is_not_null().to_numpy()
+    rows = np.where(is_filled, is_filled.cumsum() - 1, len(values))
+    return values.extend_constant(None, 1).gather(rows)

@@ -16,7 +16,7 @@ from patterngraph.compiled import Array
 from patterngraph.errors import InputError
 from patterngraph.options.reading import ReadOptions, Role
 from patterngraph.progress import note, stage
-from patterngraph.readers.table.cells import Table, as_text, from_row, is_flat
+from patterngraph.readers.table.cells import Table, as_text, from_row, is_flat, with_nulls
 from patterngraph.readers.table.coding import Coder, Dictionary, factorize
 from patterngraph.readers.table.contents import kind_of
 from patterngraph.readers.table.header import possible
@@ -127,14 +127,10 @@ class _Moments(_Cells):
 
     def add(self, cells: pl.Series) -> None:
         text = as_text(cells)
-        is_filled = text.is_not_null().to_numpy()
         moments = self._read(text.drop_nulls())
         if self._parts and moments.dtype != self._parts[0].dtype:
             raise _UnsureError
-        if not is_filled.all():
-            rows = np.where(is_filled, is_filled.cumsum() - 1, len(moments))
-            moments = moments.extend_constant(None, 1).gather(rows)
-        super().add(moments)
+        super().add(with_nulls(moments, text) if text.has_nulls() else moments)
 
     def _read(self, text: pl.Series) -> pl.Series:
         if text.is_empty():

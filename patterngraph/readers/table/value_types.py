@@ -10,7 +10,7 @@ import polars as pl
 
 from patterngraph.errors import InputError
 from patterngraph.options.reading import ReadOptions
-from patterngraph.readers.table.cells import as_text, coded, from_row
+from patterngraph.readers.table.cells import as_text, coded, from_row, with_nulls
 from patterngraph.readers.table.contents import kind_of
 from patterngraph.readers.table.times import read_times
 
@@ -75,7 +75,4 @@ def _dates(text: pl.Series, options: ReadOptions) -> pl.Series:
         and (moments == moments.dt.truncate("1d")).all()
     ):
         moments = moments.dt.date()
-    is_filled = text.is_not_null().to_numpy()
-    return moments.extend_constant(None, 1).gather(
-        np.where(is_filled, is_filled.cumsum() - 1, len(moments))
-    )
+    return with_nulls(moments, text)
